@@ -1,0 +1,121 @@
+"""What a player may tell their machine. A command that does not apply just now is ignored."""
+
+from dataclasses import dataclass
+
+from p2p_hearts.rules import Card, Rules
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The screen now shows this question, so its timer starts."""
+
+    question: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Three cards to pass, or one to play."""
+
+    question: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class ScoresShown:
+    """The screen now shows the score sheet, so the wait for the next hand starts."""
+
+
+@dataclass(frozen=True)
+class Ready:
+    """For the next hand."""
+
+
+@dataclass(frozen=True)
+class StepAway:
+    """A bot minds the seat while `away`."""
+
+    away: bool
+
+
+@dataclass(frozen=True)
+class Pause:
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class GoOn:
+    """Accept the poll. A charge is forgiven only if all who stay forgive it."""
+
+    forgive: bool = False
+
+
+@dataclass(frozen=True)
+class TakeSeat:
+    """Ask for a bot's seat at the next deal."""
+
+
+@dataclass(frozen=True)
+class Leave:
+    """Go, and tell the others. `for_good` offers them a bot at once; else they wait a while."""
+
+    for_good: bool = True
+
+
+@dataclass(frozen=True)
+class Agree:
+    """To the lobby's rules, as the screen shows them."""
+
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class AddBot:
+    pass
+
+
+@dataclass(frozen=True)
+class Remove:
+    """The guest or bot in this lobby seat."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Swap:
+    seat: int
+    other: int
+
+
+@dataclass(frozen=True)
+class SetRules:
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class SetLevel:
+    level: str
+
+
+Command = (
+    Shown
+    | Answer
+    | ScoresShown
+    | Ready
+    | StepAway
+    | Pause
+    | Say
+    | GoOn
+    | TakeSeat
+    | Leave
+    | Agree
+    | AddBot
+    | Remove
+    | Swap
+    | SetRules
+    | SetLevel
+)

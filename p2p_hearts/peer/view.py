@@ -1,0 +1,190 @@
+"""All that a screen may know: frozen snapshots, each with the event that led to it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from p2p_hearts.rules import Card, Hand, PublicHand, Rules, SeatView
+from p2p_hearts.table import events
+from p2p_hearts.table.events import Accusation, Cause, Checked, Scored
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """`run_by` names the person whose machine runs this bot, and is None for a person."""
+
+    name: str
+    run_by: str | None = None
+
+
+@dataclass(frozen=True)
+class LobbyView:
+    """A table that is filling. An empty seat is None; `to_agree` names those yet to `Agree`."""
+
+    seats: tuple[PlayerView | None, ...]
+    seat: int
+    hosting: bool
+    rules: Rules
+    level: str
+    fingerprint: str
+    must_agree: bool
+    to_agree: tuple[str, ...]
+    warnings: tuple[str, ...]
+    totals: tuple[int, ...] | None  # carried over from an earlier table
+
+
+class Stage(Enum):
+    DEALING = auto()  # keys, shuffles and shares; after a hand, this runs behind the score sheet
+    PASSING = auto()
+    PLAYING = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    """A choice that a seat owes. The answer, and `Shown`, quote `number`."""
+
+    number: int
+    passing: bool
+    view: SeatView
+
+
+@dataclass(frozen=True)
+class GameView:
+    """The game as one seat sees it. `seat` is None for a spectator, who holds no cards."""
+
+    game: str
+    fingerprint: str
+    players: tuple[PlayerView, ...]
+    seat: int | None
+    stage: Stage
+    public: PublicHand  # with the rules and the hand's number; new once the next deal begins
+    cards: tuple[Card, ...]
+    passed: tuple[Card, ...]
+    received: tuple[Card, ...]
+    question: Question | None
+    waiting_for: tuple[int, ...]  # the seats that owe an entry; at the share, those not ready
+    totals: tuple[int, ...]
+    scores: tuple[Scored, ...]
+    last_opened: Hand | None
+    winner: int | None
+    checked: Checked
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Countdown:
+    """As of the update that carries it; while `running`, the screen counts on by itself."""
+
+    total_s: float
+    left_s: float
+    running: bool
+
+
+@dataclass(frozen=True)
+class Absence:
+    """A seat whose machine is not heard from, for `seconds` as of this update."""
+
+    seat: int
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Leaver:
+    seat: int
+    name: str
+    cause: Cause
+    charge: int
+
+
+@dataclass(frozen=True)
+class Poll:
+    """The offer to go on with bots in some seats; `GoOn` accepts it."""
+
+    leavers: tuple[Leaver, ...]
+    agreed: bool
+    waiting_for: tuple[str, ...]
+    same_game: bool  # else too few remain, and it is a new game with starting scores
+
+
+@dataclass(frozen=True)
+class RoomView:
+    """What is true now, outside the log. A screen that lags the game still shows the latest."""
+
+    absent: tuple[Absence, ...] = ()
+    connected: int = 0  # other seated machines that are heard from
+    away: tuple[int, ...] = ()  # seats that a bot is minding
+    paused_by: str | None = None
+    timer: Countdown | None = None  # for this seat's open question
+    next_hand: Countdown | None = None  # until this seat is ready anyway; None once it is
+    poll: Poll | None = None
+    fraud: tuple[Accusation, ...] = ()
+    can_sit: bool = False  # unseated, and `TakeSeat` would ask for a bot's seat
+    wants_seat: bool = False
+    spectators: int = 0
+
+
+@dataclass(frozen=True)
+class Started:
+    """This machine has a game to show: a new one, or one that it has caught up with."""
+
+
+@dataclass(frozen=True)
+class Reseated:
+    """A new charter is in force; any unfinished hand is dealt again. `text` tells the story."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Fraud:
+    accusation: Accusation
+
+
+@dataclass(frozen=True)
+class Said:
+    seat: int
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence for the player: a refused choice, a wrong try at the code, a pause."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Hosting:
+    code: str
+    port: int
+
+
+class Outcome(Enum):
+    FINISHED = auto()
+    LEFT = auto()
+    STOPPED = auto()  # no table, refused, or lost
+    FRAUD = auto()
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The last update. `text` says why, and the way back if there is one."""
+
+    outcome: Outcome
+    text: str
+    transcript: str | None = None
+
+
+Event = events.Event | Started | Reseated | Fraud | Said | Note | Hosting | Ended
+
+
+@dataclass(frozen=True)
+class Update:
+    """With neither `lobby` nor `game`, the machine is still finding or catching up with a table."""
+
+    event: Event | None = None
+    lobby: LobbyView | None = None
+    game: GameView | None = None
+    room: RoomView = RoomView()
+    code: str | None = None
