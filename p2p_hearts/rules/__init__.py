@@ -1,0 +1,46 @@
+"""The game of Hearts: cards, house rules, tricks, hands and scores. Pure and deterministic."""
+
+from p2p_hearts.rules.cards import (
+    ALL_CARDS,
+    JACK_OF_DIAMONDS,
+    QUEEN_OF_SPADES,
+    SUIT_CARDS,
+    Card,
+    Suit,
+    UnreadableCard,
+)
+from p2p_hearts.rules.hand import Hand
+from p2p_hearts.rules.house import HOUSE_RULES, BadRule, HouseRule
+from p2p_hearts.rules.match import Match, Moon
+from p2p_hearts.rules.moves import PASS_SIZE, IllegalMove, check_pass
+from p2p_hearts.rules.public import PublicHand
+from p2p_hearts.rules.ruleset import Rules
+from p2p_hearts.rules.trick import MOON_POINTS, Play, Trick
+from p2p_hearts.rules.view import SeatView, timer_pass, timer_play
+
+__all__ = [
+    "ALL_CARDS",
+    "HOUSE_RULES",
+    "JACK_OF_DIAMONDS",
+    "MOON_POINTS",
+    "PASS_SIZE",
+    "QUEEN_OF_SPADES",
+    "SUIT_CARDS",
+    "BadRule",
+    "Card",
+    "Hand",
+    "HouseRule",
+    "IllegalMove",
+    "Match",
+    "Moon",
+    "Play",
+    "PublicHand",
+    "Rules",
+    "SeatView",
+    "Suit",
+    "Trick",
+    "UnreadableCard",
+    "check_pass",
+    "timer_pass",
+    "timer_play",
+]
