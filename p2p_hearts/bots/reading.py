@@ -1,0 +1,95 @@
+"""Counting cards: what an attentive player works out from one seat's view."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from p2p_hearts.rules import QUEEN_OF_SPADES, Card, SeatView, Suit
+
+# Fewer hearts than this in one pile is common bad luck, not a try for the moon.
+_ALARMING_HEARTS = 4
+_ALARMING_HEARTS_WITH_QUEEN = 2
+
+
+def highest(cards: Iterable[Card]) -> Card:
+    return max(cards, key=lambda card: card.rank)
+
+
+def lowest(cards: Iterable[Card]) -> Card:
+    return min(cards, key=lambda card: card.rank)
+
+
+class Reading:
+    def __init__(self, view: SeatView) -> None:
+        self.view = view
+        self.legal = view.legal
+        self.trick = view.public.trick
+        self.unseen = view.public.unplayed.difference(view.cards)
+        self.queen_out = QUEEN_OF_SPADES in self.unseen
+        seats = view.rules.seats
+        self.behind = [(view.seat + i) % seats for i in range(1, seats - len(self.trick.plays))]
+        """The seats that have yet to play to this trick."""
+
+    def mine(self, suit: Suit) -> list[Card]:
+        return [card for card in self.view.cards if card.suit is suit]
+
+    def out(self, suit: Suit) -> list[Card]:
+        """The cards of the suit in other hands."""
+        return [card for card in self.unseen if card.suit is suit]
+
+    @cached_property
+    def possible(self) -> dict[int, frozenset[Card]]:
+        """For each other seat, the cards that it may hold, given its plays and our pass."""
+        view = self.view
+        receiver = (view.seat + view.rules.pass_offset(view.public.number)) % view.rules.seats
+        return {
+            seat: self.unseen.difference(lack, () if seat == receiver else view.passed)
+            for seat, lack in enumerate(view.public.shown_to_lack)
+            if seat != view.seat
+        }
+
+    @cached_property
+    def queen_behind(self) -> bool:
+        """Whether the queen may still fall on this trick."""
+        return any(QUEEN_OF_SPADES in self.possible[seat] for seat in self.behind)
+
+    def void_chance(self, seat: int, suit: Suit) -> float:
+        """Roughly how likely the seat is to hold none of the suit."""
+        chance = 1.0
+        for card in self.possible[seat]:
+            if card.suit is suit:
+                chance *= 1 - 1 / sum(card in cards for cards in self.possible.values())
+        return chance
+
+    def ducks(self, card: Card) -> bool:
+        """Whether the card loses to what is on the table."""
+        high = self.trick.high
+        return high is not None and (card.suit is not high.card.suit or card < high.card)
+
+    def wins_for_sure(self, card: Card) -> bool:
+        return not self.ducks(card) and not any(
+            other.suit is card.suit and other.rank > card.rank
+            for seat in self.behind
+            for other in self.possible[seat]
+        )
+
+    @cached_property
+    def sole_taker(self) -> int | None:
+        """The seat that has every point so far, if there is one."""
+        takers = [seat for seat, points in enumerate(self.view.public.penalties) if points]
+        return takers[0] if len(takers) == 1 else None
+
+    @property
+    def moon_open(self) -> bool:
+        """Whether we could still take all 26."""
+        return self.sole_taker == self.view.seat or not any(self.view.public.penalties)
+
+    @cached_property
+    def moon_threat(self) -> int | None:
+        """The other seat that seems to be going for the moon."""
+        seat, public = self.sole_taker, self.view.public
+        if seat is None or seat == self.view.seat or not public.points_left:
+            return None
+        points = public.penalties[seat]
+        if any(QUEEN_OF_SPADES in trick.cards for trick in public.tricks):
+            return seat if points - QUEEN_OF_SPADES.points >= _ALARMING_HEARTS_WITH_QUEEN else None
+        return seat if points >= _ALARMING_HEARTS else None
