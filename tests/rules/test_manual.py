@@ -1,0 +1,17 @@
+import doctest
+from pathlib import Path
+
+from p2p_hearts.rules import HOUSE_RULES
+
+PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
+
+
+def test_the_page_lists_every_house_rule():
+    text = PAGE.read_text(encoding="utf-8").replace("\\|", "|")
+    assert [rule.name for rule in HOUSE_RULES if f"| `{rule.usage}` |" not in text] == []
+
+
+def test_the_example_runs():
+    result = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert result.attempted
+    assert not result.failed
