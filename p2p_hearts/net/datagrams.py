@@ -1,0 +1,117 @@
+"""The UDP datagrams of discovery and pairing, as protocol/network.md lays them out."""
+
+import enum
+import struct
+from dataclasses import dataclass
+from typing import Annotated
+
+from p2p_hearts.net.code import MAX_NUMBER
+from p2p_hearts.net.limits import MAX_DATAGRAM_BYTES
+from p2p_hearts.net.notice import Notice
+from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
+
+MAGIC = b"p2phrt"
+VERSION = 1
+ANY_TABLE = 0
+# Magic, version, whether it asks for a table, table number. The same in every version.
+_HEADER = struct.Struct(">6sBBH")
+_PADDING_BYTES = MAX_DATAGRAM_BYTES // 3
+
+Nonce = Annotated[bytes, Limit(16, 16)]
+Share = Annotated[bytes, Limit(33, 33)]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Padded, so that a forged sender gets at most three times what the forger spent."""
+
+    padding: Annotated[bytes, Limit(_PADDING_BYTES, _PADDING_BYTES)] = bytes(_PADDING_BYTES)
+
+
+@dataclass(frozen=True)
+class Offer:
+    machine: Bytes32
+    is_open: bool
+    notice: Notice
+
+
+@dataclass(frozen=True)
+class Present:
+    machine: Bytes32
+    wants_answer: bool
+
+
+@dataclass(frozen=True)
+class Knock:
+    nonce: Nonce
+    table: Bytes32
+    guest: Bytes32
+    share: Share
+
+
+@dataclass(frozen=True)
+class Challenge:
+    nonce: Nonce
+    share: Share
+
+
+@dataclass(frozen=True)
+class Proof:
+    nonce: Nonce
+    tag: Bytes32
+
+
+@dataclass(frozen=True)
+class Welcome:
+    nonce: Nonce
+    tag: Bytes32
+
+
+class Why(enum.Enum):
+    WRONG_CODE = 0
+    TOO_MANY_TRIES = 1
+    CROWDED = 2
+
+
+@dataclass(frozen=True)
+class Refusal:
+    nonce: Nonce
+    why: Why
+
+
+Body = Ask | Offer | Present | Knock | Challenge | Proof | Welcome | Refusal
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A datagram of another version, of which only the header can be read."""
+
+    version: int
+    asks: bool
+
+    @property
+    def is_newer(self) -> bool:
+        return self.version > VERSION
+
+
+def pack(number: int, body: Body) -> bytes:
+    return _HEADER.pack(MAGIC, VERSION, isinstance(body, Ask), number) + encode(body, Body)
+
+
+def unpack(data: bytes) -> tuple[int, Body | Foreign]:
+    """The table number and the body, or `Malformed`."""
+    if not _HEADER.size <= len(data) <= MAX_DATAGRAM_BYTES:
+        raise Malformed("not the size of a datagram")
+    magic, version, asks, number = _HEADER.unpack_from(data)
+    if magic != MAGIC or asks > 1:
+        raise Malformed("another program's datagram")
+    if version != VERSION:
+        if asks and len(data) < _PADDING_BYTES:
+            raise Malformed("a question without its padding")
+        return number, Foreign(version, bool(asks))
+    body = decode_any(Body, data[_HEADER.size :], MAX_DATAGRAM_BYTES)
+    if asks != isinstance(body, Ask) or number > MAX_NUMBER:
+        raise Malformed("a header that does not fit its body")
+    if number == ANY_TABLE and not isinstance(body, Ask | Present):
+        raise Malformed("no table number")
+    return number, body

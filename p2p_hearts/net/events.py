@@ -1,0 +1,39 @@
+"""What the network tells the layer above."""
+
+from dataclasses import dataclass
+
+
+class NetworkError(Exception):
+    """The network cannot be used as asked. The message is a sentence for the user."""
+
+
+@dataclass(frozen=True)
+class Received:
+    machine: bytes
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Paired:
+    """`machine` knows the code, is admitted and has a link. Comes before anything it sends."""
+
+    machine: bytes
+
+
+@dataclass(frozen=True)
+class WrongTry:
+    address: str
+    tries_left: int
+
+
+@dataclass(frozen=True)
+class SeekFailed:
+    reason: str
+
+
+@dataclass(frozen=True)
+class OtherVersion:
+    text: str
+
+
+Event = Received | Paired | WrongTry | SeekFailed | OtherVersion

@@ -1,0 +1,47 @@
+"""The frames of the mesh: a message for the layer above, or a pulse that keeps a link alive."""
+
+import socket
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from p2p_hearts.net.limits import MAX_ADMITTED, MAX_MESSAGE_BYTES, MAX_PULSE_BYTES
+from p2p_hearts.net.notice import Address
+from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode, encode
+
+PULSE = b"\x00"
+MESSAGE = b"\x01"
+
+Port = Annotated[int, Limit(2**16 - 1, 1)]
+
+
+@dataclass(frozen=True)
+class Seen:
+    machine: Bytes32
+    ip: Annotated[bytes, Limit(4, 4)]
+    port: Port
+
+    def address(self, witness: Address) -> Address:
+        """What is loopback to the witness is the witness's own host to us."""
+        address = Address(socket.inet_ntoa(self.ip), self.port)
+        return Address(witness.ip, self.port) if address.is_loopback else address
+
+
+@dataclass(frozen=True)
+class Pulse:
+    port: Port
+    seen: Annotated[tuple[Seen, ...], Limit(MAX_ADMITTED)]
+
+
+def pulse(port: int, seen: Mapping[bytes, Address]) -> bytes:
+    rows = tuple(Seen(machine, socket.inet_aton(ip), at) for machine, (ip, at) in seen.items())
+    return PULSE + encode(Pulse(port, rows))
+
+
+def read(frame: bytes) -> Pulse | bytes:
+    kind, content = frame[:1], frame[1:]
+    if kind == PULSE:
+        return decode(Pulse, content, MAX_PULSE_BYTES)
+    if kind != MESSAGE or len(content) > MAX_MESSAGE_BYTES:
+        raise Malformed("not a frame of the mesh")
+    return content

@@ -1,0 +1,219 @@
+"""The ZeroMQ mesh: one CURVE ROUTER that admits known keys, and a DEALER to each other machine."""
+
+import contextlib
+from collections.abc import Container, Iterator
+from ipaddress import IPv4Address
+
+import zmq
+
+from p2p_hearts.net import frames, limits
+from p2p_hearts.net.contact import PULSE_EVERY_S, Contact
+from p2p_hearts.net.interfaces import Interface
+from p2p_hearts.net.notice import Address
+from p2p_hearts.wire.codec import Malformed
+
+_Socket = zmq.Socket[bytes]
+# None stands for a pulse: the machine is there, with nothing to say.
+Arrival = tuple[bytes, bytes | None]
+
+_CURVE_OVERHEAD_BYTES = 33
+_FAREWELL_MS = 500
+# Left to itself TCP backs off for many seconds, and misses the end of a cut.
+_CONNECT_TIMEOUT_MS = 600
+_RECONNECT_MS = 100
+_HANDSHAKE_MS = 5000
+
+
+class Mesh:
+    def __init__(self, secret: bytes, machine: bytes, only: Interface | None, poller: zmq.Poller):
+        self.contacts: dict[bytes, Contact] = {}
+        self._secret, self._machine, self._only, self._poller = secret, machine, only, poller
+        self._port = 0
+        self._pulse_at = 0.0
+        self._dealers: dict[bytes, _Socket] = {}
+        self._context: zmq.Context[_Socket] = zmq.Context()
+        self._gate = self._socket(zmq.REP)
+        self._gate.bind("inproc://zeromq.zap.01")
+        self._router = self._socket(zmq.ROUTER)
+        self._router.curve_server = True
+        self._router.curve_secretkey = secret
+        self._router.zap_domain = b"table"
+        self._router.router_mandatory = True
+
+    def listen(self, port: int) -> None:
+        """Raises OSError when the port is busy."""
+        try:
+            self._router.bind(f"tcp://{self._only.ip if self._only else '*'}:{port}")
+        except zmq.ZMQError as error:
+            raise OSError(error.errno, error.strerror) from error
+        self._port = port
+
+    def admit(self, machine: bytes) -> bool:
+        if machine != self._machine and len(self.contacts) < limits.MAX_ADMITTED:
+            self.contacts.setdefault(machine, Contact())
+        return machine in self.contacts
+
+    def expel(self, machine: bytes) -> None:
+        if contact := self.contacts.pop(machine, None):
+            self._hang_up(machine, _FAREWELL_MS if contact.has_answered else 0)
+
+    def hint(self, machine: bytes, address: Address, now: float) -> None:
+        contact = self.contacts.get(machine)
+        if contact is not None and self._reaches(address.ip):
+            contact.hint(address, now)
+            self._dial_if_due(machine, now)
+
+    def send(self, machine: bytes, data: bytes) -> None:
+        if contact := self.contacts.get(machine):
+            frame = frames.MESSAGE + data
+            if not (contact.prefers_route and self._send_on_theirs(contact, frame)):
+                self._send_on_ours(machine, frame)
+
+    def addresses(self) -> dict[bytes, Address]:
+        return {machine: each.proven for machine, each in self.contacts.items() if each.proven}
+
+    def tick(self, now: float) -> None:
+        for machine in self.contacts:
+            self._dial_if_due(machine, now)
+        if now >= self._pulse_at and self.contacts:
+            self._pulse_at = now + 0.9 * PULSE_EVERY_S
+            pulse = self._pulse(now)
+            for machine, contact in self.contacts.items():
+                self._send_on_theirs(contact, pulse)
+                if contact.has_answered:
+                    self._send_on_ours(machine, pulse)
+
+    def receive(self, ready: Container[object], now: float) -> list[Arrival]:
+        """ZeroMQ takes from the ROUTER's connections in turn, and each DEALER has its share."""
+        if self._gate in ready:
+            self._answer_gate()
+        arrivals: list[Arrival] = []
+        if self._router in ready:
+            for route, frame in _waiting(self._router, 2, limits.MAX_FRAMES_A_POLL):
+                arrivals += self._take_on_theirs(route.bytes, frame, now)
+        for machine, dealer in [each for each in self._dealers.items() if each[1] in ready]:
+            contact = self.contacts[machine]
+            share = limits.MAX_FRAMES_A_POLL // len(self._dealers)
+            for (frame,) in _waiting(dealer, 1, share):
+                contact.heard_on_ours(now)
+                arrivals += self._take(machine, frame, now)
+        return arrivals
+
+    def close(self) -> None:
+        for machine in list(self.contacts):
+            self.expel(machine)
+        self._router.close(_FAREWELL_MS)
+        self._gate.close()
+        self._context.term()
+
+    def _socket(self, kind: int) -> _Socket:
+        socket = self._context.socket(kind)
+        socket.linger = 0
+        socket.maxmsgsize = len(frames.MESSAGE) + limits.MAX_MESSAGE_BYTES + _CURVE_OVERHEAD_BYTES
+        socket.sndhwm, socket.rcvhwm = limits.MAX_QUEUED_OUT, limits.MAX_QUEUED_IN
+        socket.handshake_ivl = _HANDSHAKE_MS
+        self._poller.register(socket, zmq.POLLIN)
+        return socket
+
+    def _reaches(self, ip: str) -> bool:
+        try:
+            address = IPv4Address(ip)
+        except ValueError:
+            return False
+        if address.is_multicast or address.is_unspecified:
+            return False
+        return self._only is None or self._only.holds(ip)
+
+    def _answer_gate(self) -> None:
+        """ZAP: CURVE has proved which key is calling, and we say whether it may come in."""
+        for request in _waiting(self._gate, None, limits.MAX_FRAMES_A_POLL):
+            version, ticket, _, ip, _, mechanism, *keys = (part.bytes for part in request)
+            key = keys[0] if mechanism == b"CURVE" else b""
+            status = b"200" if key in self.contacts and self._reaches(ip.decode()) else b"400"
+            self._gate.send_multipart([version, ticket, status, b"", key.hex().encode(), b""])
+
+    def _take_on_theirs(self, route: bytes, frame: zmq.Frame, now: float) -> list[Arrival]:
+        machine = bytes.fromhex(_property(frame, "User-Id"))
+        contact = self.contacts.get(machine)
+        if contact is None:
+            return []
+        if contact.heard_on_theirs(route, now):
+            self._send_on_theirs(contact, self._pulse(now))
+        return self._take(machine, frame, now)
+
+    def _take(self, machine: bytes, frame: zmq.Frame, now: float) -> list[Arrival]:
+        try:
+            content = frames.read(frame.bytes)
+        except Malformed:
+            return []
+        if isinstance(content, bytes):
+            return [(machine, content)]
+        witness = Address(_property(frame, "Peer-Address"), content.port)
+        if self._reaches(witness.ip):
+            contact = self.contacts[machine]
+            contact.hint(witness, now)
+            if not contact.has_answered:
+                contact.proven = witness
+            for seen in content.seen:
+                other = self.contacts.get(seen.machine)
+                if other is not None and not other.is_alive(now):
+                    self.hint(seen.machine, seen.address(witness), now)
+        return [(machine, None)]
+
+    def _pulse(self, now: float) -> bytes:
+        seen = {key: at for key, at in self.addresses().items() if self.contacts[key].is_alive(now)}
+        return frames.pulse(self._port, seen)
+
+    def _dial_if_due(self, machine: bytes, now: float) -> None:
+        address = self.contacts[machine].next_dial(now)
+        if address is None:
+            return
+        self._hang_up(machine, 0)
+        dealer = self._dealers[machine] = self._socket(zmq.DEALER)
+        dealer.curve_secretkey, dealer.curve_publickey = self._secret, self._machine
+        dealer.curve_serverkey = machine
+        dealer.connect_timeout, dealer.reconnect_ivl = _CONNECT_TIMEOUT_MS, _RECONNECT_MS
+        source = f"{self._only.ip}:0;" if self._only and not address.is_loopback else ""
+        dealer.connect(f"tcp://{source}{address}")
+        self._send_on_ours(machine, self._pulse(now))
+
+    def _hang_up(self, machine: bytes, linger_ms: int) -> None:
+        if (dealer := self._dealers.pop(machine, None)) is not None:
+            self._poller.unregister(dealer)
+            dealer.close(linger_ms)
+
+    def _send_on_ours(self, machine: bytes, frame: bytes) -> None:
+        if (dealer := self._dealers.get(machine)) is not None:
+            with contextlib.suppress(zmq.Again):
+                dealer.send(frame, zmq.NOBLOCK)
+
+    def _send_on_theirs(self, contact: Contact, frame: bytes) -> bool:
+        """False if that link is gone. A full queue drops the frame."""
+        if contact.route is not None:
+            try:
+                self._router.send_multipart([contact.route, frame], zmq.NOBLOCK)
+            except zmq.Again:
+                pass
+            except zmq.ZMQError:
+                contact.route = None
+        return contact.route is not None
+
+
+def _waiting(socket: _Socket, parts: int | None, most: int) -> Iterator[list[zmq.Frame]]:
+    """Up to `most` messages, less those that do not have the right number of parts."""
+    for _ in range(most):
+        if socket.closed:
+            return
+        try:
+            message = socket.recv_multipart(zmq.NOBLOCK, copy=False)
+        except zmq.Again:
+            return
+        if parts in (None, len(message)):
+            yield message
+
+
+def _property(frame: zmq.Frame, name: str) -> str:
+    try:
+        return str(frame.get(name))
+    except (zmq.ZMQError, UnicodeError):
+        return ""

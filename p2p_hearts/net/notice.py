@@ -1,0 +1,57 @@
+"""What a table says of itself, and where it was heard. Nothing here is authenticated."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from p2p_hearts.wire.codec import Limit, Name
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+
+_MAX_SEATS = 16
+_MAX_RULES = 24
+_MAX_RULE_BYTES = 40
+
+
+class Address(NamedTuple):
+    ip: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.ip}:{self.port}"
+
+    @property
+    def is_loopback(self) -> bool:
+        return self.ip.startswith("127.")
+
+
+@dataclass(frozen=True)
+class Notice:
+    host: Name
+    free_seats: Annotated[int, Limit(_MAX_SEATS)]
+    rules: Annotated[tuple[Annotated[str, Limit(_MAX_RULE_BYTES)], ...], Limit(_MAX_RULES)]
+    started: bool
+
+    def trimmed(self) -> "Notice":
+        """Cut down to what fits in one datagram."""
+        rules = (rule.encode()[:_MAX_RULE_BYTES].decode(errors="ignore") for rule in self.rules)
+        return Notice(
+            clean(self.host, MAX_NAME_CHARS) or "?",
+            max(0, min(self.free_seats, _MAX_SEATS)),
+            tuple(rules)[:_MAX_RULES],
+            self.started,
+        )
+
+
+@dataclass(frozen=True)
+class Nearby:
+    number: int
+    is_open: bool
+    notice: Notice
+    machine: bytes
+    address: Address
+
+    @property
+    def table(self) -> tuple[object, ...]:
+        """Equal for the machines of one table. A lobby has one machine; a game has several."""
+        if self.notice.started:
+            return self.number, self.is_open, self.notice.host, self.notice.rules
+        return self.number, self.machine

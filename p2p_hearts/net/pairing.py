@@ -1,0 +1,133 @@
+"""Pairing by table code: SPAKE2 on the words, confirmed over both machines' keys. No I/O.
+
+The guest confirms first. So a table gives away nothing but one yes or no for each counted try.
+"""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from p2p_hearts.net import datagrams, limits
+from p2p_hearts.net.code import TableCode
+from p2p_hearts.net.datagrams import Challenge, Knock, Proof, Refusal, Welcome, Why
+from p2p_hearts.net.events import Paired, WrongTry
+from p2p_hearts.net.notice import Address
+
+PAIRING_LASTS_S = 15.0
+
+
+class Exchange:
+    """One side of one SPAKE2 run."""
+
+    def __init__(self, code: TableCode, nonce: bytes, table: bytes, guest: bytes, side: str):
+        import spake2  # slow to import, and a resumed game never needs it
+
+        self._context = (
+            datagrams.MAGIC + bytes([datagrams.VERSION]) + code.number.to_bytes(2) + nonce
+        ) + (table + guest)
+        role = spake2.SPAKE2_A if side == "guest" else spake2.SPAKE2_B
+        self._spake: Any = role("-".join(code.words).encode(), idA=guest, idB=table)
+        self.share: bytes = self._spake.start()
+
+    def tags(self, their_share: bytes) -> tuple[bytes, bytes] | None:
+        """The guest's and the table's confirmation, or None for a share that is no good."""
+        try:
+            key = self._spake.finish(their_share)
+        except Exception:  # spake2 has no one error for a bad point: some are bare assertions.
+            return None
+        return (
+            hmac.digest(key, b"guest" + self._context, "sha256"),
+            hmac.digest(key, b"table" + self._context, "sha256"),
+        )
+
+
+class Caller:
+    """The guest's side of one pairing. `message` is what to send until it is answered."""
+
+    def __init__(self, code: TableCode, table: bytes, guest: bytes) -> None:
+        self.nonce = secrets.token_bytes(16)
+        self._exchange = Exchange(code, self.nonce, table, guest, "guest")
+        self.message: Knock | Proof = Knock(self.nonce, table, guest, self._exchange.share)
+        self._expected: bytes | None = None
+
+    def prove(self, challenge: Challenge) -> bool:
+        """Only the first challenge is answered: each answer lets a false table test one guess."""
+        if isinstance(self.message, Proof) or not (tags := self._exchange.tags(challenge.share)):
+            return False
+        self.message, self._expected = Proof(self.nonce, tags[0]), tags[1]
+        return True
+
+    def believes(self, welcome: Welcome) -> bool:
+        return self._expected is not None and hmac.compare_digest(welcome.tag, self._expected)
+
+
+@dataclass
+class _Visit:
+    guest: bytes
+    source: Address
+    began: float
+    challenge: Challenge
+    tags: tuple[bytes, bytes]
+    verdict: Welcome | Refusal | None = None
+
+
+class Door:
+    """The table's side: answers knocks, judges proofs, and rations wrong tries."""
+
+    def __init__(self, code: TableCode, machine: bytes) -> None:
+        self.code = code
+        self._machine = machine
+        self._visits: dict[bytes, _Visit] = {}
+        self._knocks = limits.Allowance(limits.KNOCKS)
+        self._knocks_by_address = limits.Allowance(limits.KNOCKS_AN_ADDRESS)
+        self._tries = limits.Allowance(limits.TRIES)
+        self._tries_by_address = limits.Allowance(limits.TRIES_AN_ADDRESS)
+
+    def challenge(self, knock: Knock, source: Address, now: float) -> Challenge | Refusal | None:
+        if knock.table != self._machine or knock.guest == self._machine:
+            return None
+        if visit := self._visit(knock.nonce, now):
+            return visit.challenge if visit.source == source else None
+        if not self._tries_left(source, now):
+            return Refusal(knock.nonce, Why.TOO_MANY_TRIES)
+        if not (self._knocks_by_address.take(now, source.ip) and self._knocks.take(now)):
+            return None
+        exchange = Exchange(self.code, knock.nonce, knock.table, knock.guest, "table")
+        if not (tags := exchange.tags(knock.share)):
+            return None
+        challenge = Challenge(knock.nonce, exchange.share)
+        self._visits[knock.nonce] = _Visit(knock.guest, source, now, challenge, tags)
+        if len(self._visits) > limits.MAX_PAIRINGS:
+            del self._visits[next(iter(self._visits))]
+        return challenge
+
+    def judge(
+        self, proof: Proof, source: Address, now: float, has_room: bool
+    ) -> tuple[Welcome | Refusal | None, Paired | WrongTry | None]:
+        """The answer, and the news if any. A repeated proof gets the first one's answer."""
+        visit = self._visit(proof.nonce, now)
+        if visit is None or visit.source != source:
+            return None, None
+        if visit.verdict is not None:
+            return visit.verdict, None
+        news: Paired | WrongTry | None = None
+        if not self._tries_left(source, now):
+            visit.verdict = Refusal(proof.nonce, Why.TOO_MANY_TRIES)
+        elif not hmac.compare_digest(proof.tag, visit.tags[0]):
+            self._tries.take(now)
+            self._tries_by_address.take(now, source.ip)
+            visit.verdict = Refusal(proof.nonce, Why.WRONG_CODE)
+            news = WrongTry(source.ip, self._tries_left(source, now))
+        elif not has_room:
+            visit.verdict = Refusal(proof.nonce, Why.CROWDED)
+        else:
+            visit.verdict, news = Welcome(proof.nonce, visit.tags[1]), Paired(visit.guest)
+        return visit.verdict, news
+
+    def _visit(self, nonce: bytes, now: float) -> _Visit | None:
+        visit = self._visits.get(nonce)
+        return visit if visit and now - visit.began < PAIRING_LASTS_S else None
+
+    def _tries_left(self, source: Address, now: float) -> int:
+        return min(self._tries.left(now), self._tries_by_address.left(now, source.ip))
