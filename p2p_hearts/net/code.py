@@ -28,7 +28,7 @@ class TableCode:
     def fresh(cls, is_open: bool = False, taken: Collection[int] = ()) -> "TableCode":
         """A random code, with a short number while one is not `taken`."""
         free = [number for number in range(1, MAX_NUMBER + 1) if number not in taken]
-        number = secrets.choice([n for n in free if n <= _MAX_SHORT_NUMBER] or free)
+        number = secrets.choice([n for n in free if n <= _MAX_SHORT_NUMBER] or free or [1])
         return cls(number, () if is_open else (secrets.choice(WORDS), secrets.choice(WORDS)))
 
     @classmethod

@@ -8,8 +8,8 @@ canoe canyon captain carpet castle cello channel cherry chicken chimney cinema c
 cloud cobra coconut coffee comet compass cookie copper cowboy cricket crocodile crystal cupcake
 curtain daisy denim dentist diesel dinner doctor dolphin domino donkey dragon drum eagle eclipse
 elbow elephant emerald engine envelope falcon farmer feather festival finger firefly flamingo
-flute forest fossil fountain frog galaxy garden garlic gecko giant ginger giraffe glacier glove
-goblin goldfish gorilla granite grape guitar hammer hamster harvest hazel hedgehog helmet hippo
+flute forest fossil fountain frog galaxy garden garlic gecko giant giraffe glacier glove goblin
+goldfish gorilla granite grape gravy guitar hammer hamster harvest hazel hedgehog helmet hippo
 honey horizon hotel iceberg igloo insect island ivory jacket jaguar jasmine jelly jigsaw juice
 jungle kangaroo kayak ketchup kingdom kitchen kiwi koala ladder lagoon lantern laptop lava lemon
 leopard lettuce library lighthouse lion lizard lobster magnet mango maple marble meadow medal
