@@ -1,0 +1,1 @@
+"""Screens and the line mode: they draw views and events, and return choices."""

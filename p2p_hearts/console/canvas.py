@@ -1,0 +1,128 @@
+"""A grid of styled cells with clickable places. Screens draw here and know no terminal."""
+
+from dataclasses import dataclass
+
+from p2p_hearts.console.text import columns, fit, to_ascii, width
+
+Span = tuple[str, str]  # text, and the name of an ink in `theme`
+Cell = tuple[str, str, str]  # character, ink, ground
+
+
+@dataclass(frozen=True)
+class Box:
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def middle(self) -> int:
+        return self.x + self.width // 2
+
+    def inset(self, across: int, down: int = 0) -> "Box":
+        return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
+
+    def centred(self, width: int, height: int) -> "Box":
+        """A box of at most this size in the middle of this one."""
+        width, height = min(width, self.width), min(height, self.height)
+        return Box(
+            self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height
+        )
+
+
+class Canvas:
+    """Text takes the ground that is already under it. Whatever falls outside is dropped."""
+
+    def __init__(self, width: int, height: int, ascii: bool = False) -> None:
+        self.box = Box(0, 0, width, height)
+        self.ascii = ascii
+        self.rows: list[list[Cell]] = [[(" ", "", "page")] * width for _ in range(height)]
+        self._buttons: list[tuple[Box, str]] = []
+
+    def fill(self, box: Box, ground: str) -> None:
+        left, right = max(0, box.x), min(self.box.width, box.right)
+        if left >= right:
+            return
+        for row in self.rows[max(0, box.y) : max(0, box.bottom)]:
+            _part(row, left)
+            _part(row, right)
+            row[left:right] = [(" ", "", ground)] * (right - left)
+        self.button(box, "")
+
+    def put(self, x: int, y: int, text: str, ink: str = "") -> int:
+        """Write one line, and return the column after it."""
+        if not 0 <= y < self.box.height:
+            return x + width(text)
+        row = self.rows[y]
+        last = None
+        for char in to_ascii(text) if self.ascii else text:
+            size = columns(char)
+            if size == 0 and last is not None:
+                row[last] = (row[last][0] + char, ink, row[last][2])
+            elif size > 0:
+                last = x if 0 <= x <= len(row) - size else None
+                if last is not None:
+                    _part(row, x)
+                    _part(row, x + size)
+                    row[x] = (char, ink, row[x][2])
+                    if size == 2:
+                        row[x + 1] = ("", ink, row[x][2])
+                x += size
+        return x
+
+    def spans(self, x: int, y: int, spans: list[Span]) -> int:
+        for text, ink in spans:
+            x = self.put(x, y, text, ink)
+        return x
+
+    def right(self, x: int, y: int, text: str, ink: str = "") -> None:
+        """Write so that the text ends just before column `x`."""
+        self.put(x - width(text), y, text, ink)
+
+    def centre(self, box: Box, y: int, text: str, ink: str = "") -> None:
+        text = fit(text, box.width)
+        self.put(box.x + (box.width - width(text)) // 2, y, text, ink)
+
+    def frame(self, box: Box, ink: str, heavy: bool = False) -> None:
+        a, b, c, d, across, down = "┏┓┗┛━┃" if heavy else "╭╮╰╯─│"
+        self.put(box.x, box.y, a + across * (box.width - 2) + b, ink)
+        for y in range(box.y + 1, box.bottom - 1):
+            self.put(box.x, y, down, ink)
+            self.put(box.right - 1, y, down, ink)
+        self.put(box.x, box.bottom - 1, c + across * (box.width - 2) + d, ink)
+
+    def panel(self, box: Box, title: str) -> Box:
+        """Draw a framed panel over whatever is there, and return the room inside it."""
+        self.fill(box, "panel")
+        self.frame(box, "quiet")
+        if title:
+            self.put(box.x + 2, box.y, f" {fit(title, box.width - 6)} ", "title")
+        return box.inset(2, 1)
+
+    def button(self, box: Box, key: str) -> None:
+        """A click in this box presses `key`."""
+        self._buttons.append((box, key))
+
+    def key_at(self, x: int, y: int) -> str:
+        for box, key in reversed(self._buttons):
+            if box.x <= x < box.right and box.y <= y < box.bottom:
+                return key
+        return ""
+
+    def __str__(self) -> str:
+        return "\n".join("".join(cell[0] for cell in row).rstrip() for row in self.rows)
+
+
+def _part(row: list[Cell], x: int) -> None:
+    """Blank a wide character that straddles the left edge of column `x`."""
+    if 0 < x < len(row) and not row[x][0]:
+        row[x - 1] = (" ", "", row[x - 1][2])
+        row[x] = (" ", "", row[x][2])

@@ -1,0 +1,211 @@
+"""Pacing: the peer never waits, so its updates queue here and are shown at a human speed."""
+
+from collections import deque
+from dataclasses import replace
+
+from p2p_hearts.console.link import Table
+from p2p_hearts.peer.commands import Answer, Ready, ScoresShown, Shown
+from p2p_hearts.peer.view import (
+    Countdown,
+    Ended,
+    Fraud,
+    GameView,
+    Hosting,
+    LobbyView,
+    Note,
+    Outcome,
+    Question,
+    RoomView,
+    Said,
+    Stage,
+    Update,
+)
+from p2p_hearts.rules import Card, Trick
+from p2p_hearts.table.events import Dealt, Passed, Played, Scored
+
+CARD_S = 0.6
+TRICK_S = 1.4
+SWEEP_S = 0.3
+SHEET_S = 5.0
+_FRAME_S = 0.05
+# Tricks behind the peer at which the screen hurries, and at which it skips ahead.
+_HURRY_TRICKS, _SKIP_TRICKS = 2, 14
+# An answer that the peer has not taken by now was ignored, so the question is asked again.
+_ANSWER_S = 2.0
+
+
+class Follower:
+    """The game as far as it has been shown, and the room as it is now."""
+
+    def __init__(self, table: Table, pace: float) -> None:
+        self.table = table
+        self.pace = pace
+        self.frozen = False
+        self.now = 0.0
+        self.code: str | None = None
+        self.lobby: LobbyView | None = None
+        self.game: GameView | None = None
+        self.room = RoomView()
+        self.ended: Ended | None = None
+        self.resting: Trick | None = None  # a full trick that still lies on the table
+        self.answer: Answer | None = None  # sent, and not yet seen in an update
+        self.ready = False
+        self.turn_s = 0.0  # for how long the seats now awaited have been
+        self._inbox: deque[Update] = deque()
+        self._queue: deque[Update] = deque()
+        self._newest: GameView | None = None
+        self._plays_queued = 0
+        self._room_at = self._beat_at = self._answered_at = 0.0
+        self._question_shown: tuple[str, int] | None = None
+        self._sheet_shown: tuple[str, int] | None = None
+
+    def receive(self, update: Update) -> None:
+        """Safe from any thread."""
+        self._inbox.append(update)
+
+    def catch_clock(self, now: float) -> None:
+        """Note the time, and change nothing that is on show."""
+        if not (self.room.paused_by or self.room.absent):
+            self.turn_s += now - self.now
+        self.now = now
+
+    def advance(self, now: float) -> list[Update]:
+        """Move on to this moment, and return the updates whose events it brings into view."""
+        self.catch_clock(now)
+        shown = []
+        while self._inbox:
+            shown += self._sort(self._inbox.popleft())
+        while not self.frozen and (due := self._due()) is not None and due <= now:
+            if self.resting:
+                self.resting, self._beat_at, self.turn_s = None, now, 0.0
+            else:
+                shown.append(self._show(self._queue.popleft()))
+        if self.answer and now >= self._answered_at + _ANSWER_S and not self._queue:
+            self.answer = None
+        return shown
+
+    def confirm(self) -> bool:
+        """Tell the peer what has come into view. True if that is a new question."""
+        game, question = self.game, self.question
+        if game and self.on_sheet and self._sheet_shown != (game.game, len(game.scores)):
+            self._sheet_shown, self.ready = (game.game, len(game.scores)), False
+            self.table.send(ScoresShown())
+        if game and question and self._question_shown != (game.game, question.number):
+            self._question_shown = (game.game, question.number)
+            self.table.send(Shown(question.number))
+            return True
+        return False
+
+    def wait_s(self) -> float | None:
+        """The time until `advance` has something new to show, if nothing more arrives."""
+        due = None if self.frozen else self._due()
+        if due is None:
+            return _ANSWER_S if self.answer else None
+        if self.resting:
+            return min(due - self.now, max(_FRAME_S, due - SWEEP_S * self._speed - self.now))
+        return due - self.now
+
+    @property
+    def sweep(self) -> float:
+        """How far the resting trick has gone towards its winner, from 0 to 1."""
+        if not (self.resting and self._speed) or self.frozen:
+            return 0.0
+        return min(1.0, max(0.0, ((self.now - self._beat_at) / self._speed - TRICK_S) / SWEEP_S))
+
+    @property
+    def question(self) -> Question | None:
+        """The question on show, unless it is answered or the peer has moved on."""
+        question = self.game.question if self.game else None
+        open_now = self._newest.question if self._newest else None
+        if self.resting or self.answer or not question or not open_now:
+            return None
+        return question if question.number == open_now.number else None
+
+    @property
+    def on_sheet(self) -> bool:
+        game = self.game
+        if not game or not game.scores or self.resting:
+            return False
+        return game.stage in (Stage.DEALING, Stage.OVER) or game.public.over
+
+    @property
+    def won(self) -> bool:
+        return self.on_sheet and self.game is not None and self.game.winner is not None
+
+    @property
+    def room_age_s(self) -> float:
+        return self.now - self._room_at
+
+    @property
+    def beat_age_s(self) -> float:
+        """Since the last card, deal or score came into view."""
+        return self.now - self._beat_at
+
+    def left_s(self, countdown: Countdown) -> float:
+        return max(0.0, countdown.left_s - (self.room_age_s if countdown.running else 0.0))
+
+    def send_answer(self, question: Question, cards: tuple[Card, ...]) -> None:
+        self.answer, self._answered_at = Answer(question.number, cards), self.now
+        self.table.send(self.answer)
+
+    def send_ready(self) -> None:
+        self.ready = True
+        self.table.send(Ready())
+
+    def thaw(self) -> None:
+        self.frozen, self._beat_at = False, self.now
+
+    def _sort(self, update: Update) -> list[Update]:
+        """Queue what belongs to the game, and return what must not wait behind it."""
+        event = update.event
+        self.room, self._room_at, self.code = update.room, self.now, update.code or self.code
+        self.lobby, self._newest = update.lobby, update.game
+        if isinstance(event, Ended) and event.outcome is not Outcome.FINISHED:
+            self.ended = event
+            return [*map(self._show, self._drain()), update]
+        urgent = isinstance(event, Said | Note | Hosting | Fraud)
+        if self._queue and self._queue[-1].event is None:
+            self._queue.pop()
+        self._queue.append(replace(update, event=None) if urgent else update)
+        self._plays_queued += isinstance(event, Played)
+        return [update] if urgent else []
+
+    def _drain(self) -> list[Update]:
+        updates, self._queue = list(self._queue), deque()
+        return updates
+
+    @property
+    def _speed(self) -> float:
+        behind = self._plays_queued / len(self.game.players) if self.game else 0
+        if behind > _SKIP_TRICKS:
+            return 0.0
+        return self.pace / 3 if behind > _HURRY_TRICKS else self.pace
+
+    def _due(self) -> float | None:
+        if self.resting:
+            return self._beat_at + (TRICK_S + SWEEP_S) * self._speed
+        if not self._queue:
+            return None
+        event, game = self._queue[0].event, self.game
+        if game and isinstance(event, Played) and event.seat != game.seat:
+            return self._beat_at + CARD_S * self._speed
+        if isinstance(event, Dealt) and self.on_sheet and not self.ready:
+            return self._beat_at + SHEET_S * self._speed
+        return self.now
+
+    def _show(self, update: Update) -> Update:
+        event, game = update.event, update.game or (None if update.lobby else self.game)
+        self.game = game
+        if self.answer and not (
+            game and game.question and game.question.number == self.answer.question
+        ):
+            self.answer = None
+        if isinstance(event, Played | Dealt | Passed | Scored):
+            self._beat_at, self.turn_s = self.now, 0.0
+        if isinstance(event, Played):
+            self._plays_queued -= 1
+            if game and not game.public.trick.plays and game.public.tricks:
+                self.resting = game.public.tricks[-1]
+        elif isinstance(event, Ended):
+            self.ended = event
+        return update

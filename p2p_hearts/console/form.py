@@ -1,0 +1,149 @@
+"""A list of settings to change with the arrows, and the one for house rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from p2p_hearts.console.canvas import Box, Canvas
+from p2p_hearts.console.keys import Binding, edited
+from p2p_hearts.console.reader import draw_lines, paragraphs
+from p2p_hearts.console.text import fit
+from p2p_hearts.rules import HOUSE_RULES, HouseRule, Rules
+
+_T = TypeVar("_T")
+_MAX_TYPED_CHARS = 20
+_ROUND_NUMBERS = (*range(7), 8, 10, 15, 20, 30, 45, 50, 60, 75, 90, 100, 120, 150, 200, 300, 500)
+
+
+@dataclass(frozen=True)
+class Field:
+    """`step` takes -1 or 1. `type` takes all that was typed, and may raise `ValueError`."""
+
+    label: str
+    value: str
+    about: str
+    step: Callable[[int], None] | None = None
+    type: Callable[[str], None] | None = None
+
+
+def cycled(choices: Sequence[_T], value: _T, step: int) -> _T:
+    return choices[(choices.index(value) + step) % len(choices)]
+
+
+class Form:
+    """`close` is told whether to keep the changes."""
+
+    def __init__(
+        self, title: str, fields: Callable[[], list[Field]], close: Callable[[bool], None]
+    ) -> None:
+        self._title = title
+        self._fields = fields
+        self._close = close
+        self._row = 0
+        self._typed = self._error = ""
+
+    def bindings(self) -> list[Binding]:
+        fields = self._fields()
+        change = "change" if fields[self._row].step else ""
+        return [
+            Binding("up", "choose", lambda: self._go(self._row - 1)),
+            Binding("down", "choose", lambda: self._go(self._row + 1)),
+            Binding("wheel-up", "", lambda: self._go(max(0, self._row - 1))),
+            Binding("wheel-down", "", lambda: self._go(min(len(fields) - 1, self._row + 1))),
+            Binding("left", change, lambda: self._step(self._row, -1)),
+            Binding("right", change, lambda: self._step(self._row, 1)),
+            Binding("enter", "keep", partial(self._close, True)),
+            Binding("escape", "cancel", partial(self._close, False)),
+            *(
+                Binding(f"field:{row}:{step}", "", partial(self._step, row, step))
+                for row in range(len(fields))
+                for step in (-1, 0, 1)
+            ),
+        ]
+
+    def type(self, key: str) -> None:
+        field = self._fields()[self._row]
+        if field.type:
+            self._typed, self._error = edited(self._typed, key, _MAX_TYPED_CHARS), ""
+            try:
+                field.type(self._typed)
+            except ValueError as error:
+                self._error = str(error)
+        elif key == "space":
+            self._step(self._row, 1)
+
+    def _go(self, row: int) -> None:
+        self._row, self._typed, self._error = row % len(self._fields()), "", ""
+
+    def _step(self, row: int, step: int) -> None:
+        self._go(row)
+        if step and (change := self._fields()[row].step):
+            change(step)
+
+    def draw(self, canvas: Canvas, area: Box) -> None:
+        fields = self._fields()
+        inside = canvas.panel(area.centred(72, len(fields) + 6), self._title)
+        rows = inside.height - 4
+        top = max(0, min(self._row - rows // 2, len(fields) - rows))
+        for y, row in enumerate(range(top, top + rows), start=inside.y):
+            self._draw_field(canvas, Box(inside.x, y, inside.width, 1), fields[row], row)
+        if top + rows < len(fields):
+            canvas.right(inside.right, inside.y + rows, "↓ more", "key")
+            canvas.button(Box(inside.right - 6, inside.y + rows, 6, 1), f"field:{top + rows}:0")
+        about = self._error or fields[self._row].about
+        lines = paragraphs([about], inside.width, "alert" if self._error else "quiet")
+        draw_lines(canvas, Box(inside.x, inside.bottom - 3, inside.width, 3), lines)
+
+    def _draw_field(self, canvas: Canvas, box: Box, field: Field, row: int) -> None:
+        chosen = row == self._row
+        if chosen:
+            canvas.fill(box, "gold")
+        canvas.put(box.x, box.y, f"{'▶' if chosen else ' '} {field.label}")
+        canvas.button(box, f"field:{row}:0")
+        value = Box(box.x + 26, box.y, 24, 1)
+        text = f"{self._typed}_" if chosen and self._typed else field.value
+        canvas.centre(value, box.y, fit(text, 22), "strong")
+        if field.step:
+            canvas.put(value.x, box.y, "‹", "key")
+            canvas.right(value.right, box.y, "›", "key")
+            canvas.button(value, f"field:{row}:1")
+            canvas.button(Box(value.x - 1, box.y, 4, 1), f"field:{row}:-1")
+
+
+class RulesDraft:
+    """House rules being edited. There is a field for whatever `HOUSE_RULES` lists."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def form(self, keep: Callable[[Rules], None], close: Callable[[], None]) -> Form:
+        def finish(kept: bool) -> None:
+            close()
+            if kept:
+                keep(self.rules)
+
+        return Form("House rules", lambda: list(map(self._field, HOUSE_RULES)), finish)
+
+    def _field(self, rule: HouseRule) -> Field:
+        value = self.rules.as_dict()[rule.name]
+        text = "-" if value is None else "on" if value is True else str(value or "off")
+        about = rule.summary + (" You can type a number." if rule.numbers else "")
+        typed = partial(self._set, rule) if rule.numbers else None
+        return Field(rule.name, text, about, partial(self._step, rule), typed)
+
+    def _set(self, rule: HouseRule, text: str) -> None:
+        self.rules = self.rules.amended([f"{rule.name}={text}"])
+
+    def _step(self, rule: HouseRule, step: int) -> None:
+        value = self.rules.as_dict()[rule.name]
+        if rule.choices:
+            text = cycled(rule.choices, str(value), step)
+        elif not rule.numbers:
+            text = "off" if value else "on"
+        elif isinstance(value, int):
+            stops = sorted({value, *(n for n in _ROUND_NUMBERS if n in rule.numbers)})
+            text = str(stops[max(0, min(len(stops) - 1, stops.index(value) + step))])
+        else:
+            text = str(Rules().as_dict()[rule.name] or rule.numbers[0])
+        self._set(rule, text)

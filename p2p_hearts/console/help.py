@@ -1,0 +1,86 @@
+"""The pages behind `?`: keys, rules, words and strategy."""
+
+from functools import partial
+
+from p2p_hearts.console.reader import Lines, Page, definitions, paragraphs
+from p2p_hearts.console.words import rules_in_force
+from p2p_hearts.rules import Rules
+
+KEYS = {
+    "← →": "Move along your cards. Or type a card: qs, SQ, 10h, th.",
+    "enter": "Play the card, or pass the three. A click does the same.",
+    "space": "Pick a card for the pass, or choose one ahead of your turn.",
+    "esc": "Put back what you picked, or close a panel.",
+    "tab": "The score sheet.",
+    "l": "The last trick; on the score sheet, the whole last hand.",
+    "r": "Play the rest for me, once no points are left.",
+    "i": "A hint, in games against bots alone.",
+    "/": "Chat.",
+    "p": "Pause the table, or go on.",
+    "b": "A bot minds your seat until you press a key.",
+    "+ -": "Faster or slower cards, for this game.",
+    "^C": "Leave.",
+    "★ ✓": "On a card: it was passed to you; you picked it.",
+}
+GLOSSARY = {
+    "trick": "One card from each player, in turn. One player takes them all.",
+    "lead": "The first card of a trick. It sets the suit.",
+    "follow": "Play a card of the suit that was led.",
+    "void": "A suit of which you hold no card.",
+    "discard": "Play another suit because you are void. It cannot take the trick.",
+    "duck": "Play under the highest card, so as not to take the trick.",
+    "broken": "Hearts are broken once one has been played. Then they may be led.",
+    "the queen": "The Q♠, worth 13 points.",
+    "the moon": "Taking every heart and the queen in one hand.",
+    "hold hand": "A hand without a pass.",
+    "proved": "Your machine checked that each shuffle and play was honest, seeing no hidden card.",
+    "fingerprint": "A short name for the players and rules. It is the same on every screen.",
+    "transcript": "The signed record of a game. `p2p-hearts verify` checks it again.",
+}
+STRATEGY = {
+    "Pass": "Give away the A♠ and K♠, and the Q♠ too unless three or more low spades guard her. "
+    "Keep low spades: you may be handed the queen.",
+    "Get void": "Empty a short suit early. Each time it is led, you shed your worst card.",
+    "Go high early": "The first round of a suit seldom holds points, so spend a high card on it.",
+    "Duck": "Once points are about, play your highest card that still loses the trick.",
+    "Hunt": "With no spade above the jack, lead spades until the queen has to come out.",
+    "Count": "Note who is void, and keep one low card with which to give up the lead.",
+    "Guard": "If one player has every point so far, take a heart. One point is cheaper than 26.",
+    "Aim": "Late in the game, give points to the leader, not to whoever would end it.",
+}
+
+
+def rule_sentences(rules: Rules) -> list[str]:
+    """The game in brief, leaving out whatever a house rule overturns."""
+    return [
+        "The lowest total wins. Each heart that you take costs 1 point, and the Q♠ costs 13.",
+        *(["Before most hands, pass three cards."] if rules.passing != "none" else []),
+        f"The {rules.opening_card.pretty} leads first. Follow suit if you can; otherwise play any "
+        "card. The highest card of the suit led takes the trick, and its player leads next.",
+        *([] if rules.first_trick_points else ["No points may fall on the first trick."]),
+        *([] if rules.lead_hearts_anytime else ["No heart may be led until hearts are broken."]),
+        "Take all 26 points and you shoot the moon."
+        + (
+            " The others get 26 each; if that would lose you the game, you drop 26 instead."
+            if rules.moon == "auto"
+            else ""
+        ),
+    ]
+
+
+def _rules_page(rules: Rules, room: int) -> Lines:
+    return [
+        *paragraphs(rule_sentences(rules), room),
+        [],
+        [("At this table", "title")],
+        *paragraphs(rules_in_force(rules), room),
+    ]
+
+
+def help_pages(rules: Rules) -> dict[str, Page]:
+    return {
+        "Keys": partial(definitions, KEYS),
+        "Rules": partial(_rules_page, rules),
+        "Glossary": partial(definitions, GLOSSARY),
+        "Strategy": partial(definitions, STRATEGY),
+    }

@@ -1,0 +1,77 @@
+"""Key bindings as data, so that the keys on the screen are exactly the keys that work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from p2p_hearts.console.canvas import Box, Canvas
+from p2p_hearts.console.text import width
+
+_CAPS = {"c-c": "^C", "escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Binding:
+    """`key` is a character, or a name such as `enter`. One with no `label` is not drawn.
+
+    Neighbours with the same label are drawn as one: `←→ choose`.
+    """
+
+    key: str
+    label: str
+    action: Callable[[], object]
+
+
+def dispatch(bindings: Sequence[Binding], key: str) -> bool:
+    """Run the key's action, if it has one. Caps lock makes no difference."""
+    for binding in bindings:
+        if binding.key == key.lower():
+            binding.action()
+            return True
+    return False
+
+
+def draw_keys(canvas: Canvas, box: Box, bindings: Sequence[Binding]) -> None:
+    """The keys as clickable words. If they overflow, the last ones before `?` give way."""
+    groups: dict[str, list[str]] = {}
+    for binding in bindings:
+        if binding.label:
+            groups.setdefault(binding.label, []).append(binding.key)
+    labels = list(groups)
+    while (places := _arrange(box, labels, groups)) is None:
+        spare = [label for label in labels if groups[label] != ["?"]]
+        labels.remove((spare or labels)[-1])
+    for label, (x, y) in zip(labels, places, strict=True):
+        start = x
+        for key in groups[label]:
+            end = canvas.put(x, y, _CAPS.get(key, key), "key")
+            canvas.button(Box(x, y, end - x + len(label) + 1, 1), key)
+            x = end
+        if x > start:
+            canvas.put(x + 1, y, label)
+
+
+def _arrange(
+    box: Box, labels: list[str], groups: dict[str, list[str]]
+) -> list[tuple[int, int]] | None:
+    places = []
+    x, y = box.x, box.y
+    for label in labels:
+        size = sum(len(_CAPS.get(key, key)) for key in groups[label]) + 1 + width(label)
+        if x + size > box.right:
+            x, y = box.x, y + 1
+        if y >= box.bottom:
+            return None
+        places.append((x, y))
+        x += size + _GAP
+    return places
+
+
+def edited(text: str, key: str, limit: int) -> str:
+    """A line being typed, after one more key."""
+    if key == "backspace":
+        return text[:-1]
+    if key == "c-u":
+        return ""
+    char = " " if key == "space" else key
+    return (text + char)[:limit] if len(char) == 1 else text

@@ -1,0 +1,202 @@
+"""The whole game in plain lines, for a screen reader or a pipe."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from p2p_hearts.console import narrator, words
+from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.lessons import Teacher
+from p2p_hearts.console.link import Hint, Parting, Table, listen
+from p2p_hearts.console.look import PACES, Look
+from p2p_hearts.console.orders import obey, read_cards
+from p2p_hearts.console.stdio import KEYBOARD, write
+from p2p_hearts.peer.commands import Leave, StepAway
+from p2p_hearts.peer.view import GameView, Outcome, Question, RoomView, Said, Update
+from p2p_hearts.rules import IllegalMove, check_pass, timer_play
+
+_WARNING_S = 5
+# On Windows, Ctrl-C does not interrupt a wait.
+_LONGEST_WAIT_S = 0.5
+
+
+class LineTable:
+    """The conversation, with no I/O of its own."""
+
+    def __init__(
+        self,
+        table: Table,
+        pace: float,
+        write: Callable[[str], None],
+        ring: Callable[[], None],
+        *,
+        auto: bool = False,
+        hint: Hint | None = None,
+        teach: bool = False,
+    ) -> None:
+        self.follower = Follower(table, pace)
+        self.leaving = False
+        self._write = write
+        self._ring = ring
+        self._auto = auto
+        self._hint = hint
+        self._teacher = Teacher() if teach else None
+        self._room = RoomView()
+        self._lobby_told: list[str] = []
+        self._on_sheet = self._warned = self._playing_out = False
+
+    def _say(self, *lines: str) -> None:
+        for line in lines:
+            self._write(narrator.spoken(line))
+
+    def tick(self, now: float) -> float | None:
+        follower = self.follower
+        for update in follower.advance(now):
+            for line in narrator.told(update):
+                self._write(line) if isinstance(update.event, Said) else self._say(line)
+        if follower.lobby and not follower.game:
+            told = narrator.lobby_told(follower.lobby, follower.code)
+            again = told[-1:] if follower.lobby.must_agree and told != self._lobby_told else []
+            self._say(*(line for line in told if line not in self._lobby_told or line in again))
+            self._lobby_told = told
+        if follower.game and not follower.ended:
+            self._tell_of(follower.game)
+        return follower.wait_s()
+
+    def _tell_of(self, game: GameView) -> None:
+        follower, room = self.follower, self.follower.room
+        self._say(*narrator.room_told(game, self._room, room))
+        self._room = room
+        while self._teacher and (lesson := self._teacher.lesson(follower)):
+            self._say(lesson)
+        minded = self._auto or game.seat is None or game.seat in room.away
+        if follower.on_sheet and not (self._on_sheet or follower.won or minded):
+            self._say("Press enter for the next hand.")
+        self._on_sheet = follower.on_sheet
+        self._playing_out &= game.public.settled and not game.public.over
+        asked, question = follower.confirm(), follower.question
+        if not question or minded:
+            return
+        if self._playing_out:
+            follower.send_answer(question, (timer_play(question.view),))
+        elif asked:
+            self._warned = False
+            self._say(*narrator.asked(game, question))
+            self._ring()
+        elif room.timer and not self._warned and follower.left_s(room.timer) <= _WARNING_S:
+            self._warned = True
+            self._say(f"{round(follower.left_s(room.timer))} seconds left.")
+
+    def leave(self, for_good: bool) -> None:
+        self.leaving = True
+        self.follower.pace = 0.0
+        self.follower.table.send(Leave(for_good))
+
+    def hear(self, line: str) -> None:
+        follower, game = self.follower, self.follower.game
+        if game and game.seat in follower.room.away:
+            follower.table.send(StepAway(False))
+        try:
+            if line.lower() in ("quit", "exit", "leave"):
+                self.leave(for_good=line.lower() == "leave")
+            elif not line:
+                self._go_on()
+            elif (reply := obey(follower, line)) is not None:
+                self._say(*reply)
+            elif game:
+                self._choose(game, line)
+        except ValueError as error:
+            self._say(str(error))
+
+    def _go_on(self) -> None:
+        follower = self.follower
+        if follower.on_sheet:
+            follower.send_ready()
+        elif follower.game and follower.question:
+            self._say(*narrator.asked(follower.game, follower.question))
+
+    def _choose(self, game: GameView, line: str) -> None:
+        question = self.follower.question
+        if line.lower() == "rest":
+            if not game.public.settled:
+                raise IllegalMove("There are still points to play for.")
+            self._playing_out = True
+        elif line.lower() == "hint":
+            self._advise(question)
+        else:
+            cards = read_cards(line)
+            if self.follower.room.paused_by:
+                raise IllegalMove("The table is paused. Type unpause to go on.")
+            if not question:
+                raise IllegalMove("It is not your turn.")
+            if question.passing:
+                check_pass(game.cards, cards)
+            elif len(cards) != 1:
+                raise IllegalMove("Play one card.")
+            elif why := game.public.refusal(game.cards, cards[0]):
+                raise IllegalMove(why)
+            self.follower.send_answer(question, cards)
+
+    def _advise(self, question: Question | None) -> None:
+        if not self._hint or not question:
+            raise IllegalMove("Hints are given on your turn, in games against bots alone.")
+        cards, reason = self._hint(question.view, question.passing)
+        self._say(f"Hint: {words.named(cards)}. {reason}")
+
+
+def run_lines(table: Table, look: Look, *, auto: bool, hint: Hint | None, teach: bool) -> Parting:
+    watched = sys.stdout.isatty()  # a pipe wants neither pauses nor bells
+
+    def ring() -> None:
+        print("\a" * (watched and look.bell), end="", flush=True)
+
+    pace = PACES[look.pace] if watched else 0.0
+    talk = LineTable(table, pace, partial(write, look), ring, auto=auto, hint=hint, teach=teach)
+    follower, stirred = talk.follower, threading.Event()
+
+    def deliver(update: Update) -> None:
+        follower.receive(update)
+        stirred.set()
+
+    listen(table, deliver)
+    if not auto:
+        KEYBOARD.start().wake = stirred.set
+    while not follower.ended:
+        try:
+            stirred.clear()
+            # Lines come first, so that one typed before the turn is never taken as its answer.
+            heard = not auto and _hear(talk)
+            wait_s = talk.tick(time.monotonic())
+            if not (follower.ended or heard):
+                stirred.wait(_LONGEST_WAIT_S if wait_s is None else min(wait_s, _LONGEST_WAIT_S))
+        except KeyboardInterrupt:
+            if talk.leaving:
+                raise
+            talk.leave(for_good=False)
+    seated = follower.game is not None and follower.game.seat is not None
+    rematch = False
+    if follower.ended.outcome is Outcome.FINISHED and seated and not (auto or talk.leaving):
+        rematch = sys.stdin.isatty() and _wants_rematch(look)
+    return Parting(follower.ended, rematch)
+
+
+def _hear(talk: LineTable) -> bool:
+    """Take all typed lines. At the end of the input, a player who can no longer answer leaves."""
+    if KEYBOARD.lines.empty() or not (talk.follower.game or talk.follower.lobby):
+        return False
+    while not KEYBOARD.lines.empty():
+        if (line := KEYBOARD.lines.get()) is not None:
+            talk.hear(line)
+        elif not (talk.follower.game and talk.follower.game.seat is None):
+            talk.leave(for_good=False)
+    return True
+
+
+def _wants_rematch(look: Look) -> bool:
+    try:
+        answer = KEYBOARD.ask(look, "Type r for a rematch, or press enter to finish.")
+    except KeyboardInterrupt:
+        return False
+    return (answer or "").lower() in ("r", "rematch")

@@ -1,0 +1,125 @@
+"""The lobby: the table's code, the seats filling, and the rules to agree to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from p2p_hearts.console.big import draw_big
+from p2p_hearts.console.canvas import Box, Canvas
+from p2p_hearts.console.form import cycled
+from p2p_hearts.console.keys import Binding
+from p2p_hearts.console.link import Table
+from p2p_hearts.console.reader import draw_lines, paragraphs
+from p2p_hearts.console.text import counted, fit, listed, width
+from p2p_hearts.console.words import rules_in_force
+from p2p_hearts.peer.commands import AddBot, Agree, Remove, SetLevel, SetRules, Swap
+from p2p_hearts.peer.view import LobbyView
+from p2p_hearts.rules import Rules
+
+LEVELS = ("easy", "normal", "expert")
+
+
+def relaxed(rules: Rules) -> Rules:
+    """The next timers in the round: usual, four times as long, off."""
+    usual = (Rules().pass_timer_s, Rules().play_timer_s)
+    stops = [usual, (4 * usual[0], 4 * usual[1]), (0, 0)]
+    now = (rules.pass_timer_s, rules.play_timer_s)
+    pass_s, play_s = cycled(stops, now, 1) if now in stops else stops[-1]
+    return replace(rules, pass_timer_s=pass_s, play_timer_s=play_s)
+
+
+def seat_note(lobby: LobbyView, seat: int) -> str:
+    player = lobby.seats[seat]
+    if player is None:
+        return ""
+    notes = [f"bot, run by {player.run_by}"] if player.run_by else []
+    notes += ["you"] if seat == lobby.seat else []
+    notes += ["to agree"] if player.name in lobby.to_agree else []
+    notes += [f"starts on {lobby.totals[seat]}"] if lobby.totals else []
+    return ", ".join(notes)
+
+
+def awaited(lobby: LobbyView) -> str:
+    if lobby.must_agree:
+        return "Do you agree to these rules?"
+    if empty := lobby.seats.count(None):
+        return f"Waiting for {counted(empty, 'more player')}."
+    return f"Waiting for {listed(lobby.to_agree)} to agree." if lobby.to_agree else "Starting…"
+
+
+class Lobby:
+    def __init__(self, table: Table, edit_rules: Callable[[Rules], None]) -> None:
+        self._send = table.send
+        self._edit_rules = edit_rules
+        self._row = 0
+
+    def bindings(self, lobby: LobbyView) -> list[Binding]:
+        send, seats = self._send, len(lobby.seats)
+        keys = [Binding("enter", "agree", lambda: send(Agree(lobby.rules)))] * lobby.must_agree
+        if not lobby.hosting:
+            return keys
+        row = self._row = self._row % seats
+        if None in lobby.seats:
+            keys.append(Binding("b", "add a bot", lambda: send(AddBot())))
+        keys += [
+            Binding("r", "rules", lambda: self._edit_rules(lobby.rules)),
+            Binding("t", "timers", lambda: send(SetRules(relaxed(lobby.rules)))),
+            Binding("l", "bot level", lambda: send(SetLevel(cycled(LEVELS, lobby.level, 1)))),
+            Binding("up", "seat", partial(self._go, row - 1)),
+            Binding("down", "seat", partial(self._go, row + 1)),
+            *(Binding(f"seat:{seat}", "", partial(self._go, seat)) for seat in range(seats)),
+        ]
+        if lobby.seats[row]:
+            keys.append(Binding("m", "move down", partial(self._move, (row + 1) % seats)))
+            if row != lobby.seat:
+                keys.append(Binding("x", "remove", lambda: send(Remove(row))))
+        return keys
+
+    def _go(self, row: int) -> None:
+        self._row = row
+
+    def _move(self, other: int) -> None:
+        self._send(Swap(self._row, other))
+        self._row = other
+
+    def draw(self, canvas: Canvas, area: Box, lobby: LobbyView, code: str | None) -> None:
+        wide = min(area.width, 100)
+        warnings = paragraphs([f"! {text}" for text in lobby.warnings], wide - 2, "alert")
+        split = wide // 2
+        rules = paragraphs(
+            [*rules_in_force(lobby.rules), f"Bots play at level {lobby.level}."], wide - split - 4
+        )
+        least = len(lobby.seats) + 2
+        spare = area.height - len(warnings) - max(least, len(rules) + 2)
+        banner = max(1, min(spare, 14 if area.height > 26 else 9))
+        self._draw_code(canvas, Box(area.x, area.y, area.width, banner), code)
+        rows = min(area.height - banner - len(warnings), max(least, len(rules) + 2))
+        top = area.y + banner + max(0, spare - banner) // 3
+        left = area.x + (area.width - wide) // 2
+        self._draw_seats(canvas, canvas.panel(Box(left, top, split, rows), "Seats"), lobby)
+        inside = canvas.panel(Box(left + split, top, wide - split, rows), "Rules")
+        draw_lines(canvas, inside, rules)
+        if len(rules) > inside.height:
+            canvas.right(inside.right, inside.bottom, " ? more ", "key")
+        draw_lines(canvas, Box(left + 1, top + rows, wide, len(warnings)), warnings)
+
+    def _draw_code(self, canvas: Canvas, box: Box, code: str | None) -> None:
+        canvas.fill(box, "felt")
+        rows = 5 if canvas.ascii else 3
+        block = box.centred(box.width, rows + 2)
+        invitation = f"p2p-hearts join {code}" if code else "p2p-hearts join"
+        y = box.y + (box.height - 1) // 2
+        if box.height > rows and draw_big(canvas, block, code or "open table", "title"):
+            y = block.bottom - 1
+        x = box.middle - (width(invitation) + 13) // 2
+        canvas.spans(x, y, [("Friends run  ", "quiet"), (invitation, "strong")])
+
+    def _draw_seats(self, canvas: Canvas, box: Box, lobby: LobbyView) -> None:
+        for seat, player in enumerate(lobby.seats[: box.height]):
+            line = Box(box.x, box.y + seat, box.width, 1)
+            chosen = lobby.hosting and seat == self._row % len(lobby.seats)
+            x = canvas.put(line.x - 1, line.y, f"{'▶' if chosen else ' '}{seat + 1} ", "key")
+            name = fit(player.name, line.right - x) if player else "empty"
+            x = canvas.put(x, line.y, name, "strong" if player else "quiet") + 2
+            canvas.put(x, line.y, fit(seat_note(lobby, seat), line.right - x + 1), "quiet")
+            canvas.button(line, f"seat:{seat}")

@@ -1,0 +1,70 @@
+"""Reading and writing plain lines, whatever standard input and output turn out to be."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from p2p_hearts.console.look import Look
+from p2p_hearts.console.text import to_ascii
+
+_MAX_LINE_BYTES = 1024
+
+
+def write(look: Look, *lines: str) -> None:
+    for line in lines:
+        line = "".join(char if char.isprintable() else " " for char in line)
+        encoding = sys.stdout.encoding or "ascii"
+        line = to_ascii(line.replace("…", "...")) if look.ascii else line
+        print(line.encode(encoding, "replace").decode(encoding), flush=True)
+
+
+class Keyboard:
+    """One reader of standard input for the whole process, since a read cannot be called off.
+
+    It reads the descriptor itself: a thread blocked in `sys.stdin` can abort Python's exit.
+    """
+
+    def __init__(self) -> None:
+        self.lines: SimpleQueue[str | None] = SimpleQueue()  # None is the end of the input
+        self.wake: Callable[[], None] = lambda: None
+        self._thread: threading.Thread | None = None
+
+    def start(self) -> "Keyboard":
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._read, name="keyboard", daemon=True)
+            self._thread.start()
+        elif not self._thread.is_alive():
+            self.lines.put(None)
+        return self
+
+    def ask(self, look: Look, question: str) -> str | None:
+        write(look, question)
+        return self.start().lines.get()
+
+    def _read(self) -> None:
+        pending = b""
+        while chunk := _read_some():
+            *lines, pending = (pending[:_MAX_LINE_BYTES] + chunk).split(b"\n")
+            for line in lines:
+                self._deliver(line)
+        if pending:
+            self._deliver(pending)
+        self.lines.put(None)
+        self.wake()
+
+    def _deliver(self, line: bytes) -> None:
+        encoding = os.device_encoding(0) or "utf-8"
+        self.lines.put(line[:_MAX_LINE_BYTES].decode(encoding, "replace").strip())
+        self.wake()
+
+
+def _read_some() -> bytes:
+    try:
+        return os.read(0, _MAX_LINE_BYTES)
+    except OSError:
+        return b""
+
+
+KEYBOARD = Keyboard()

@@ -1,0 +1,85 @@
+"""The main screens, each reached by playing up to it."""
+
+from p2p_hearts.peer import view
+from p2p_hearts.rules import Rules
+from p2p_hearts.table.events import Cause
+from tests.console.fake import FakeTable, Player, lobby
+
+
+def in_lobby(size, look, **changes):
+    table = FakeTable(deal=False)
+    table.push(lobby=lobby(**changes))
+    return Player(table, size, look)
+
+
+def passing(size, look):
+    player = Player(FakeTable(), size, look)
+    player.press(*"ah", "left", "enter", "left", "left")
+    return player
+
+
+def playing(size, look, seats=4):
+    player = Player(
+        FakeTable(Rules(seats), seed=3, totals=(17, 27, 8, 0, 40, 5)[:seats]), size, look
+    )
+    hand = lambda: player.table.hand.public  # noqa: E731
+    player.play_until(lambda: len(hand().tricks) >= 3 and len(hand().trick.plays) >= 2)
+    player.table.push(view.Said(1, "Bo", "who has the queen?"))
+    player.wait(4)
+    return player
+
+
+def scores(size, look):
+    player = Player(FakeTable(), size, look)
+    player.play_hand()
+    player.press("enter")
+    player.play_hand()
+    player.wait(10)
+    return player
+
+
+def end(size, look):
+    player = Player(FakeTable(Rules(hands=1, target=None), seed=2), size, look)
+    player.play_hand()
+    player.wait(10)
+    return player
+
+
+def watching(size, look):
+    player = Player(FakeTable(seat=None), size, look)
+    player.wait(7.2)
+    return player
+
+
+def poll(size, look):
+    player = playing(size, look)
+    offer = view.Poll((view.Leaver(1, "Bo", Cause.LOST, 26),), False, ("Ada", "Di"), True)
+    player.table.push(absent=(view.Absence(1, 31),), poll=offer)
+    player.look()
+    return player
+
+
+def after(scene, *keys):
+    def reach(size, look):
+        player = scene(size, look)
+        player.press(*keys)
+        return player
+
+    return reach
+
+
+SCENES = {
+    "lobby": in_lobby,
+    "rules": after(in_lobby, "r", "down"),
+    "passing": passing,
+    "playing": playing,
+    "three": lambda size, look: playing(size, look, 3),
+    "five": lambda size, look: playing(size, look, 5),
+    "six": lambda size, look: playing(size, look, 6),
+    "help": after(playing, "?"),
+    "poll": poll,
+    "scores": scores,
+    "tricks": after(scores, "l"),
+    "end": end,
+    "watching": watching,
+}
