@@ -1,6 +1,7 @@
 """The UDP datagrams of discovery and pairing, as protocol/network.md lays them out."""
 
 import enum
+import functools
 import struct
 from dataclasses import dataclass
 from typing import Annotated
@@ -98,6 +99,7 @@ def pack(number: int, body: Body) -> bytes:
     return _HEADER.pack(MAGIC, VERSION, isinstance(body, Ask), number) + encode(body, Body)
 
 
+@functools.lru_cache(maxsize=64)  # Most of what is heard is an announcement, repeated.
 def unpack(data: bytes) -> tuple[int, Body | Foreign]:
     """The table number and the body, or `Malformed`."""
     if not _HEADER.size <= len(data) <= MAX_DATAGRAM_BYTES:

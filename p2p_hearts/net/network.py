@@ -26,7 +26,7 @@ __all__ = ["MAX_MESSAGE_BYTES", "Network", "NetworkError", "machine_key"]
 
 ANNOUNCE_EVERY_S = 1.0
 LINK_WITHIN_S = 8.0
-_TICK_S = 0.25
+_MENDING_TICK_S = 0.25
 _SEEKING_TICK_S = 0.05
 _SURVEY_S = 0.08
 _ANY_PORT_TRIES = 8
@@ -192,7 +192,9 @@ class Network:
         return True
 
     def _tick(self, now: float) -> None:
-        self._tick_at = now + (_SEEKING_TICK_S if self._seeker else _TICK_S)
+        is_missing_someone = len(self.linked()) < len(self._mesh.contacts)
+        rest_s = _MENDING_TICK_S if is_missing_someone else ANNOUNCE_EVERY_S
+        self._tick_at = now + (_SEEKING_TICK_S if self._seeker else rest_s)
         self._mesh.tick(now)
         for machine, (deadline, table) in list(self._awaited.items()):
             if now >= deadline:
@@ -202,8 +204,7 @@ class Network:
                 if table is not None:
                     self._events.append(SeekFailed(advice.unreachable(table)))
         if now >= self._announce_at:
-            self._announce_at = now + ANNOUNCE_EVERY_S - _TICK_S / 2
-            is_missing_someone = len(self.linked()) < len(self._mesh.contacts)
+            self._announce_at = now + 0.9 * ANNOUNCE_EVERY_S
             if self._offered is not None:
                 self._radio.shout(self._offered[0].code.number, self._offered[1], now)
             if is_missing_someone or (self._mesh.contacts and self._offered is None):
@@ -231,7 +232,7 @@ class Network:
             self._on_trial.add(machine)
             self._mesh.admit(machine)
         self._awaited[machine] = time.monotonic() + LINK_WITHIN_S, table
-        self._announce_at = 0.0
+        self._tick_at, self._announce_at = time.monotonic() + _SEEKING_TICK_S, 0.0
 
     def _hear(self, heard: Heard, now: float) -> None:
         number, body, source, is_direct = heard
@@ -264,7 +265,6 @@ class Network:
                 self._await_link(news.machine, None)
                 # Dialled at the next tick: the guest lets us in only once it has our welcome.
                 self._mesh.contacts[news.machine].hint(source, now)
-                self._tick_at = time.monotonic() + _SEEKING_TICK_S
             elif news is not None:
                 self._events.append(news)
         if answer is not None:
