@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from p2p_hearts.console.reader import Lines, Page, definitions, paragraphs
+from p2p_hearts.console.drawing.reader import Lines, Page, definitions, paragraphs
 from p2p_hearts.console.words import rules_in_force
 from p2p_hearts.rules import Rules
 
@@ -77,10 +77,11 @@ def _rules_page(rules: Rules, room: int) -> Lines:
     ]
 
 
-def help_pages(rules: Rules) -> dict[str, Page]:
-    return {
+def help_pages(rules: Rules, first: str = "Keys") -> dict[str, Page]:
+    pages: dict[str, Page] = {
         "Keys": partial(definitions, KEYS),
         "Rules": partial(_rules_page, rules),
         "Glossary": partial(definitions, GLOSSARY),
         "Strategy": partial(definitions, STRATEGY),
     }
+    return {first: pages[first]} | pages

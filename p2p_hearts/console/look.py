@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 # Each pace multiplies every pause of the table.
 PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45, "instant": 0.0}
+BACKGROUNDS = ("auto", "dark", "light")
 _SIGNS = "♣♦♥♠╭─▲✓…"
 
 
@@ -13,7 +14,7 @@ _SIGNS = "♣♦♥♠╭─▲✓…"
 class Look:
     plain: bool = False
     ascii: bool = False
-    background: str = "auto"  # or "dark", "light"
+    background: str = "auto"
     four_colour: bool = False
     colour: bool = True
     pace: str = "normal"

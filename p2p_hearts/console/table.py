@@ -11,12 +11,12 @@ def run_table(
     """With `auto` nothing is asked. With `teach` each rule is explained as it comes up."""
     look = look.fitted()
     if look.plain:
-        from p2p_hearts.console.lines import run_lines
+        from p2p_hearts.console.plain.lines import run_lines
 
         return run_lines(table, look, auto=auto, hint=hint, teach=teach)
 
-    from p2p_hearts.console.seated import TableScreen
-    from p2p_hearts.console.terminal import Terminal
+    from p2p_hearts.console.drawing.terminal import Terminal
+    from p2p_hearts.console.screen.seated import TableScreen
 
     terminal = Terminal()
     screen = TableScreen(

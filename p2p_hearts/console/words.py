@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from p2p_hearts.console.text import counted, listed
+from p2p_hearts.console.drawing.text import counted, listed
 from p2p_hearts.peer.view import (
     Fraud,
     GameView,

@@ -4,9 +4,9 @@ import queue
 import random
 from dataclasses import replace
 
-from p2p_hearts.console.canvas import Canvas
+from p2p_hearts.console.drawing.canvas import Canvas
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.seated import TableScreen
+from p2p_hearts.console.screen.seated import TableScreen
 from p2p_hearts.peer import commands, view
 from p2p_hearts.peer.view import GameView, PlayerView, Question, RoomView, Stage, Update
 from p2p_hearts.rules import Card, Hand, Match, PublicHand, Rules, timer_pass

@@ -1,9 +1,45 @@
 """The main screens, each reached by playing up to it."""
 
+import threading
+from dataclasses import replace
+
+from p2p_hearts.console.start.menu import Option, Preferences, Services, Survey
+from p2p_hearts.console.start.screen import StartScreen
+from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer import view
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.events import Cause
 from tests.console.fake import FakeTable, Player, lobby
+
+
+def start(size, look, **changes):
+    tables = (Option("7-", "7  Ada", "2 seats free · to=50"), Option("12", "12  Bo", "open"))
+    services = Services(
+        save=lambda _: None,
+        games=lambda _: (),
+        look_around=lambda: (survey for survey in [Survey(tables)]),
+        check_code=lambda text: str(TableCode.parse(text)),
+    )
+    woken = threading.Event()
+    preferences = Preferences("Ada", "normal", Rules(), look)
+    screen = StartScreen(preferences, replace(services, **changes), woken.set, "")
+    player = Player(size=size, screen=screen)
+    player.woken = woken
+    return player
+
+
+def nearby(size, look):
+    player = start(size, look)
+    player.press("j")
+    assert player.woken.wait(60)
+    player.look()
+    return player
+
+
+def lesson(size, look):
+    player = Player(FakeTable(), size, look, teach=True)
+    player.press("enter")
+    return player
 
 
 def in_lobby(size, look, **changes):
@@ -69,6 +105,10 @@ def after(scene, *keys):
 
 
 SCENES = {
+    "start": start,
+    "nearby": nearby,
+    "settings": after(start, "s", "down"),
+    "lesson": lesson,
     "lobby": in_lobby,
     "rules": after(in_lobby, "r", "down"),
     "passing": passing,

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from p2p_hearts.console import narrator, words
+from p2p_hearts.console import words
 from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.gathering import LEVELS, relaxed
 from p2p_hearts.console.help import GLOSSARY, STRATEGY, rule_sentences
-from p2p_hearts.console.lobby import LEVELS, relaxed
+from p2p_hearts.console.plain import narrator
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import GameView, LobbyView
 from p2p_hearts.rules import Card, Rules, UnreadableCard

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from p2p_hearts.console.canvas import Box, Canvas, Span
-from p2p_hearts.console.cards import HUGE, LARGE, MEDIUM, SMALL, Face, Size, draw_card
-from p2p_hearts.console.text import fit, width
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
+from p2p_hearts.console.drawing.cards import HUGE, LARGE, MEDIUM, SMALL, Face, Size, draw_card
+from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.rules import Trick
 
 # Clockwise from the bottom: half-columns from the middle, and 0, 1, 2 for top, middle, bottom.
@@ -43,7 +43,7 @@ def draw_felt(
         (
             size
             for size in (HUGE, LARGE, MEDIUM)
-            if 2 * size.height + (10 if size == HUGE else 2) <= box.height
+            if 2 * size.height + (6 if size == HUGE else 2) <= box.height
             and 3 * size.width + 2 * _PLATE_COLUMNS <= box.width
         ),
         SMALL,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from p2p_hearts.console.canvas import Box, Canvas
-from p2p_hearts.console.keys import Binding, edited
-from p2p_hearts.console.reader import draw_lines, paragraphs
-from p2p_hearts.console.text import fit
+from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.keys import Binding, edited
+from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
+from p2p_hearts.console.drawing.text import fit
 from p2p_hearts.rules import HOUSE_RULES, HouseRule, Rules
 
 _T = TypeVar("_T")

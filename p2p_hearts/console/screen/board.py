@@ -3,30 +3,22 @@
 import math
 
 from p2p_hearts.console import words
-from p2p_hearts.console.big import draw_big
-from p2p_hearts.console.canvas import Box, Canvas, Span
-from p2p_hearts.console.cards import card_spans
-from p2p_hearts.console.felt import Plate, draw_felt
+from p2p_hearts.console.drawing.big import draw_big
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
+from p2p_hearts.console.drawing.cards import card_spans
+from p2p_hearts.console.drawing.felt import Plate, draw_felt
+from p2p_hearts.console.drawing.header import draw_header
+from p2p_hearts.console.drawing.reader import Lines, draw_lines, paragraphs
+from p2p_hearts.console.drawing.sheet import score_lines
+from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.reader import Lines, draw_lines, paragraphs
-from p2p_hearts.console.sheet import score_lines
-from p2p_hearts.console.talk import Talk
-from p2p_hearts.console.text import fit, width
+from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.peer.view import GameView, Stage
 from p2p_hearts.rules import QUEEN_OF_SPADES, Play, Trick
 
 
 def names(game: GameView) -> list[str]:
     return [words.who(game, seat) for seat in range(len(game.players))]
-
-
-def draw_header(canvas: Canvas, box: Box, left: list[str], right: list[Span]) -> None:
-    """Of the parts on the left, the last give way to those on the right."""
-    canvas.fill(box, "bar")
-    end = box.right - 1 - sum(width(text) for text, _ in right)
-    canvas.spans(end, box.y, right)
-    x = canvas.put(box.x + 1, box.y, "" if canvas.ascii else "♥ ", "brand")
-    canvas.put(x, box.y, fit(" · ".join(left), end - x - 1), "strong")
 
 
 def draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:
@@ -124,6 +116,9 @@ def draw_side(canvas: Canvas, box: Box, follower: Follower, game: GameView, talk
             cards = [(text.strip(), ink) for text, ink in cards]
         canvas.button(Box(box.x, box.y + len(lines), box.width, 2), "l")
         lines += [[(fit(title, inside.width), "quiet")], cards, [("─" * inside.width, "quiet")]]
+    if game.scores and inside.height >= 28 and not follower.on_sheet:
+        sheet = score_lines(names(game), game.scores, game.totals, inside.width, rows=9)
+        lines += [*sheet[:-2], [("─" * inside.width, "quiet")]]
     if (rows := inside.height - len(lines)) > 0:
         lines += talk.lines(inside.width + 1, rows)
     draw_lines(canvas, inside, lines)
@@ -170,4 +165,6 @@ def draw_dialog(canvas: Canvas, area: Box, title: str, texts: list[str]) -> None
     room = min(area.width - 4, 64)
     lines = paragraphs(texts, room)
     wide = max(len(title) + 4, *(width(line[0][0]) for line in lines))
-    draw_lines(canvas, canvas.panel(area.centred(wide + 4, len(lines) + 2), title), lines)
+    box = area.centred(wide + 4, len(lines) + 2)
+    box = Box(box.x, box.y, box.width, len(lines) + 2)  # it may overhang: no line is to be cut
+    draw_lines(canvas, canvas.panel(box, title), lines)

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
+from p2p_hearts.console.drawing.text import to_ascii
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.text import to_ascii
 
 _MAX_LINE_BYTES = 1024
 

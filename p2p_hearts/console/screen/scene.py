@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from p2p_hearts.console import board, lobby, words
-from p2p_hearts.console.canvas import Box, Canvas
-from p2p_hearts.console.cards import draw_fan
+from p2p_hearts.console import gathering, words
+from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.cards import draw_fan
+from p2p_hearts.console.drawing.form import Form
+from p2p_hearts.console.drawing.header import draw_header
+from p2p_hearts.console.drawing.keys import Binding, draw_keys
+from p2p_hearts.console.drawing.reader import Reader, draw_lines, paragraphs
+from p2p_hearts.console.drawing.text import counted, fit, tail, width
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.form import Form
-from p2p_hearts.console.keys import Binding, draw_keys
-from p2p_hearts.console.layout import Layout, lay_out
-from p2p_hearts.console.prompt import Prompt, draw_prompt, prompt_for
-from p2p_hearts.console.reader import Reader, draw_lines, paragraphs
-from p2p_hearts.console.talk import Talk
-from p2p_hearts.console.text import counted, fit, tail, width
-from p2p_hearts.console.turn import Turn
+from p2p_hearts.console.screen import board, lobby
+from p2p_hearts.console.screen.layout import Layout, lay_out
+from p2p_hearts.console.screen.prompt import Prompt, draw_prompt, prompt_for
+from p2p_hearts.console.screen.talk import Talk
+from p2p_hearts.console.screen.turn import Turn
 from p2p_hearts.peer.view import GameView, LobbyView, Stage
 
 _LEAVING = [
@@ -48,7 +50,7 @@ def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> Non
     elif follower.lobby:
         _draw_lobby(canvas, layout, scene, follower.lobby)
     else:
-        board.draw_header(canvas, layout.header, ["Hearts"], [])
+        draw_header(canvas, layout.header, ["Hearts"], [])
         canvas.fill(layout.body, "felt")
         canvas.centre(layout.body, layout.body.bottom // 2, "Looking for the table…", "strong")
     _draw_news(canvas, layout, scene)
@@ -66,12 +68,13 @@ def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> Non
 
 def _draw_lobby(canvas: Canvas, layout: Layout, scene: Scene, view: LobbyView) -> None:
     fingerprint = [("fingerprint ", "quiet"), (view.fingerprint, "")] if view.fingerprint else []
-    board.draw_header(canvas, layout.header, ["Hearts", "lobby"], fingerprint)
+    draw_header(canvas, layout.header, ["Hearts", "lobby"], fingerprint)
     body = layout.body
+    canvas.fill(body, "felt")
     scene.lobby.draw(
         canvas, Box(body.x, body.y, body.width, body.height - 1), view, scene.follower.code
     )
-    prompt = Prompt(lobby.awaited(view))
+    prompt = Prompt(gathering.awaited(view))
     if view.must_agree:
         prompt = Prompt("Press enter to agree to these rules.", True, key="enter")
     draw_prompt(canvas, Box(body.x, body.bottom - 1, body.width, 1), prompt, scene.follower)
@@ -89,12 +92,18 @@ def _draw_game(canvas: Canvas, layout: Layout, scene: Scene, game: GameView) -> 
     if layout.side:
         board.draw_side(canvas, layout.side, follower, game, scene.talk)
     prompt = prompt_for(follower, game, scene.turn, scene.auto)
+    if scene.lesson and prompt.mine:
+        prompt = Prompt("")
     draw_prompt(canvas, layout.prompt, prompt, follower)
     if room.fraud or room.poll:
         texts = [accusation.text for accusation in room.fraud]
         texts += ["The proof is in the transcript."] if room.fraud else []
         texts += words.poll_lines(room.poll) if room.poll else []
-        board.draw_dialog(canvas, layout.body, "Cheating" if room.fraud else "Go on?", texts)
+        if room.poll and not room.poll.agreed:
+            texts.append(
+                f"{words.missing(game, room, follower.room_age_s)} Press g, or wait.".strip()
+            )
+        board.draw_dialog(canvas, layout.felt, "Cheating" if room.fraud else "Go on?", texts)
     _draw_status(canvas, layout.status, follower, game)
     return prompt
 

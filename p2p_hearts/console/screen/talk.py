@@ -3,8 +3,8 @@
 from collections import deque
 from dataclasses import dataclass
 
-from p2p_hearts.console.reader import Lines
-from p2p_hearts.console.text import wrap
+from p2p_hearts.console.drawing.reader import Lines
+from p2p_hearts.console.drawing.text import wrap
 
 _KEPT = 200
 _FRESH_S = 6.0

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from p2p_hearts.console.canvas import Box, Canvas
-from p2p_hearts.console.text import width
+from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.text import width
 
 _CAPS = {"c-c": "^C", "escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
+_ASCII_CAPS = _CAPS | {"left": "left/", "right": "right", "up": "up/", "down": "down"}
 _GAP = 2
 
 
@@ -37,27 +38,26 @@ def draw_keys(canvas: Canvas, box: Box, bindings: Sequence[Binding]) -> None:
     for binding in bindings:
         if binding.label:
             groups.setdefault(binding.label, []).append(binding.key)
-    labels = list(groups)
-    while (places := _arrange(box, labels, groups)) is None:
+    labels, caps = list(groups), _ASCII_CAPS if canvas.ascii else _CAPS
+    sizes = {
+        label: sum(len(caps.get(key, key)) for key in keys) + 1 + width(label)
+        for label, keys in groups.items()
+    }
+    while (places := _arrange(box, [sizes[label] for label in labels])) is None:
         spare = [label for label in labels if groups[label] != ["?"]]
         labels.remove((spare or labels)[-1])
     for label, (x, y) in zip(labels, places, strict=True):
-        start = x
         for key in groups[label]:
-            end = canvas.put(x, y, _CAPS.get(key, key), "key")
+            end = canvas.put(x, y, caps.get(key, key), "key")
             canvas.button(Box(x, y, end - x + len(label) + 1, 1), key)
             x = end
-        if x > start:
-            canvas.put(x + 1, y, label)
+        canvas.put(x + 1, y, label)
 
 
-def _arrange(
-    box: Box, labels: list[str], groups: dict[str, list[str]]
-) -> list[tuple[int, int]] | None:
+def _arrange(box: Box, sizes: list[int]) -> list[tuple[int, int]] | None:
     places = []
     x, y = box.x, box.y
-    for label in labels:
-        size = sum(len(_CAPS.get(key, key)) for key in groups[label]) + 1 + width(label)
+    for size in sizes:
         if x + size > box.right:
             x, y = box.x, y + 1
         if y >= box.bottom:

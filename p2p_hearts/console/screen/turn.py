@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from p2p_hearts.console.choosing import Chooser
+from p2p_hearts.console.drawing.keys import Binding
 from p2p_hearts.console.follow import CARD_S, Follower
-from p2p_hearts.console.keys import Binding
 from p2p_hearts.console.link import Advice, Hint
+from p2p_hearts.console.screen.choosing import Chooser
 from p2p_hearts.console.words import named
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.rules import PASS_SIZE, Card, timer_play

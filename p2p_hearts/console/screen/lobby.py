@@ -1,50 +1,20 @@
 """The lobby: the table's code, the seats filling, and the rules to agree to."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from p2p_hearts.console.big import draw_big
-from p2p_hearts.console.canvas import Box, Canvas
-from p2p_hearts.console.form import cycled
-from p2p_hearts.console.keys import Binding
+from p2p_hearts.console.drawing.big import draw_big
+from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.form import cycled
+from p2p_hearts.console.drawing.keys import Binding
+from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
+from p2p_hearts.console.drawing.text import fit, width
+from p2p_hearts.console.gathering import LEVELS, relaxed, seat_note
 from p2p_hearts.console.link import Table
-from p2p_hearts.console.reader import draw_lines, paragraphs
-from p2p_hearts.console.text import counted, fit, listed, width
 from p2p_hearts.console.words import rules_in_force
 from p2p_hearts.peer.commands import AddBot, Agree, Remove, SetLevel, SetRules, Swap
 from p2p_hearts.peer.view import LobbyView
 from p2p_hearts.rules import Rules
-
-LEVELS = ("easy", "normal", "expert")
-
-
-def relaxed(rules: Rules) -> Rules:
-    """The next timers in the round: usual, four times as long, off."""
-    usual = (Rules().pass_timer_s, Rules().play_timer_s)
-    stops = [usual, (4 * usual[0], 4 * usual[1]), (0, 0)]
-    now = (rules.pass_timer_s, rules.play_timer_s)
-    pass_s, play_s = cycled(stops, now, 1) if now in stops else stops[-1]
-    return replace(rules, pass_timer_s=pass_s, play_timer_s=play_s)
-
-
-def seat_note(lobby: LobbyView, seat: int) -> str:
-    player = lobby.seats[seat]
-    if player is None:
-        return ""
-    notes = [f"bot, run by {player.run_by}"] if player.run_by else []
-    notes += ["you"] if seat == lobby.seat else []
-    notes += ["to agree"] if player.name in lobby.to_agree else []
-    notes += [f"starts on {lobby.totals[seat]}"] if lobby.totals else []
-    return ", ".join(notes)
-
-
-def awaited(lobby: LobbyView) -> str:
-    if lobby.must_agree:
-        return "Do you agree to these rules?"
-    if empty := lobby.seats.count(None):
-        return f"Waiting for {counted(empty, 'more player')}."
-    return f"Waiting for {listed(lobby.to_agree)} to agree." if lobby.to_agree else "Starting…"
 
 
 class Lobby:
@@ -83,7 +53,7 @@ class Lobby:
         self._row = other
 
     def draw(self, canvas: Canvas, area: Box, lobby: LobbyView, code: str | None) -> None:
-        wide = min(area.width, 100)
+        wide = min(area.width - 4 * (area.width >= 76), 100)
         warnings = paragraphs([f"! {text}" for text in lobby.warnings], wide - 2, "alert")
         split = wide // 2
         rules = paragraphs(
@@ -91,10 +61,11 @@ class Lobby:
         )
         least = len(lobby.seats) + 2
         spare = area.height - len(warnings) - max(least, len(rules) + 2)
-        banner = max(1, min(spare, 14 if area.height > 26 else 9))
-        self._draw_code(canvas, Box(area.x, area.y, area.width, banner), code)
+        banner = max(1, min(spare, 9 if canvas.ascii else 7))
+        top = area.y + max(0, spare - banner) // 2
+        self._draw_code(canvas, Box(area.x, top, area.width, banner), code)
         rows = min(area.height - banner - len(warnings), max(least, len(rules) + 2))
-        top = area.y + banner + max(0, spare - banner) // 3
+        top += banner
         left = area.x + (area.width - wide) // 2
         self._draw_seats(canvas, canvas.panel(Box(left, top, split, rows), "Seats"), lobby)
         inside = canvas.panel(Box(left + split, top, wide - split, rows), "Rules")
@@ -104,7 +75,6 @@ class Lobby:
         draw_lines(canvas, Box(left + 1, top + rows, wide, len(warnings)), warnings)
 
     def _draw_code(self, canvas: Canvas, box: Box, code: str | None) -> None:
-        canvas.fill(box, "felt")
         rows = 5 if canvas.ascii else 3
         block = box.centred(box.width, rows + 2)
         invitation = f"p2p-hearts join {code}" if code else "p2p-hearts join"

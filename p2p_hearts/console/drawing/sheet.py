@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from p2p_hearts.console.canvas import Span
-from p2p_hearts.console.cards import arranged, card_spans
-from p2p_hearts.console.reader import Lines
-from p2p_hearts.console.text import fit, width
+from p2p_hearts.console.drawing.canvas import Span
+from p2p_hearts.console.drawing.cards import arranged, card_spans
+from p2p_hearts.console.drawing.reader import Lines
+from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.rules import Hand, Trick
 from p2p_hearts.table.events import Scored
 

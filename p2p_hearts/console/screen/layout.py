@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from p2p_hearts.console.canvas import Box
-from p2p_hearts.console.cards import LARGE, MEDIUM, SMALL, Size
+from p2p_hearts.console.drawing.canvas import Box
+from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, SMALL, Size
 
 _SIDE_FROM_COLUMNS = 78
 

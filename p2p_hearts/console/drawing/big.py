@@ -1,6 +1,6 @@
 """Large letters, for a code that is read across a room and for cards on a projector."""
 
-from p2p_hearts.console.canvas import Box, Canvas
+from p2p_hearts.console.drawing.canvas import Box, Canvas
 
 # Five rows of pixels for each character.
 _SHEETS = {

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from p2p_hearts.console import narrator, words
+from p2p_hearts.console import words
 from p2p_hearts.console.follow import Follower
 from p2p_hearts.console.lessons import Teacher
 from p2p_hearts.console.link import Hint, Parting, Table, listen
 from p2p_hearts.console.look import PACES, Look
-from p2p_hearts.console.orders import obey, read_cards
-from p2p_hearts.console.stdio import KEYBOARD, write
+from p2p_hearts.console.plain import narrator
+from p2p_hearts.console.plain.orders import obey, read_cards
+from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.peer.commands import Leave, StepAway
 from p2p_hearts.peer.view import GameView, Outcome, Question, RoomView, Said, Update
 from p2p_hearts.rules import IllegalMove, check_pass, timer_play

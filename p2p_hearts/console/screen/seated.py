@@ -4,21 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from p2p_hearts.console import board, words
-from p2p_hearts.console.canvas import Canvas
+from p2p_hearts.console import words
+from p2p_hearts.console.drawing.canvas import Canvas
+from p2p_hearts.console.drawing.form import Form, RulesDraft
+from p2p_hearts.console.drawing.keys import Binding, dispatch, edited
+from p2p_hearts.console.drawing.reader import Page, Reader
+from p2p_hearts.console.drawing.sheet import dealt_lines, score_lines, trick_lines
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.form import Form, RulesDraft
 from p2p_hearts.console.help import help_pages
-from p2p_hearts.console.keys import Binding, dispatch, edited
 from p2p_hearts.console.lessons import Teacher
 from p2p_hearts.console.link import Hint, Table
-from p2p_hearts.console.lobby import Lobby
 from p2p_hearts.console.look import PACES, Look
-from p2p_hearts.console.reader import Page, Reader
-from p2p_hearts.console.scene import Scene, draw_scene
-from p2p_hearts.console.sheet import dealt_lines, score_lines, trick_lines
-from p2p_hearts.console.talk import Remark
-from p2p_hearts.console.turn import REACTION_S, Turn
+from p2p_hearts.console.screen import board
+from p2p_hearts.console.screen.lobby import Lobby
+from p2p_hearts.console.screen.scene import Scene, draw_scene
+from p2p_hearts.console.screen.talk import Remark
+from p2p_hearts.console.screen.turn import REACTION_S, Turn
 from p2p_hearts.peer.commands import GoOn, Leave, Pause, Say, SetRules, StepAway, TakeSeat
 from p2p_hearts.peer.view import GameView, Outcome, Said
 from p2p_hearts.rules import Rules
@@ -131,6 +132,7 @@ class TableScreen:
         helping = Binding("?", "help", self._help)
         if follower.game:
             return [
+                *self._poll_keys(),
                 *self._game_keys(follower.game),
                 *self._room_keys(follower.game),
                 helping,
@@ -140,13 +142,17 @@ class TableScreen:
             return [*scene.lobby.bindings(follower.lobby), helping, leave]
         return [leave]
 
+    def _poll_keys(self) -> list[Binding]:
+        poll = self.follower.room.poll
+        if not poll or poll.agreed:
+            return []
+        keys = [Binding("g", "go on", lambda: self._send(GoOn()))]
+        if any(leaver.charge for leaver in poll.leavers):
+            keys.append(Binding("f", "forgive and go on", lambda: self._send(GoOn(True))))
+        return keys
+
     def _game_keys(self, game: GameView) -> list[Binding]:
         scene, follower, room = self._scene, self.follower, self.follower.room
-        if room.poll:
-            keys = [Binding("g", "go on", lambda: self._send(GoOn()))]
-            if any(leaver.charge for leaver in room.poll.leavers):
-                keys.append(Binding("f", "forgive and go on", lambda: self._send(GoOn(True))))
-            return [] if room.poll.agreed else keys
         if follower.won:
             keys = [Binding("r", "rematch", self._ask_rematch)] if game.seat is not None else []
             return [*keys, Binding("q", "quit", self._finish), Binding("escape", "", self._finish)]
@@ -224,10 +230,8 @@ class TableScreen:
 
     def _help(self) -> None:
         game, lobby = self.follower.game, self.follower.lobby
-        pages = help_pages(game.public.rules if game else lobby.rules if lobby else Rules())
-        self._scene.panel = Reader(
-            pages if game else {"Rules": pages["Rules"]} | pages, self._close
-        )
+        rules = game.public.rules if game else lobby.rules if lobby else Rules()
+        self._scene.panel = Reader(help_pages(rules, "Keys" if game else "Rules"), self._close)
 
     def _edit_rules(self, rules: Rules) -> None:
         draft = RulesDraft(rules)

@@ -14,8 +14,8 @@ from prompt_toolkit.layout.screen import Char, WritePosition
 from prompt_toolkit.layout.screen import Screen as Buffer
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from p2p_hearts.console import theme
-from p2p_hearts.console.canvas import Canvas, Cell
+from p2p_hearts.console.drawing import theme
+from p2p_hearts.console.drawing.canvas import Canvas, Cell
 from p2p_hearts.console.look import Look
 
 MIN_WIDTH, MIN_HEIGHT = 60, 16

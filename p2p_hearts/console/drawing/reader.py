@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from p2p_hearts.console.canvas import Box, Canvas, Span
-from p2p_hearts.console.keys import Binding
-from p2p_hearts.console.text import wrap
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
+from p2p_hearts.console.drawing.keys import Binding
+from p2p_hearts.console.drawing.text import wrap
 
 Lines = list[list[Span]]
 Page = Callable[[int], Lines]  # given the columns that there is room for

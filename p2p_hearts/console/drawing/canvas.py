@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p_hearts.console.text import columns, fit, to_ascii, width
+from p2p_hearts.console.drawing.text import columns, fit, to_ascii, width
 
 Span = tuple[str, str]  # text, and the name of an ink in `theme`
 Cell = tuple[str, str, str]  # character, ink, ground

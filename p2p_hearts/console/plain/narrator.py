@@ -2,10 +2,9 @@
 
 import re
 
-from p2p_hearts.console import lobby as lobby_screen
-from p2p_hearts.console import words
-from p2p_hearts.console.cards import arranged
-from p2p_hearts.console.text import listed
+from p2p_hearts.console import gathering, words
+from p2p_hearts.console.drawing.cards import arranged
+from p2p_hearts.console.drawing.text import listed
 from p2p_hearts.peer.view import (
     GameView,
     LobbyView,
@@ -102,7 +101,7 @@ def standing(game: GameView) -> list[str]:
 def lobby_told(lobby: LobbyView, code: str | None) -> list[str]:
     seats = [
         f"{seat + 1} {player.name if player else 'empty'}"
-        + (f" ({note})" if (note := lobby_screen.seat_note(lobby, seat)) else "")
+        + (f" ({note})" if (note := gathering.seat_note(lobby, seat)) else "")
         for seat, player in enumerate(lobby.seats)
     ]
     return [
@@ -111,7 +110,7 @@ def lobby_told(lobby: LobbyView, code: str | None) -> list[str]:
         f"Seats: {', '.join(seats)}.",
         *lobby.warnings,
         *(["Type bot to add a bot, or help for more."] if lobby.hosting else []),
-        "Type agree to accept these rules." if lobby.must_agree else lobby_screen.awaited(lobby),
+        "Type agree to accept these rules." if lobby.must_agree else gathering.awaited(lobby),
     ]
 
 

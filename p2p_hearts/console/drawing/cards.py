@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from p2p_hearts.console.big import draw_big
-from p2p_hearts.console.canvas import Box, Canvas, Span
+from p2p_hearts.console.drawing.big import draw_big
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
 from p2p_hearts.rules import Card, Suit
 
 
@@ -15,7 +15,7 @@ class Size:
     height: int
 
 
-SMALL, MEDIUM, LARGE, HUGE = Size(5, 3), Size(7, 5), Size(11, 7), Size(19, 9)
+SMALL, MEDIUM, LARGE, HUGE = Size(5, 3), Size(7, 5), Size(11, 7), Size(15, 11)
 
 # Black and red suits alternate in a hand.
 _SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
@@ -71,7 +71,9 @@ def draw_card(
 def _draw_middle(canvas: Canvas, box: Box, card: Card, size: Size) -> None:
     ink, sign = card.suit.word, card.suit.symbol
     if size == HUGE:
-        draw_big(canvas, box if canvas.ascii else box.inset(0, 1), card.pretty, ink)
+        rows = draw_big(canvas, box, card.face, ink) + 1
+        if not draw_big(canvas, Box(box.x, box.y + rows, box.width, box.height - rows), sign, ink):
+            canvas.centre(box, box.bottom - 1, card.suit.word, ink)
     elif size == MEDIUM:
         canvas.centre(box, box.y, sign, ink)
     elif card.rank in _PIPS:

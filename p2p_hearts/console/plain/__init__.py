@@ -1,0 +1,1 @@
+"""The line mode, for a screen reader or a pipe."""

@@ -1,0 +1,1 @@
+"""The start screen: what `p2p-hearts` alone shows."""

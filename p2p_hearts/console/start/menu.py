@@ -1,0 +1,112 @@
+"""What the start screen offers, what it needs from outside, and what it hands back."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from p2p_hearts.console.drawing.form import Field, cycled
+from p2p_hearts.console.gathering import LEVELS
+from p2p_hearts.console.look import BACKGROUNDS, PACES, Look
+from p2p_hearts.rules import Rules
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+
+
+@dataclass(frozen=True)
+class Option:
+    """A row of a list. `value` is what choosing it means."""
+
+    value: str
+    label: str
+    detail: str = ""
+    key: str = ""
+
+
+MENU = (
+    Option("play", "Play against bots", "a game right now", "p"),
+    Option("host", "Host a table", "friends join with a code", "h"),
+    Option("join", "Join a table", "see the tables nearby", "j"),
+    Option("resume", "Resume", "an unfinished game", "r"),
+    Option("learn", "Learn", "one hand, explained", "l"),
+    Option("replay", "Replay", "step through a past game", "v"),
+    Option("rules", "House rules", "for games that you start", "u"),
+    Option("settings", "Settings", "name, look and pace", "s"),
+)
+HOSTING = (
+    Option("code", "With a code", "only those whom you tell", "c"),
+    Option("spectators", "With spectators", "the code also lets people watch", "s"),
+    Option("open", "Open", "anyone nearby can sit down", "o"),
+)
+NOTHING = {"resume": "There is no unfinished game.", "replay": "There is no past game yet."}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`play`; `learn`; `host` in some way; `join`, `watch` a code; `resume`, `replay` a game."""
+
+    action: str
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The tables heard just now. A value is an open table's whole code, or else `NUMBER-`."""
+
+    tables: tuple[Option, ...] = ()
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Preferences:
+    name: str
+    level: str
+    rules: Rules
+    look: Look
+
+
+@dataclass(frozen=True)
+class Services:
+    """`save` and `check_code` raise `ValueError` with a sentence for the player."""
+
+    save: Callable[[Preferences], None]
+    games: Callable[[str], Sequence[Option]]  # to "resume", or to "replay"
+    look_around: Callable[[], Generator[Survey, None, None]]  # listens until it is closed
+    check_code: Callable[[str], str]
+
+
+class SettingsDraft:
+    """Preferences being edited."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        self.preferences = preferences
+        self._first_name = preferences.name
+
+    def fields(self) -> list[Field]:
+        now = self.preferences
+        return [
+            Field("name", now.name, "Type the name that the others will see.", type=self._name),
+            Field("level", now.level, "How well the bots play.", self._level),
+            self._look("pace", tuple(PACES), "How fast the other players' cards arrive."),
+            self._look("background", BACKGROUNDS, "Auto is dark, unless the terminal says light."),
+            self._look("four-colour", (False, True), "Green clubs and blue diamonds."),
+            self._look("bell", (False, True), "Rings when it is your turn."),
+            self._look("ascii", (False, True), "For a font without suit signs."),
+            self._look("plain", (False, True), "Lines instead of a screen, for a screen reader."),
+        ]
+
+    def _name(self, typed: str) -> None:
+        name = clean(typed, MAX_NAME_CHARS) or self._first_name
+        self.preferences = replace(self.preferences, name=name)
+
+    def _level(self, step: int) -> None:
+        level = cycled(LEVELS, self.preferences.level, step)
+        self.preferences = replace(self.preferences, level=level)
+
+    def _look(self, label: str, choices: Sequence[Any], about: str) -> Field:
+        attribute, look = label.replace("-", "_"), self.preferences.look
+        value = getattr(look, attribute)
+
+        def change(step: int) -> None:
+            changed = replace(look, **{attribute: cycled(choices, value, step)})
+            self.preferences = replace(self.preferences, look=changed)
+
+        return Field(label, {True: "on", False: "off"}.get(value, value), about, change)

@@ -1,0 +1,117 @@
+import pytest
+
+from p2p_hearts.bots import LEVELS
+from p2p_hearts.console import gathering
+from p2p_hearts.console.look import BACKGROUNDS, PACES
+from p2p_hearts.rules import Rules
+from p2p_hearts.runtime.settings import (
+    CHOICES,
+    MAX_BYTES,
+    BadSettings,
+    Settings,
+    load_settings,
+    save_settings,
+)
+
+TEXT = """# mine
+name = "Zoë"
+pace = "fast"
+rules = [
+  "to=50",
+  "jack-of-diamonds",
+]
+four-colour = true
+"""
+MEANT = Settings("Zoë", "fast", four_colour=True, rules=Rules(target=50, jack_of_diamonds=True))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.toml"
+
+
+def test_no_file_means_the_defaults(path):
+    assert load_settings(path) == Settings()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        *((mark, name) for mark in ("", "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")),
+        ("", "cp1252"),
+    ],
+)
+def test_every_way_that_notepad_saves_is_read(path, mark, encoding, newline):
+    path.write_bytes((mark + TEXT.replace("\n", newline)).encode(encoding))
+    assert load_settings(path) == MEANT
+
+
+def test_keys_and_values_may_be_spelt_loosely(path):
+    path.write_text('Four_Color = true\nPACE = " Slow"')
+    assert load_settings(path) == Settings(pace="slow", four_colour=True)
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ('pase = "fast"', "no setting pase. Did you mean pace?"),
+        ('pace = "quick"', 'cannot be "quick". Use one of slow, normal, fast, instant'),
+        ("pace = fast", "cannot read `pace = fast`"),
+        ("name = “Ada”", "straight quotes"),
+        ('bell = "no"', "true or false"),
+        ("name = 7", "in quotes"),
+        ('rules = "to=50"', "Write a list"),
+        ('rules = ["jack-of-diamond"]', "Did you mean jack-of-diamonds?"),
+        ("[look]", "no setting look"),
+        ("ascii = false", "once"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line_and_the_file_is_kept(path, line, told):
+    text = f"# mine\nascii = true\n{line}\nplain = true\n"
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(BadSettings, match=r"settings\.toml, line 3") as refusal:
+        load_settings(path)
+    assert told in str(refusal.value)
+    with pytest.raises(BadSettings):
+        save_settings(path, name="Bo")
+    assert path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("data", [b"#" * (MAX_BYTES + 1), b"a = " + b"[" * 9000, bytes(range(256))])
+def test_what_is_no_settings_file_is_refused(path, data):
+    path.write_bytes(data)
+    with pytest.raises(BadSettings):
+        load_settings(path)
+
+
+def test_saving_changes_only_the_lines_concerned(path):
+    path.write_text(TEXT, encoding="utf-16")
+    save_settings(path, rules=Rules(seats=5), bell=False, pace="fast")
+    assert path.read_text(encoding="utf-8").splitlines() == [
+        "# mine",
+        'name = "Zoë"',
+        'pace = "fast"',
+        'rules = ["seats=5"]',
+        "four-colour = true",
+        "bell = false",
+    ]
+
+
+@pytest.mark.parametrize("name", ['a "b" \\c', "王小明", "🂽", "# = [x]", None])
+def test_any_name_comes_back_as_it_was_saved(path, name):
+    save_settings(path, name="first")
+    save_settings(path, name=name)
+    assert load_settings(path).name == name
+
+
+def test_a_folder_that_cannot_be_made_is_reported(path):
+    path.write_text("")
+    with pytest.raises(BadSettings, match="cannot be saved"):
+        save_settings(path / "settings.toml", name="Bo")
+
+
+def test_the_choices_are_those_of_the_console_and_the_bots():
+    assert CHOICES["pace"] == tuple(PACES)
+    assert CHOICES["background"] == BACKGROUNDS
+    assert CHOICES["level"] == gathering.LEVELS == tuple(LEVELS)
