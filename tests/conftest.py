@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.lan import lan_fixture  # noqa: F401
+
 os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

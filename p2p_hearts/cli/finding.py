@@ -1,0 +1,62 @@
+"""Which table to join: the code given, or one chosen from the tables nearby."""
+
+import argparse
+import sys
+
+from p2p_hearts.cli.options import bind_address
+from p2p_hearts.cli.status import Failure, Status
+from p2p_hearts.net.browse import Browser
+from p2p_hearts.net.code import BadCode, TableCode
+from p2p_hearts.net.notice import Nearby
+
+_LOOK_S = 0.3
+_LONG_LOOK_S = 3.0
+
+
+def choose_code(args: argparse.Namespace) -> TableCode:
+    if args.code:
+        try:
+            return TableCode.parse(" ".join(args.code))
+        except BadCode as error:
+            raise Failure(str(error)) from error
+    with Browser(bind_address(args), args.at) as browser:
+        tables = browser.look(_LOOK_S) or browser.look(_LONG_LOOK_S, until=bool)
+        if not tables:
+            advice = "No table was found nearby; ask the host, or run `p2p-hearts doctor`."
+            raise Failure(next(iter(browser.other_versions()), advice), Status.UNFINISHED)
+    open_tables = [table for table in tables if table.is_open]
+    if args.auto or args.engine or args.json:
+        if len(open_tables) != 1:
+            raise Failure("Nothing is asked with --auto or --json; give the table's code.")
+        return TableCode(open_tables[0].number)
+    return _ask(tables)
+
+
+def describe(table: Nearby) -> str:
+    notice = table.notice
+    seats = f"{notice.free_seats} {'bot' if notice.started else 'free'} seat"
+    facts = [
+        *(["playing"] if notice.started else []),
+        seats + "s" * (notice.free_seats != 1),
+        "no code needed" if table.is_open else "ask for the code",
+        *notice.rules,
+    ]
+    return f"{table.number:>4}  {notice.host}'s table: {', '.join(facts)}"
+
+
+def _ask(tables: list[Nearby]) -> TableCode:
+    print("Tables nearby:", *map(describe, tables), sep="\n")
+    only = tables[0] if len(tables) == 1 else None
+    while True:
+        try:
+            typed = input(
+                "Enter to sit down: " if only and only.is_open else "Table code: "
+            ).strip()
+        except EOFError:
+            raise Failure("No table was chosen; run `p2p-hearts join CODE`.") from None
+        if only and not typed[:1].isdecimal():
+            typed = f"{only.number} {typed}"
+        try:
+            return TableCode.parse(typed)
+        except BadCode as error:
+            print(error, file=sys.stderr)

@@ -1,0 +1,116 @@
+"""The options that several commands share."""
+
+import argparse
+import math
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from p2p_hearts.bots import LEVELS
+from p2p_hearts.cli.status import Failure
+from p2p_hearts.rules import BadRule, Rules
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+
+UNTIMED = ("pass-timer=0", "play-timer=0")
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isascii() and text.isdecimal() and len(text) < 20):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def seconds(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 86400:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds from 0 to 86400")
+    return value
+
+
+def player_name(text: str) -> str:
+    name = clean(text, MAX_NAME_CHARS + 1)
+    if not 0 < len(name) <= MAX_NAME_CHARS:
+        raise argparse.ArgumentTypeError(f"a name has 1 to {MAX_NAME_CHARS} visible characters")
+    return name
+
+
+def add_look(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
+    parser.add_argument("--ascii", action="store_true", help="no character beyond ASCII")
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    """For every command that follows a game."""
+    add = parser.add_argument
+    add("--name", type=player_name, help="your name (remembered; at first your login name)")
+    add("--json", action="store_true", help="no screen: events as JSON, one a line")
+    add("--transcript", type=Path, metavar="FILE", help="also write the transcript here")
+    add_look(parser)
+    parser.set_defaults(auto=False, engine=None, level=None, think=1.0, patience=60.0)
+    parser.set_defaults(bind=None, port=None, watching=False)
+
+
+def add_seat(parser: argparse.ArgumentParser) -> None:
+    add_table(parser)
+    add = parser.add_argument
+    add("--auto", action="store_true", help="a bot plays your seat, and nothing is ever asked")
+    add("--engine", metavar="COMMAND", help="that program plays your seat")
+    add("--level", choices=LEVELS, help="how well the bots play (default normal)")
+    add("--think", type=seconds, default=1.0, metavar="SECONDS", help="a bot's time for a move")
+
+
+def add_network(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--bind", metavar="ADDRESS", help="use only that interface (or set P2P_HEARTS_BIND)")
+    add("--port", type=whole_number(1, 65535), metavar="N", help="use that port or fail")
+    add(
+        "--patience",
+        type=seconds,
+        default=60.0,
+        metavar="SECONDS",
+        help="with --auto, how long to wait before going on without a seat (default 60)",
+    )
+
+
+def add_finding(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("code", nargs="*", metavar="CODE", help="such as 7-maple-otter; left out, you are asked")
+    add("--at", metavar="ADDRESS[:PORT]", help="where the table is, if it cannot be found")
+    add_network(parser)
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--to", metavar="POINTS", help="the total that ends the game (default 100)")
+    add("--seats", metavar="N", help="3 to 6 players (default 4)")
+    add(
+        "--rule",
+        action="append",
+        default=[],
+        metavar="NAME[=VALUE]",
+        help="a house rule; may be repeated (see `p2p-hearts rules`)",
+    )
+
+
+def rule_words(args: argparse.Namespace) -> list[str]:
+    named = {"to": args.to, "seats": args.seats}
+    return [*args.rule, *(f"{name}={value}" for name, value in named.items() if value is not None)]
+
+
+def read_rules(args: argparse.Namespace, defaults: Iterable[str] = ()) -> Rules:
+    try:
+        return Rules.parse(defaults).amended(rule_words(args))
+    except BadRule as error:
+        raise Failure(str(error)) from error
+
+
+def bind_address(args: argparse.Namespace) -> str | None:
+    return args.bind or os.environ.get("P2P_HEARTS_BIND") or None

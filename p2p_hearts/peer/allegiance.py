@@ -1,0 +1,47 @@
+"""Whether to take up a fully signed charter that validly follows one of our logs."""
+
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.room import SILENCE_S, Room
+from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.log import Log
+from p2p_hearts.table.succession import stayers
+
+
+def should_follow(machine: Machine, room: Room, charter: Charter, place: int) -> bool:
+    before, *rivals = machine.chain.logs[place - 1 :]
+    if rivals:
+        # Votes that crossed can complete two charters. All move to the same one, before any card.
+        dealt = any(log.referee.checked.deals or _has_shared(machine, log) for log in rivals)
+        if dealt or _rank(charter) <= _rank(rivals[0].charter):
+            return False
+    if machine.me in charter.people:
+        return True
+    if _undoes_a_score(before, charter):
+        return False
+    staying = len(stayers(before.charter, charter))
+    if 2 * staying >= len(before.charter.people):
+        return True
+    # A few cannot take the game with them while anyone else is still playing it.
+    game = machine.chain.head.charter.game
+    statuses = [room.status(other) for other in room.others if other not in charter.people]
+    if any(status and status.game == game for status in statuses):
+        return False
+    return machine.seat is None or (staying > 0 and machine.now > SILENCE_S)
+
+
+def _rank(charter: Charter) -> tuple[int, bytes]:
+    """A later attempt leaves more people out, so the smaller table wins."""
+    return -len(charter.people), charter.game
+
+
+def _has_shared(machine: Machine, log: Log) -> bool:
+    referee = log.referee
+    sharing = referee.checked.shuffles == log.charter.rules.seats
+    return sharing and any(seat in referee.entered for seat in log.charter.seats_of(machine.me))
+
+
+def _undoes_a_score(log: Log, charter: Charter) -> bool:
+    """The others may have missed the last trick of a hand that we scored, but no more than that."""
+    referee, previous = log.referee, charter.terms.previous
+    end = previous.rounds + charter.rules.seats if previous else 0
+    return len(referee.scores_within(end)) < len(referee.scores_within(referee.round))

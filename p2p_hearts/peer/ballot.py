@@ -1,0 +1,204 @@
+"""One machine's part in a change of players: voting, signing, and giving up on who will not.
+
+A machine makes no entry while its vote is out. When it sees the same vote from everyone in the
+next charter it signs, and from then on it is bound: the old log is over for it.
+"""
+
+from p2p_hearts.peer import motions
+from p2p_hearts.peer.drafts import Drafts
+from p2p_hearts.peer.lookout import OVERRUN_S, Lookout, Trouble
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.messages import Motion, Stance, Status
+from p2p_hearts.peer.room import Room
+from p2p_hearts.peer.view import Leaver, Poll
+from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.events import Cause
+from p2p_hearts.table.succession import is_same_game
+
+WITHDRAWAL_S = 3
+VOTE_WAIT_S = 120
+NEWCOMER_WAIT_S = 45
+NEWCOMER_SHUNNED_S = 300
+
+
+class Ballot:
+    def __init__(
+        self, machine: Machine, room: Room, drafts: Drafts, shunned_until: dict[bytes, float]
+    ) -> None:
+        self._machine, self._room, self._drafts = machine, room, drafts
+        self._log = machine.chain.head
+        self._shunned_until = shunned_until
+        self.lookout = Lookout(machine, room)
+        self._motion: Motion | None = None
+        self._vote: Motion | None = None
+        self._voted_at = 0.0
+        self._consent: set[int] | None = None  # whom we have agreed to go on without
+        self._bound: set[int] | None = None
+        self._given_up: set[int] = set()
+        self._forgives = False
+        self._voting_s = self._signing_s = 0.0
+        previous = drafts.latest.terms.previous if drafts.latest else None
+        if previous and previous.game == self._log.charter.game and machine.seat is not None:
+            self._bound = {departure.seat for departure in previous.departures}
+            self._consent = set(self._bound)
+            self._forgives = not any(departure.charge for departure in previous.departures)
+
+    @property
+    def holding(self) -> bool:
+        """Whether this machine must make no entry just now."""
+        return self._consent is not None
+
+    @property
+    def stance(self) -> Stance:
+        bound = None if self._bound is None else tuple(sorted(self._bound))
+        return Stance(self._vote, self._forgives, bound, motions.recent_histories(self._log))
+
+    def go_on(self, forgive: bool) -> None:
+        if self._motion:
+            self._consent = (self._consent or set()) | _leaving(self._motion)
+            self._forgives = forgive
+
+    def tick(self, seconds: float, unattended: bool, about_to_share: bool) -> None:
+        """`seconds` is 0 while the table is paused."""
+        if self._log.referee.match.winner is not None:
+            self._motion = self._vote = self._consent = None
+            return
+        if self._machine.seat is None:
+            self._second()
+            return
+        self._follow_the_bound()
+        self._motion, troubles = self._move(about_to_share)
+        vote = None
+        if motion := self._motion:
+            undecided = _leaving(motion) - (self._consent or set())
+            patience_s = self._machine.conduct.patience_s
+            if unattended and seconds:
+                undecided -= {s for s, trouble in troubles.items() if trouble.age_s >= patience_s}
+            if not undecided:
+                vote = motion
+                self.go_on(self._forgives)
+        self._cast(vote, seconds)
+
+    def poll(self) -> Poll | None:
+        motion, charter = self._motion, self._log.charter
+        if motion is None or not motion.departures:
+            return None
+        leavers = tuple(
+            Leaver(each.seat, charter.players[each.seat].name, each.cause, each.charge)
+            for each in motion.departures
+        )
+        waiting = tuple(charter.players[charter.people[m]].name for m in self._dissenters(motion))
+        same_game = is_same_game(charter, len(charter.people) - len(leavers))
+        return Poll(leavers, self._vote is not None, waiting, same_game)
+
+    def _statuses(self) -> dict[bytes, Status]:
+        """Of the machines that are heard from and in this game, seated or not."""
+        statuses = {each: self._room.status(each) for each in self._room.neighbours}
+        return {m: s for m, s in statuses.items() if s and s.game == self._log.charter.game}
+
+    def _stances(self) -> dict[int, Stance]:
+        statuses = self._statuses()
+        return {s: statuses[m].stance for m, s in self._room.others.items() if m in statuses}
+
+    def _follow_the_bound(self) -> None:
+        """Someone may have signed on the strength of our vote. Then we keep our word."""
+        for stance in self._stances().values() if self._consent is not None else ():
+            bound = stance.bound_without
+            if bound is not None and set(bound) <= (self._consent or set()):
+                self._bound = (self._bound or set()) | set(bound)
+
+    def _move(self, about_to_share: bool) -> tuple[Motion | None, dict[int, Trouble]]:
+        cheats = {self._log.charter.person_behind(seat) for seat in self._log.fouls}
+        stances = {seat: each for seat, each in self._stances().items() if seat not in cheats}
+        end = motions.common_end(self._log, stances)
+        troubles = self.lookout.troubles(end)
+        if not troubles and self._bound is None:
+            self._given_up.clear()
+        for seat in self._given_up | (self._bound or set()):
+            troubles.setdefault(seat, Trouble(Cause.LOST, float("inf")))
+        referee = self._log.referee
+        between_hands = referee.deal.phase is Phase.SHARE and not referee.entered and about_to_share
+        newcomer = None
+        if not troubles and (between_hands or self._bound is not None):
+            newcomer = self._newcomer()
+        if not troubles and newcomer is None and self._bound is None:
+            return None, troubles
+        causes = {seat: trouble.cause for seat, trouble in troubles.items()}
+        return motions.move(self._log, end, causes, newcomer), troubles
+
+    def _newcomer(self) -> bytes | None:
+        charters = [log.charter for log in self._machine.chain.logs]
+        for visitor, status in self._room.visiting().items():
+            welcome = self._shunned_until.get(visitor, 0) <= self._machine.now
+            seat = motions.seat_for(status.person, charters)
+            if welcome and status.manner.wants_seat and seat is not None:
+                return visitor
+        return None
+
+    def _second(self) -> None:
+        """Without a seat, our only vote is for the motion that gives us one."""
+        referee, self._vote = self._log.referee, None
+        for stance in self._stances().values():
+            vote = stance.vote
+            named = vote and vote.newcomer == self._machine.me and not vote.departures
+            if vote and named and (vote.rounds, vote.history) == (referee.round, referee.history):
+                self._vote = vote
+        if self._vote and not self._dissenters(self._vote):
+            self._sign(self._vote)
+
+    def _cast(self, vote: Motion | None, seconds: float) -> None:
+        if vote != self._vote:
+            self._vote, self._voting_s, self._signing_s = vote, 0, 0
+        if vote is None:
+            self._withdraw()
+            return
+        self._voted_at = self._machine.now
+        if dissenters := self._dissenters(vote):
+            self._voting_s += seconds
+            if vote.newcomer and self._voting_s > NEWCOMER_WAIT_S:
+                self._give_up_on({vote.newcomer})
+            elif self._voting_s > VOTE_WAIT_S:
+                self._give_up_on(set(dissenters))
+        elif draft := self._sign(vote):
+            self._bound = _leaving(vote)
+            self._signing_s += seconds
+            if self._signing_s > OVERRUN_S:
+                self._give_up_on(self._drafts.unsigned_by(draft))
+
+    def _withdraw(self) -> None:
+        """Our vote may still be in flight, so play on only once the others have dropped theirs."""
+        if self._bound is None and self._motion is None:
+            others_voting = any(stance.vote for stance in self._stances().values())
+            if not others_voting or self._machine.now - self._voted_at > WITHDRAWAL_S:
+                self._consent, self._forgives = None, False
+
+    def _voters(self, motion: Motion) -> list[bytes]:
+        """Everyone else in the charter that the motion leads to."""
+        stayers = [m for m, seat in self._room.others.items() if seat not in _leaving(motion)]
+        newcomers = {motion.newcomer} - {self._machine.me}
+        return [*stayers, *filter(None, newcomers)]
+
+    def _dissenters(self, motion: Motion) -> list[bytes]:
+        votes = {machine: status.stance.vote for machine, status in self._statuses().items()}
+        return [voter for voter in self._voters(motion) if votes.get(voter) != motion]
+
+    def _sign(self, motion: Motion) -> Charter | None:
+        statuses = [self._statuses()[voter] for voter in self._voters(motion)]
+        people = [self._machine.keys.person, *(status.person for status in statuses)]
+        forgiven = self._forgives and all(status.stance.forgives for status in statuses)
+        draft = motions.draw_up(self._machine.chain.logs, motion, people, forgiven)
+        if draft:
+            self._drafts.sign(draft)
+        return draft
+
+    def _give_up_on(self, machines: set[bytes]) -> None:
+        for machine in machines:
+            if machine in self._room.others:
+                self._given_up.add(self._room.others[machine])
+            else:
+                self._shunned_until[machine] = self._machine.now + NEWCOMER_SHUNNED_S
+
+
+def _leaving(motion: Motion) -> set[int]:
+    return {departure.seat for departure in motion.departures}

@@ -1,0 +1,251 @@
+"""A machine at a game in progress, with a seat or without: what it does, and what it shows."""
+
+import math
+from dataclasses import replace
+
+from p2p_hearts.peer import commands, views
+from p2p_hearts.peer.ballot import Ballot
+from p2p_hearts.peer.catchup import what_we_have
+from p2p_hearts.peer.drafts import Drafts
+from p2p_hearts.peer.lookout import OVERRUN_S
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.manners import Manners
+from p2p_hearts.peer.messages import Goodbye, Have, Hello, Message, Presence, Welcome
+from p2p_hearts.peer.room import Room
+from p2p_hearts.peer.turns import TIMEOUTS_BEFORE_AWAY, Turns
+from p2p_hearts.peer.view import (
+    Absence,
+    Countdown,
+    Ended,
+    Event,
+    GameView,
+    Note,
+    Outcome,
+    Reseated,
+    RoomView,
+    Started,
+    Update,
+)
+from p2p_hearts.rules import Hand, IllegalMove, Rules
+from p2p_hearts.table import events
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.succession import tell_change
+
+FAREWELL_S = 20
+
+
+class Game:
+    def __init__(self, machine: Machine, drafts: Drafts, *, just_arrived: bool) -> None:
+        self._machine, self._drafts = machine, drafts
+        self.room, self._manners = Room(machine), Manners(machine)
+        self._shunned_until: dict[bytes, float] = {}
+        self._last_opened: Hand | None = None
+        self._progress: dict[bytes, Have] = {}
+        self._over_s = 0.0
+        self._shown = Update()
+        self._take_up_charter()
+        standard = machine.chain.head.charter.rules == Rules()
+        if just_arrived and standard and machine.seat is None and not machine.conduct.watching:
+            self._manners.set(wants_seat=True)
+        self.tell(Started())
+
+    @property
+    def neighbours(self) -> list[bytes]:
+        return self.room.neighbours
+
+    def reseat(self) -> None:
+        """A new charter is in force."""
+        earlier, later = (log.charter for log in self._machine.chain.logs[-2:])
+        self._take_up_charter()
+        self.tell(Reseated(tell_change(earlier, later)))
+
+    def receive(self, sender: bytes, message: Message) -> None:
+        match message:
+            case Presence() if sender in self.neighbours:
+                status, seat = self.room.receive(sender, message), self.room.others
+                if status and message.machine in seat:
+                    author = message.machine
+                    for said in self._manners.hear(author, seat[author], status.manner):
+                        self.tell(said)
+            case Hello(person) if person.machine == sender and self._machine.seat is not None:
+                reason = self.room.greet(message)
+                self._machine.out.send([sender], Goodbye(reason) if reason else Welcome())
+            case Have() if sender in self.neighbours:
+                known = {m: have for m, have in self._progress.items() if m in self.neighbours}
+                self._progress = {**known, sender: message}
+
+    def command(self, command: commands.Command) -> None:
+        seat = self._machine.seat
+        match command:
+            case commands.Leave(for_good):
+                self._leave(for_good)
+            case commands.TakeSeat() if seat is None and not self._machine.conduct.watching:
+                self._manners.set(wants_seat=True)
+            case _ if seat is None:
+                pass
+            case commands.Shown(question):
+                self._turns.shown(question)
+            case commands.Answer(question, cards):
+                try:
+                    self._turns.answer(question, cards)
+                except IllegalMove as refusal:
+                    self.tell(Note(str(refusal)))
+            case commands.ScoresShown():
+                self._turns.scores_shown()
+            case commands.Ready():
+                self._turns.get_ready()
+            case commands.StepAway(away):
+                self._manners.set(away=away)
+                self._turns.timeouts = 0
+            case commands.Pause(paused) if seat is not None:
+                self._manners.pause(seat, paused)
+            case commands.Say(text) if seat is not None:
+                for event in self._manners.say(seat, text):
+                    self.tell(event)
+            case commands.GoOn(forgive):
+                self._ballot.go_on(forgive)
+
+    def act(self, seconds: float) -> Entry | None:
+        """Run the clocks, and return the next entry of our own if one is due."""
+        machine, turns, absent = self._machine, self._turns, self.room.absent()
+        if turns.timeouts >= TIMEOUTS_BEFORE_AWAY and not machine.conduct.auto:
+            self._manners.set(away=True)
+        unattended = machine.conduct.auto or self._manners.own.away
+        pauser = self._manners.pauser
+        # Whoever paused may never come back, and a table of bots must not wait for ever.
+        paused_here = pauser is not None and all(self.room.others[m] != pauser for m in absent)
+        self._ballot.tick(0 if paused_here else seconds, unattended, turns.ready)
+        self._ballot.lookout.tick(seconds if self._clocks_run() else 0)
+        self._consider_ending(seconds)
+        if machine.chain.head.fouls or self._ballot.holding:
+            return None
+        turns.tick(seconds if self._clocks_run() else 0, unattended)
+        if pauser is not None and machine.chain.head.referee.deal.phase is not Phase.REVEAL:
+            return None
+        # Dealing to an absent person would make them liable for the charge.
+        return turns.next_entry(may_share=turns.ready and not absent and not self._anyone_left())
+
+    def speak(self, beat: bool) -> None:
+        """Tell the other machines, and the screen, how things stand."""
+        machine = self._machine
+        self.room.announce(self._manners.own, self._ballot.stance, beat)
+        if beat or machine.ended:
+            seated = machine.seat is not None
+            listeners = self.neighbours if seated else list(self.room.others)
+            machine.out.send(listeners, what_we_have(machine.chain))
+        update = self._update(None)
+        if _coarse(update) != _coarse(self._shown):
+            self._show(update)
+
+    def tell(self, event: Event | None) -> None:
+        if isinstance(event, events.Opened):
+            self._last_opened = event.hand
+        elif isinstance(event, events.Scored):
+            self._turns.scored()
+        self._view = None
+        self._show(self._update(event))
+
+    def _take_up_charter(self) -> None:
+        machine = self._machine
+        self.room.reseat()
+        self._turns = Turns(machine)
+        self._ballot = Ballot(machine, self.room, self._drafts, self._shunned_until)
+        self._view: GameView | None = None
+        if machine.seat is not None or (machine.conduct.auto and not machine.conduct.watching):
+            self._manners.set(wants_seat=machine.seat is None)
+
+    def _clocks_run(self) -> bool:
+        held = self._machine.chain.head.fouls or self._ballot.holding or self._anyone_left()
+        return not (held or self._manners.pauser is not None or self.room.absent())
+
+    def _anyone_left(self) -> bool:
+        return any(map(self.room.has_left, self.room.others))
+
+    def _leave(self, for_good: bool) -> None:
+        machine = self._machine
+        log = machine.chain.head
+        if log.referee.match.winner is not None:
+            self._finish()
+            return
+        self._manners.set(leaving=for_good)
+        if log.fouls:
+            story = " ".join(foul.accusation.text for foul in log.fouls.values())
+            machine.ended = Ended(Outcome.FRAUD, f"The game stopped: {story}")
+        else:
+            machine.ended = Ended(Outcome.LEFT, "You left the game.")
+
+    def _consider_ending(self, seconds: float) -> None:
+        machine, others = self._machine, self.room.others
+        log = machine.chain.head
+        if any(seat in self._turns.seats for seat in log.fouls):
+            self._leave(for_good=True)
+        elif log.referee.match.winner is not None:
+            self._over_s += seconds
+            done = log.referee.deal.phase is Phase.DONE or log.fouls
+            if (done and not self._anyone_behind()) or self._over_s > FAREWELL_S:
+                self._finish()
+        elif machine.seat is None:
+            silence_s = min(self.room.absent().get(other, 0) for other in others)
+            if silence_s > max(machine.conduct.patience_s, OVERRUN_S):
+                machine.ended = Ended(Outcome.STOPPED, "The table has stopped answering.")
+
+    def _anyone_behind(self) -> bool:
+        """Whether a machine that we hear may still need something that we hold."""
+        if self._machine.seat is None:
+            return False
+        ours = what_we_have(self._machine.chain)
+        theirs = [self._progress.get(m) for m in self.room.heard_directly()]
+        return any(
+            not have or have.history != ours.history or len(have.convicted) < len(ours.convicted)
+            for have in theirs
+        )
+
+    def _finish(self) -> None:
+        log = self._machine.chain.head
+        match = log.referee.match
+        winner = match.winner or 0
+        text = f"{log.charter.players[winner].name} wins with {match.totals[winner]}."
+        self._machine.ended = Ended(Outcome.FINISHED, text)
+
+    def _update(self, event: Event | None) -> Update:
+        if self._view is None or self._view.question != self._turns.question:
+            self._view = views.game_view(self._machine, self._turns, self._last_opened)
+        return Update(event, game=self._view, room=self._room_view())
+
+    def _show(self, update: Update) -> None:
+        self._shown = replace(update, event=None)
+        self._machine.out.updates.append(update)
+
+    def _room_view(self) -> RoomView:
+        machine, room, own = self._machine, self.room, self._manners.own
+        log, absent, running = machine.chain.head, room.absent(), self._clocks_run()
+        charter, pauser = log.charter, self._manners.pauser
+        statuses = {seat: room.status(other) for other, seat in room.others.items()}
+        away = [seat for seat, status in statuses.items() if status and status.manner.away]
+        may_ask = machine.seat is None and not machine.conduct.watching and not own.wants_seat
+        return RoomView(
+            tuple(Absence(room.others[m], int(seconds)) for m, seconds in absent.items()),
+            len(room.others) - len(absent),
+            tuple(sorted([*away, machine.seat] if own.away and machine.seat is not None else away)),
+            None if pauser is None else charter.players[pauser].name,
+            self._turns.timer(running),
+            self._turns.next_hand(running),
+            self._ballot.poll(),
+            tuple(foul.accusation for foul in log.fouls.values()),
+            may_ask and len(charter.people) < len(charter.players),
+            own.wants_seat,
+            len(room.visiting()),
+        )
+
+
+def _coarse(update: Update) -> Update:
+    """With whole seconds on the clocks, so that a running clock makes one update a second."""
+
+    def rounded(clock: Countdown | None) -> Countdown | None:
+        return clock and replace(clock, left_s=math.ceil(clock.left_s))
+
+    room = update.room
+    return replace(
+        update, room=replace(room, timer=rounded(room.timer), next_hand=rounded(room.next_hand))
+    )

@@ -1,0 +1,221 @@
+"""The host's side of the lobby: filling the seats, and drafting the charter."""
+
+from dataclasses import dataclass, replace
+
+from p2p_hearts.peer import commands, views
+from p2p_hearts.peer.catchup import what_we_have
+from p2p_hearts.peer.drafts import BOT_NAMES, Drafts, distinct_name, seat_players
+from p2p_hearts.peer.keyring import Person, is_sound
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.messages import MAX_VISITORS, Chair, Goodbye, Hello, Message, Reason, Roster
+from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
+from p2p_hearts.rules import Rules
+from p2p_hearts.table.charter import CHARGE, VERSION, Charter, Departure, Player, Previous, Terms
+from p2p_hearts.table.events import Cause
+from p2p_hearts.table.succession import carry_over
+
+GUEST_SILENCE_S = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    rules: Rules
+    bots: int = 0
+    level: str = "normal"
+    spectators: bool = False
+
+
+@dataclass
+class _Guest:
+    name: str
+    machine: bytes
+    key: bytes
+    heard_at: float
+    hello: Hello | None = None  # None after a restart, until the guest speaks again
+
+
+class _Bot:
+    pass
+
+
+class Host:
+    def __init__(self, machine: Machine, drafts: Drafts, plan: Plan) -> None:
+        self._machine, self._drafts, self._plan = machine, drafts, plan
+        self._seats: list[_Guest | _Bot | None] = [None] * plan.rules.seats
+        self._watchers: dict[bytes, float] = {}
+        self._removed: set[bytes] = set()
+        self._sent: Roster | None = None
+        if signed := drafts.latest:
+            self._seats = [self._from_player(player) for player in signed.players]
+            return
+        self._sit(_Guest(machine.keys.name, machine.me, machine.keys.signer.key, 0))
+        for _ in range(plan.bots):
+            self._sit(_Bot())
+
+    @property
+    def neighbours(self) -> list[bytes]:
+        machines = [*(guest.machine for guest in self._guests().values()), *self._watchers]
+        return [machine for machine in machines if machine != self._machine.me]
+
+    def receive(self, sender: bytes, message: Message) -> None:
+        if isinstance(message, Goodbye):
+            self._unseat(sender)
+        elif isinstance(message, Hello) and message.person.machine == sender:
+            if reason := self._greet(message):
+                self._machine.out.send([sender], Goodbye(reason))
+            else:
+                self._machine.out.send([sender], self._roster())
+
+    def command(self, command: commands.Command) -> None:
+        seats, fresh = self._seats, not self._machine.chain.logs
+        match command:
+            case commands.AddBot() if None in seats:
+                self._sit(_Bot())
+            case commands.Remove(seat) if 0 <= seat < len(seats):
+                self._remove(seat)
+            case commands.Swap(a, b) if fresh and {a, b} <= set(range(len(seats))):
+                seats[a], seats[b] = seats[b], seats[a]
+            case commands.SetRules(rules) if fresh:
+                self._set_rules(rules)
+            case commands.Swap() | commands.SetRules():
+                self._note("A continued game keeps its seats and its rules.")
+            case commands.SetLevel(level):
+                self._plan = replace(self._plan, level=level)
+            case commands.Leave():
+                self._machine.out.send(self.neighbours, Goodbye(Reason.CLOSED))
+                self._machine.ended = Ended(Outcome.LEFT, "You closed the table.")
+
+    def tick(self, beat: bool) -> None:
+        machine = self._machine
+        limit_s = machine.conduct.patience_s if self._drafts.latest else 0
+        since = machine.now - max(limit_s, GUEST_SILENCE_S)
+        heard = {guest.machine: guest.heard_at for guest in self._guests().values()}
+        for silent in [m for m, at in (heard | self._watchers).items() if at < since]:
+            self._unseat(silent)
+        roster = self._roster()
+        if roster != self._sent:
+            self._sent = roster
+            machine.out.send(self.neighbours, roster)
+            if roster.draft:
+                self._drafts.sign(Charter.read(roster.draft), host=machine.me)
+        if beat and self._drafts.latest:
+            machine.out.send(self.neighbours, what_we_have(machine.chain))
+
+    def view(self) -> LobbyView | None:
+        return views.lobby_view(self._machine, self._sent, hosting=True) if self._sent else None
+
+    def _greet(self, hello: Hello) -> Reason | None:
+        person, now = hello.person, self._machine.now
+        guests = list(self._guests().values())
+        if person.key in self._removed or not is_sound(person):
+            return Reason.REMOVED
+        if hello.watching:
+            if not self._plan.spectators:
+                return Reason.NO_SPECTATORS
+            if person.machine not in self._watchers and len(self._watchers) >= MAX_VISITORS:
+                return Reason.FULL
+            self._watchers[person.machine] = now
+            return None
+        for guest in guests:
+            if guest.machine == person.machine and guest.key == person.key:
+                guest.hello, guest.heard_at = hello, now
+                return None
+        if any(guest.key == person.key or guest.machine == person.machine for guest in guests):
+            return Reason.KEY_TAKEN
+        if None not in self._seats:
+            return Reason.FULL
+        name = distinct_name(person.name, [guest.name for guest in guests])
+        self._sit(_Guest(name, person.machine, person.key, now, hello))
+        return None
+
+    def _sit(self, who: _Guest | _Bot) -> None:
+        """In a continued game people get their old seats back; the rest fill the bots' first."""
+        chain = self._machine.chain
+        earlier = chain.head.charter.players if chain.logs else ()
+        free = [seat for seat, occupant in enumerate(self._seats) if occupant is None]
+        if isinstance(who, _Bot):
+            free.reverse()
+        seat = min(free, key=lambda seat: bool(earlier) and not earlier[seat].bot)
+        self._seats[seat] = who
+        for old, player in enumerate(earlier):
+            if isinstance(who, _Guest) and player.key == who.key:
+                self._seats[seat], self._seats[old] = self._seats[old], who
+
+    def _from_player(self, player: Player) -> _Guest | _Bot:
+        return _Bot() if player.bot else _Guest(player.name, player.machine, player.key, 0)
+
+    def _guests(self) -> dict[int, _Guest]:
+        return {seat: who for seat, who in enumerate(self._seats) if isinstance(who, _Guest)}
+
+    def _unseat(self, machine: bytes) -> None:
+        self._watchers.pop(machine, None)
+        for seat, guest in self._guests().items():
+            if guest.machine == machine != self._machine.me:
+                self._seats[seat] = None
+
+    def _remove(self, seat: int) -> None:
+        guest = self._guests().get(seat)
+        if guest is None:
+            self._seats[seat] = None
+        elif guest.machine != self._machine.me:
+            self._removed.add(guest.key)
+            self._machine.out.send([guest.machine], Goodbye(Reason.REMOVED))
+            self._unseat(guest.machine)
+
+    def _set_rules(self, rules: Rules) -> None:
+        taken = [who for who in self._seats if who]
+        if len(taken) > rules.seats:
+            self._note(f"{len(taken)} seats are taken; remove someone before having {rules.seats}.")
+            return
+        if rules.seats != len(self._seats):
+            self._seats = [*taken, *[None] * (rules.seats - len(taken))]
+        self._plan = replace(self._plan, rules=rules)
+
+    def _note(self, text: str) -> None:
+        self._machine.out.updates.append(Update(Note(text), lobby=self.view()))
+
+    def _agreed(self, guest: _Guest) -> Person | None:
+        if guest.machine == self._machine.me:
+            return self._machine.keys.person
+        hello = guest.hello
+        return hello.person if hello and hello.agreed == self._plan.rules.words() else None
+
+    def _roster(self) -> Roster:
+        names = [guest.name for guest in self._guests().values()]
+        chairs = tuple(
+            Chair(who.name, who.machine, self._agreed(who) is not None)
+            if isinstance(who, _Guest)
+            else Chair(distinct_name(BOT_NAMES[seat], names), None, True)
+            if who
+            else None
+            for seat, who in enumerate(self._seats)
+        )
+        chain, plan = self._machine.chain, self._plan
+        continues = chain.head.charter.game if chain.logs else None
+        draft = self._draft() if all(chair and chair.agreed for chair in chairs) else None
+        return Roster(plan.rules.words(), plan.level, chairs, continues, draft)
+
+    def _draft(self) -> bytes:
+        plan = self._plan
+        people = {
+            seat: (guest.name, person)
+            for seat, guest in self._guests().items()
+            if (person := self._agreed(guest))
+        }
+        players = seat_players(people, plan.rules.seats)
+        previous = self._previous(players) if self._machine.chain.logs else None
+        terms = Terms(VERSION, plan.rules.words(), plan.level, plan.spectators, players, previous)
+        return Charter.draw_up(terms).body
+
+    def _previous(self, players: tuple[Player, ...]) -> Previous:
+        """Missing a later table costs nothing; only a cheat who stays away is charged."""
+        log = self._machine.chain.head
+        cheats = {log.charter.person_behind(seat) for seat in log.fouls}
+        departures = tuple(
+            Departure(seat, Cause.CHEATED, CHARGE)
+            if seat in cheats
+            else Departure(seat, Cause.LOST, 0)
+            for seat in log.charter.people.values()
+            if players[seat].key != log.charter.players[seat].key
+        )
+        return carry_over(log.referee, log.referee.round, departures)

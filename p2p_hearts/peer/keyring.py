@@ -1,0 +1,76 @@
+"""The keys of one sitting, all derived from two secrets."""
+
+import functools
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from p2p_hearts.crypto.group import in_group
+from p2p_hearts.crypto.signing import Signer, derive, is_signed
+from p2p_hearts.table.charter import MAX_SEATS, Player
+from p2p_hearts.wire.codec import Bytes32, Bytes64, Limit, Name
+
+_LABEL = "sign/machine"
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone who might sit down: their lasting key, then a bot's key for each seat.
+
+    Every key signs `machine`, so nobody can spoil a charter by claiming another's key.
+    """
+
+    name: Name
+    machine: Bytes32
+    keys: Annotated[tuple[Bytes32, ...], Limit(MAX_SEATS + 1, MAX_SEATS + 1)]
+    signatures: Annotated[tuple[Bytes64, ...], Limit(MAX_SEATS + 1, MAX_SEATS + 1)]
+
+    @property
+    def key(self) -> bytes:
+        return self.keys[0]
+
+    def bot_key(self, seat: int) -> bytes:
+        return self.keys[1 + seat]
+
+
+@functools.lru_cache(maxsize=64)
+def is_sound(person: Person) -> bool:
+    return len(set(person.keys)) == len(person.keys) and all(
+        in_group(key) and is_signed(key, signature, _LABEL, person.machine)
+        for key, signature in zip(person.keys, person.signatures, strict=True)
+    )
+
+
+def curve_secret(sitting: bytes) -> bytes:
+    return derive(sitting, "curve")
+
+
+def lasting_signer(identity: bytes, name: str) -> Signer:
+    return Signer(derive(identity, "person", name.encode()))
+
+
+@dataclass(frozen=True)
+class Keyring:
+    """`identity` lasts as long as the user's home folder; `sitting` is fresh for each table."""
+
+    name: str
+    machine: bytes
+    identity: bytes = field(repr=False)
+    sitting: bytes = field(repr=False)
+
+    @functools.cached_property
+    def signer(self) -> Signer:
+        return lasting_signer(self.identity, self.name)
+
+    @functools.cached_property
+    def person(self) -> Person:
+        signers = [self.signer, *map(self._bot_signer, range(MAX_SEATS))]
+        keys = tuple(signer.key for signer in signers)
+        return Person(
+            self.name, self.machine, keys, tuple(s.sign(_LABEL, self.machine) for s in signers)
+        )
+
+    def signer_for(self, seat: int, player: Player) -> Signer:
+        return self._bot_signer(seat) if player.bot else self.signer
+
+    def _bot_signer(self, seat: int) -> Signer:
+        return Signer(derive(self.sitting, "bot", bytes([seat])))

@@ -1,0 +1,66 @@
+"""What all the parts of one peer share: its keys, its chain, its clock and its pending effects."""
+
+from dataclasses import dataclass, field
+
+from p2p_hearts.crypto.group import Entropy
+from p2p_hearts.peer.effects import Effects
+from p2p_hearts.peer.keyring import Keyring
+from p2p_hearts.peer.view import Ended
+from p2p_hearts.table.chain import Chain
+
+BEAT_S = 0.5
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """`paced` means that a screen will say when it has shown a question or a score."""
+
+    auto: bool = False
+    paced: bool = True
+    watching: bool = False
+    patience_s: float = 60
+
+
+@dataclass
+class Machine:
+    keys: Keyring
+    conduct: Conduct
+    entropy: Entropy
+    chain: Chain = field(default_factory=Chain)
+    out: Effects = field(default_factory=Effects)
+    now: float = 0
+    ended: Ended | None = None
+    _counter: int = 0
+
+    @property
+    def me(self) -> bytes:
+        return self.keys.machine
+
+    @property
+    def seat(self) -> int | None:
+        """The person's seat under the charter in force."""
+        return self.chain.head.charter.people.get(self.me) if self.chain.logs else None
+
+    def next_number(self) -> int:
+        self._counter += 1
+        return self._counter
+
+    def count_restart(self) -> None:
+        """Numbers used after a restart are above all those used before it."""
+        self._counter += 2**32
+
+
+class Allowance:
+    """A token bucket: `burst` at once, then `per_second`."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._left, self._at = burst, 0.0
+
+    def spend(self, now: float, amount: float = 1) -> bool:
+        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
+        self._at = now
+        if self._left < amount:
+            return False
+        self._left -= amount
+        return True

@@ -1,0 +1,186 @@
+"""This machine's seats under one charter: asking for choices, timing them, making entries."""
+
+from dataclasses import dataclass
+
+from p2p_hearts.peer.effects import Ask
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.view import Countdown, Question
+from p2p_hearts.rules import Card, IllegalMove, check_pass, timer_pass, timer_play
+from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.table.entry import Content, Entry
+from p2p_hearts.table.seat import Seat
+
+NEXT_HAND_S = 20
+NEXT_HAND_UNATTENDED_S = 4
+# A screen may lag the game to be readable, but a clock never waits longer than this for it.
+MAX_SCREEN_LAG_S = 12
+TIMEOUTS_BEFORE_AWAY = 2
+
+
+def timer_s(deal: Deal) -> int:
+    """The time for a choice in the open round; 0 is no limit."""
+    return deal.rules.pass_timer_s if deal.phase is Phase.PICK else deal.rules.play_timer_s
+
+
+@dataclass
+class _Clock:
+    """Starts when the screen shows what it times."""
+
+    total_s: float
+    lag_s: float
+    spent_s: float = 0
+
+    @property
+    def expired(self) -> bool:
+        return 0 < self.total_s <= self.spent_s
+
+    def run(self, seconds: float) -> None:
+        if self.lag_s > 0:
+            self.lag_s -= seconds
+        else:
+            self.spent_s += seconds
+
+    def view(self, running: bool) -> Countdown | None:
+        left_s = max(0, self.total_s - self.spent_s)
+        return (
+            Countdown(self.total_s, left_s, running and self.lag_s <= 0) if self.total_s else None
+        )
+
+
+@dataclass
+class _Choice:
+    question: Question
+    clock: _Clock
+    bot_asked: bool = False
+    cards: tuple[Card, ...] = ()
+    timed_out: bool = False
+
+
+class Turns:
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._log = machine, machine.chain.head
+        keys, charter, referee = machine.keys, self._log.charter, self._log.referee
+        self.seats = {
+            seat: Seat(
+                referee,
+                seat,
+                keys.signer_for(seat, charter.players[seat]),
+                keys.sitting,
+                machine.entropy,
+            )
+            for seat in charter.seats_of(machine.me)
+        }
+        self.timeouts = 0
+        self._own = machine.seat
+        self._choices: dict[int, _Choice] = {}
+        self._shares: dict[int, Content] = {}  # made while the player reads the score sheet
+        self._next_hand: _Clock | None = None
+
+    @property
+    def question(self) -> Question | None:
+        choice = self._own_choice()
+        return choice.question if choice else None
+
+    @property
+    def ready(self) -> bool:
+        return self._next_hand is None
+
+    def timer(self, running: bool) -> Countdown | None:
+        choice = self._own_choice()
+        return choice.clock.view(running) if choice else None
+
+    def next_hand(self, running: bool) -> Countdown | None:
+        return self._next_hand.view(running) if self._next_hand else None
+
+    def scored(self) -> None:
+        charter = self._log.charter
+        if self._machine.conduct.paced and self.seats and self._log.referee.match.winner is None:
+            untimed = len(charter.people) == 1 and not charter.rules.play_timer_s
+            self._next_hand = _Clock(0 if untimed else NEXT_HAND_S, MAX_SCREEN_LAG_S)
+
+    def scores_shown(self) -> None:
+        if self._next_hand:
+            self._next_hand.lag_s = 0
+
+    def get_ready(self) -> None:
+        self._next_hand = None
+
+    def shown(self, number: int) -> None:
+        for choice in self._choices.values():
+            if choice.question.number == number:
+                choice.clock.lag_s = 0
+
+    def answer(self, number: int, cards: tuple[Card, ...]) -> None:
+        """Raises `IllegalMove` with the reason; the question then stays open."""
+        for seat, choice in self._choices.items():
+            if choice.question.number == number and not choice.cards:
+                _check(choice.question, cards)
+                choice.cards = cards
+                if seat == self._own:
+                    self.timeouts = 0
+
+    def tick(self, seconds: float, unattended: bool) -> None:
+        """`seconds` is 0 while the clocks are held."""
+        self._pose_questions()
+        for seat, choice in self._choices.items():
+            if not choice.cards:
+                self._await(seat, choice, seconds, unattended)
+        if clock := self._next_hand:
+            clock.run(seconds)
+            if clock.expired or (unattended and clock.spent_s >= NEXT_HAND_UNATTENDED_S):
+                self.get_ready()
+
+    def next_entry(self, may_share: bool) -> Entry | None:
+        """One entry that is owed and ready. Once returned it must go into the log."""
+        sharing = self._log.referee.deal.phase is Phase.SHARE
+        for number in self._owing():
+            seat = self.seats[number]
+            if sharing:
+                if number not in self._shares:
+                    self._shares[number] = seat.content()
+                if may_share:
+                    return seat.sign(self._shares.pop(number))
+            elif not seat.must_choose():
+                return seat.sign(seat.content())
+            elif (choice := self._choices.get(number)) and choice.cards:
+                del self._choices[number]
+                return seat.sign(seat.content(choice.cards, choice.timed_out))
+        return None
+
+    def _owing(self) -> list[int]:
+        return [seat for seat in self._log.referee.waiting_for if seat in self.seats]
+
+    def _own_choice(self) -> _Choice | None:
+        choice = None if self._own is None else self._choices.get(self._own)
+        return choice if choice and not choice.cards else None
+
+    def _pose_questions(self) -> None:
+        machine, deal = self._machine, self._log.referee.deal
+        for seat in self._owing():
+            if seat not in self._choices and self.seats[seat].must_choose():
+                view = self.seats[seat].view()
+                question = Question(machine.next_number(), deal.phase is Phase.PICK, view)
+                lag_s = MAX_SCREEN_LAG_S if machine.conduct.paced and seat == self._own else 0
+                self._choices[seat] = _Choice(question, _Clock(timer_s(deal), lag_s))
+
+    def _await(self, seat: int, choice: _Choice, seconds: float, unattended: bool) -> None:
+        question, own = choice.question, seat == self._own
+        choice.clock.run(seconds)
+        if choice.clock.expired:
+            view = question.view
+            choice.cards = timer_pass(view.cards) if question.passing else (timer_play(view),)
+            choice.timed_out = True
+            self.timeouts += own
+        elif (unattended or not own) and choice.clock.lag_s <= 0 and not choice.bot_asked:
+            choice.bot_asked = True
+            self._machine.out.asks.append(Ask(question, self._log.charter.terms.level, own))
+
+
+def _check(question: Question, cards: tuple[Card, ...]) -> None:
+    view = question.view
+    if question.passing:
+        check_pass(view.cards, cards)
+    elif len(cards) != 1:
+        raise IllegalMove("Play one card.")
+    elif refusal := view.public.refusal(view.cards, cards[0]):
+        raise IllegalMove(refusal)

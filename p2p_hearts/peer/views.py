@@ -1,0 +1,106 @@
+"""Making the snapshots of peer/view.py from a machine's state."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.peer.drafts import spread_bots
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.messages import Roster
+from p2p_hearts.peer.turns import Turns
+from p2p_hearts.peer.view import GameView, LobbyView, PlayerView, Stage
+from p2p_hearts.rules import Hand, SeatView
+from p2p_hearts.table.charter import Charter, fingerprint, read_rules
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.events import Checked
+from p2p_hearts.wire.codec import encode
+
+_STAGES = {
+    Phase.PICK: Stage.PASSING,
+    Phase.GIVE: Stage.PASSING,
+    Phase.OPEN: Stage.PLAYING,
+    Phase.PLAY: Stage.PLAYING,
+}
+
+
+def lobby_view(
+    machine: Machine, roster: Roster, *, hosting: bool = False, must_agree: bool = False
+) -> LobbyView | None:
+    """None for a spectator, who has no chair."""
+    chairs = {seat: chair for seat, chair in enumerate(roster.chairs) if chair}
+    own = next((seat for seat, chair in chairs.items() if chair.machine == machine.me), None)
+    if own is None:
+        return None
+    people = {seat for seat, chair in chairs.items() if chair.machine}
+    runners = {
+        bot: chairs[s].name for bot, s in spread_bots(people, chairs.keys() - people).items()
+    }
+    seats = tuple(
+        PlayerView(chair.name, runners.get(seat)) if chair else None
+        for seat, chair in enumerate(roster.chairs)
+    )
+    game = digest("game", roster.draft) if roster.draft else digest("roster", encode(roster))
+    chain = machine.chain
+    caught_up = chain.logs and chain.head.charter.game == roster.continues
+    return LobbyView(
+        seats,
+        own,
+        hosting,
+        read_rules(roster.rules),
+        roster.level,
+        fingerprint(game),
+        must_agree,
+        tuple(chair.name for chair in chairs.values() if not chair.agreed),
+        _warnings(seats),
+        chain.head.referee.match.totals if caught_up else None,
+    )
+
+
+def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameView:
+    chain, seat = machine.chain, machine.seat
+    charter, referee = chain.head.charter, chain.head.referee
+    deal, match = referee.deal, referee.match
+    own = SeatView(0, (), deal.public) if seat is None else turns.seats[seat].view()
+    players = _players(charter)
+    counts = zip(*(astuple(log.referee.checked) for log in chain.logs), strict=True)
+    return GameView(
+        chain.logs[0].charter.game.hex(),
+        fingerprint(charter.game),
+        players,
+        seat,
+        _STAGES.get(deal.phase, Stage.DEALING) if match.winner is None else Stage.OVER,
+        deal.public,
+        own.cards,
+        own.passed,
+        own.received,
+        turns.question,
+        referee.waiting_for,
+        match.totals,
+        tuple(chain.scores()),
+        last_opened,
+        match.winner,
+        Checked(*map(sum, counts)),
+        _warnings(players),
+    )
+
+
+def _players(charter: Charter) -> tuple[PlayerView, ...]:
+    players = charter.players
+    return tuple(
+        PlayerView(player.name, players[charter.person_behind(seat)].name if player.bot else None)
+        for seat, player in enumerate(players)
+    )
+
+
+def _warnings(seats: Sequence[PlayerView | None]) -> tuple[str, ...]:
+    """A machine that runs every seat but one knows the last hand by elimination."""
+    people = [player.name for player in seats if player and not player.run_by]
+    bots = Counter(player.run_by for player in seats if player and player.run_by)
+    if len(people) + seats.count(None) != 2:
+        return ()
+    return tuple(
+        f"{runner}'s machine runs the bot, so it could work out the other person's cards."
+        for runner, count in bots.items()
+        if count + 1 == len(seats) - 1
+    )

@@ -1,0 +1,1 @@
+"""The edge: joins a peer to sockets, the clock, bots and files."""

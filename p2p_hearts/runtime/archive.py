@@ -1,0 +1,76 @@
+"""Keeping transcript files in step with the chain as the game goes."""
+
+import os
+from pathlib import Path
+
+from p2p_hearts.peer.machine import Machine
+from p2p_hearts.runtime.home import FileTrouble, Home
+from p2p_hearts.table.transcript import HEADER, MAGIC, SUFFIX, Record, write_record
+
+# A table that goes on from a stored game may have lost the last few rounds of it.
+_LOOSE_END_BYTES = 64 * 1024
+
+
+def check_destination(path: Path) -> None:
+    """Find out before the game that `--transcript` would fail, or destroy some other file."""
+    existed = path.exists()
+    try:
+        with path.open("a+b") as file:
+            file.seek(0)
+            start = file.read(len(MAGIC))
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise FileTrouble(
+            f"Cannot write the transcript to {path} ({error.strerror}); choose another place."
+        ) from error
+    if not MAGIC.startswith(start):
+        raise FileTrouble(f"{path} exists and is not a transcript; choose another name.")
+
+
+class Archive:
+    def __init__(self, home: Home, extra: Path | None, resumed: bool) -> None:
+        self._home, self._extra, self._resumed = home, extra, resumed
+        self._paths: list[Path] = []
+        self._written: list[Record] = []
+
+    @property
+    def path(self) -> Path | None:
+        return self._paths[-1] if self._written else None
+
+    def write(self, machine: Machine, *, final: bool = False) -> None:
+        """Appends, unless a new charter or new evidence has changed the end of what is there."""
+        records, old = machine.chain.records(), self._written
+        if records == old and not final:
+            return
+        if not self._paths:
+            self._paths = [self._own_path(machine, records), *filter(None, [self._extra])]
+        appending = bool(old) and records[: len(old)] == old
+        data = b"".join(map(write_record, records[len(old) :] if appending else records))
+        for path in self._paths:
+            if appending and path.exists():
+                _write(path, "ab", data, final)
+            else:
+                _write(path, "wb", HEADER + b"".join(map(write_record, records)), final)
+        self._written = records
+
+    def _own_path(self, machine: Machine, records: list[Record]) -> Path:
+        """One file for each game and player, unless that would overwrite a different telling."""
+        folder, game = self._home.transcripts, machine.chain.logs[0].charter.game[:6].hex()
+        folder.mkdir(parents=True, exist_ok=True)
+        usual = folder / f"{game}-{machine.keys.signer.key[:2].hex()}{SUFFIX}"
+        apart = folder / f"{game}-{machine.me[:4].hex()}{SUFFIX}"
+        if machine.conduct.watching or apart.exists():
+            return apart
+        if self._resumed or not usual.exists():
+            return usual
+        ours = HEADER + b"".join(map(write_record, records))
+        return usual if ours.startswith(usual.read_bytes()[:-_LOOSE_END_BYTES]) else apart
+
+
+def _write(path: Path, mode: str, data: bytes, sync: bool) -> None:
+    with path.open(mode) as file:
+        file.write(data)
+        if sync and path.is_file():
+            file.flush()
+            os.fsync(file.fileno())

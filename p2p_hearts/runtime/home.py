@@ -1,0 +1,126 @@
+"""The user's folders: the lasting identity, the remembered name, journals and transcripts."""
+
+import contextlib
+import getpass
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+
+IDENTITY_MAGIC = b"p2p-hearts identity\n\x00\x01"
+SECRET_BYTES = 32
+_LOCK_WAIT_S = 10
+
+
+class FileTrouble(Exception):
+    """A file cannot be used. The message is a sentence with the cause and the next step."""
+
+
+@dataclass(frozen=True)
+class Home:
+    data: Path
+    config: Path
+
+    @classmethod
+    def find(cls) -> "Home":
+        if folder := os.environ.get("P2P_HEARTS_HOME"):
+            return cls(Path(folder).absolute(), Path(folder).absolute())
+        from platformdirs import PlatformDirs
+
+        folders = PlatformDirs("p2p-hearts", appauthor=False)
+        return cls(folders.user_data_path, folders.user_config_path)
+
+    @property
+    def journals(self) -> Path:
+        return self.data / "journals"
+
+    @property
+    def transcripts(self) -> Path:
+        return self.data / "transcripts"
+
+    def stored_transcripts(self) -> list[Path]:
+        """The latest first."""
+        return latest_first(self.transcripts, "*.hearts")
+
+    def name(self, chosen: str | None = None) -> str:
+        """The name last chosen; the first time, the login name."""
+        path = self.data / "name"
+        with contextlib.suppress(OSError):
+            if chosen:
+                self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.write_text(chosen, encoding="utf-8")
+            return (
+                chosen or clean(path.read_text("utf-8", "replace"), MAX_NAME_CHARS) or login_name()
+            )
+        return chosen or login_name()
+
+    def identity(self) -> bytes:
+        """The secret behind this user's lasting keys, one for each name. Made on first use."""
+        from filelock import FileLock
+
+        path = self.data / "identity"
+        try:
+            self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.data / "identity.lock", timeout=_LOCK_WAIT_S):
+                if not path.exists():
+                    replace_privately(path, IDENTITY_MAGIC + secrets.token_bytes(SECRET_BYTES))
+            with path.open("rb") as file:
+                stored = file.read(2 * len(IDENTITY_MAGIC) + SECRET_BYTES)
+        except OSError as error:
+            raise FileTrouble(
+                f"Cannot keep your identity in {self.data} ({error.strerror}); "
+                "make that folder writable, or set P2P_HEARTS_HOME to another."
+            ) from error
+        secret = stored.removeprefix(IDENTITY_MAGIC)
+        if not stored.startswith(IDENTITY_MAGIC) or len(secret) != SECRET_BYTES:
+            raise FileTrouble(
+                f"Your identity file {path} is damaged; restore it, or move it away for new keys."
+            )
+        return secret
+
+
+def login_name() -> str:
+    with contextlib.suppress(OSError, KeyError, ImportError):
+        return clean(getpass.getuser(), MAX_NAME_CHARS) or "Player"
+    return "Player"
+
+
+def latest_first(folder: Path, pattern: str) -> list[Path]:
+    dated = []
+    for path in folder.glob(pattern):
+        with contextlib.suppress(OSError):
+            dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]
+
+
+def open_privately(path: Path, mode: str) -> BinaryIO:
+    """Unbuffered, and readable by its owner only. On Windows the user's profile does that."""
+    return open(path, mode + "b", buffering=0, opener=lambda p, flags: os.open(p, flags, 0o600))  # type: ignore[return-value]
+
+
+def write_through(file: BinaryIO, data: bytes) -> None:
+    """Returns only when all of it is on the disk."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+    os.fsync(file.fileno())
+
+
+def replace_privately(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(path.name + ".new")
+    try:
+        with open_privately(draft, "w") as file:
+            write_through(file, data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):  # Windows cannot open a folder, and has no need to
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,164 @@
+"""The public state of one hand: which round is open, and how each finished round changes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import cast
+
+from p2p_hearts.crypto import group, masking
+from p2p_hearts.crypto.group import IDENTITY, Point
+from p2p_hearts.crypto.masking import Deck, Masked, card_point
+from p2p_hearts.crypto.proof import Claim, Context
+from p2p_hearts.rules import PASS_SIZE, Card, PublicHand, Rules
+from p2p_hearts.table.entry import Commit, Content, Give, Pick, Play, Share, Shuffle
+
+
+class Phase(Enum):
+    """The rounds of a hand, in order. A hand without a pass has no PICK or GIVE."""
+
+    COMMIT = "commit"
+    SHUFFLE = "shuffle"
+    SHARE = "share"
+    PICK = "pick"
+    GIVE = "give"
+    OPEN = "open"
+    PLAY = "play"
+    REVEAL = "reveal"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Deal:
+    public: PublicHand
+    phase: Phase = Phase.COMMIT
+    seed_hashes: tuple[bytes, ...] = ()
+    keys: tuple[Point, ...] = ()
+    table_key: Point = IDENTITY
+    decks: tuple[Deck, ...] = ()  # the first deck, then each seat's shuffle of the one before
+    dealt: tuple[Deck, ...] = ()  # by seat, under that seat's key alone
+    picks: tuple[tuple[int, ...], ...] = ()
+    received: tuple[Deck, ...] = ()
+    held: tuple[Masked, ...] = ()  # by seat, the sum of the cards that it has not played
+
+    @property
+    def rules(self) -> Rules:
+        return self.public.rules
+
+    @property
+    def owed_by(self) -> tuple[int, ...]:
+        if self.phase is Phase.SHUFFLE:
+            return (len(self.decks) - 1,)
+        if self.phase is Phase.PLAY:
+            return (cast(int, self.public.turn),)
+        return () if self.phase is Phase.DONE else tuple(range(self.rules.seats))
+
+    @property
+    def card_points(self) -> list[Point]:
+        return [card_point(card.index) for card in self.rules.deck]
+
+    def positions(self, seat: int) -> range:
+        """Where the seat's cards lie in the last deck."""
+        return range(seat * self.rules.hand_size, (seat + 1) * self.rules.hand_size)
+
+    def shared_positions(self, seat: int) -> list[int]:
+        """The seat unmasks every card but its own."""
+        own = self.positions(seat)
+        return [i for i in range(len(self.rules.deck)) if i not in own]
+
+    def receiver(self, seat: int) -> int:
+        return (seat + self.rules.pass_offset(self.public.number)) % self.rules.seats
+
+    def picked(self, seat: int) -> Deck:
+        return tuple(self.dealt[seat][i] for i in self.picks[seat])
+
+    def allowed_with(self, card: Card | None) -> list[Card]:
+        """What else a seat may hold as it plays `card` or, for None, as it lacks the opener."""
+        barred = {self.rules.opening_card} if card is None else {card, *self.public.must_lack(card)}
+        return sorted(self.public.unplayed - barred)
+
+    def share_claim(self, context: Context, shares: Sequence[Point]) -> Claim:
+        bases = [self.decks[-1][i].A for i in self.shared_positions(context.seat)]
+        return masking.share_claim(context, self.keys[context.seat], bases, shares)
+
+    def give_claim(self, seat: int, given: Deck) -> Claim:
+        receiver_key = self.keys[self.receiver(seat)]
+        return masking.give_claim(self.keys[seat], receiver_key, self.picked(seat), given)
+
+    def holding_claim(self, seat: int, card: Card | None) -> Claim:
+        shown = None if card is None else card_point(card.index)
+        allowed = [card_point(other.index) for other in self.allowed_with(card)]
+        return masking.holding_claim(self.keys[seat], self.held[seat], shown, allowed)
+
+    def after(self, contents: Sequence[Content]) -> "Deal":
+        """The state once this round's checked contents, in seat order, are in."""
+        match self.phase:
+            case Phase.COMMIT:
+                return self._keyed(cast(Sequence[Commit], contents))
+            case Phase.SHUFFLE:
+                return self._shuffled(cast(Shuffle, contents[0]))
+            case Phase.SHARE:
+                return self._unmasked(cast(Sequence[Share], contents))
+            case Phase.PICK:
+                picks = tuple(cast(Pick, pick).positions for pick in contents)
+                return replace(self, phase=Phase.GIVE, picks=picks)
+            case Phase.GIVE:
+                return self._exchanged(cast(Sequence[Give], contents))
+            case Phase.OPEN | Phase.PLAY:
+                return self._played(contents)
+        return replace(self, phase=Phase.DONE)
+
+    def _keyed(self, commits: Sequence[Commit]) -> "Deal":
+        keys = tuple(Point(commit.key) for commit in commits)
+        table_key = group.total(keys)
+        return replace(
+            self,
+            phase=Phase.SHUFFLE,
+            seed_hashes=tuple(commit.seed_hash for commit in commits),
+            keys=keys,
+            table_key=table_key,
+            decks=(masking.first_deck(self.card_points, table_key),),
+        )
+
+    def _shuffled(self, shuffle: Shuffle) -> "Deal":
+        decks = (*self.decks, masking.read_deck(shuffle.deck, len(self.rules.deck)))
+        phase = Phase.SHARE if len(decks) > self.rules.seats else Phase.SHUFFLE
+        return replace(self, phase=phase, decks=decks)
+
+    def _unmasked(self, shares: Sequence[Share]) -> "Deal":
+        deck = list(self.decks[-1])
+        for seat, share in enumerate(shares):
+            positions = self.shared_positions(seat)
+            points = group.read_points(share.shares, len(positions))
+            for i, point in zip(positions, points, strict=True):
+                deck[i] = Masked(deck[i].A, group.subtract(deck[i].B, point))
+        dealt = tuple(tuple(deck[i] for i in self.positions(seat)) for seat in self.owed_by)
+        if self.rules.pass_offset(self.public.number):
+            return replace(self, phase=Phase.PICK, dealt=dealt)
+        return replace(self, phase=Phase.OPEN, dealt=dealt, held=tuple(map(masking.bundle, dealt)))
+
+    def _exchanged(self, gives: Sequence[Give]) -> "Deal":
+        by_receiver = {
+            self.receiver(seat): masking.read_deck(give.cards, PASS_SIZE)
+            for seat, give in enumerate(gives)
+        }
+        received = tuple(by_receiver[seat] for seat in self.owed_by)
+        held = tuple(
+            masking.bundle([*(card for i, card in enumerate(cards) if i not in picks), *new])
+            for cards, picks, new in zip(self.dealt, self.picks, received, strict=True)
+        )
+        return replace(self, phase=Phase.OPEN, received=received, held=held)
+
+    def _played(self, contents: Sequence[Content]) -> "Deal":
+        plays = [
+            (seat, content)
+            for seat, content in zip(self.owed_by, contents, strict=True)
+            if isinstance(content, Play)
+        ]
+        if len(plays) != 1:
+            raise group.Invalid("the opening card is held by no seat, or by two")
+        ((seat, play),) = plays
+        public = self.public.play(seat, Card.from_index(play.card))
+        held = list(self.held)
+        held[seat] = Masked(held[seat].A, group.subtract(held[seat].B, card_point(play.card)))
+        phase = Phase.REVEAL if public.over else Phase.PLAY
+        return replace(self, phase=phase, public=public, held=tuple(held))

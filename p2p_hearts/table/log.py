@@ -1,0 +1,94 @@
+"""One charter's log as a peer keeps it: entries may come twice, early, or from a fork."""
+
+from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Entry, write_evidence
+from p2p_hearts.table.events import Event
+from p2p_hearts.table.referee import Foul, Referee, Settle, Stray, settle_now
+from p2p_hearts.table.transcript import Kind, Record
+
+MAX_ROUNDS_AHEAD = 16
+
+
+class Log:
+    def __init__(self, charter: Charter, record: Record) -> None:
+        self.charter = charter
+        self.charter_record = record
+        self.referee = Referee(charter)
+        self.fouls: dict[int, Foul] = {}  # by seat
+        self._rounds: list[dict[int, Record]] = [{}]
+        self._early: dict[tuple[int, int], Entry] = {}
+
+    def offer(self, entry: Entry, settle: Settle = settle_now) -> list[Event] | None:
+        """The events of an entry that extends the log, or None. A foul goes to `fouls`."""
+        referee = self.referee
+        if entry.round > referee.round:
+            self._hold(entry)
+            return None
+        stored = self._rounds[entry.round].get(entry.seat)
+        if stored and stored.data == entry.data:
+            return None
+        foul = self.fouls.get(entry.seat)
+        if foul and foul.evidence == (entry,):
+            return None
+        if stored or entry.round < referee.round:
+            self.accuse((Entry.read(stored.data), entry) if stored else (entry,))
+            return None
+        try:
+            told = referee.accept(entry, settle)
+        except Stray:
+            return None
+        except Foul as new_foul:
+            self.fouls.setdefault(new_foul.accusation.seat, new_foul)
+            return None
+        self._rounds[-1][entry.seat] = Record(Kind.ENTRY, entry.data)
+        if referee.round == len(self._rounds):
+            self._rounds.append({})
+        if foul and len(foul.evidence) == 1 and foul.evidence[0].contradicts(entry):
+            # The refused entry proves nothing once its round is closed; the pair always will.
+            self.fouls[entry.seat] = referee.judge((*foul.evidence, entry))
+        return told
+
+    def accuse(self, evidence: tuple[Entry, ...]) -> None:
+        try:
+            foul = self.referee.judge(evidence)
+        except Stray:
+            return
+        self.fouls.setdefault(foul.accusation.seat, foul)
+
+    def next_early(self) -> Entry | None:
+        """An entry that came before its round, and whose round has now opened."""
+        due = [place for place in self._early if place[0] <= self.referee.round]
+        return self._early.pop(min(due)) if due else None
+
+    def entries(self, round: int) -> dict[int, Record]:
+        return dict(sorted(self._rounds[round].items()))
+
+    def fouls_within(self, rounds: int) -> dict[int, Foul]:
+        """The fouls that can still be proved if the log ends after so many rounds."""
+        return {
+            seat: foul
+            for seat, foul in sorted(self.fouls.items())
+            if foul.evidence[0].round <= rounds or foul.evidence[0].contradicts(foul.evidence[-1])
+        }
+
+    def records(self, rounds: int | None = None) -> list[Record]:
+        """This log's part of the transcript, cut after `rounds` if a later charter says so."""
+        end = self.referee.round if rounds is None else rounds
+        # Of the rounds left open, only a last reveal is worth keeping: it shows who withheld.
+        kept = end + (rounds is None and self.referee.deal.phase is Phase.REVEAL)
+        return [
+            self.charter_record,
+            *(record for round in range(kept) for record in self.entries(round).values()),
+            *map(evidence_record, self.fouls_within(end).values()),
+        ]
+
+    def _hold(self, entry: Entry) -> None:
+        place = entry.round, entry.seat
+        near = entry.round <= self.referee.round + MAX_ROUNDS_AHEAD
+        if near and place not in self._early and self.referee.is_authentic(entry):
+            self._early[place] = entry
+
+
+def evidence_record(foul: Foul) -> Record:
+    return Record(Kind.EVIDENCE, write_evidence(foul.evidence))

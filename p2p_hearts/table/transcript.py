@@ -1,0 +1,79 @@
+"""The transcript file: a magic string, a version, then charters, entries and evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, BinaryIO
+
+from p2p_hearts.table.charter import VERSION
+from p2p_hearts.table.entry import MAX_ENTRY_BYTES
+from p2p_hearts.wire.codec import Limit, Malformed
+
+MAGIC = b"p2p-hearts transcript\n"
+HEADER = MAGIC + VERSION.to_bytes(2, "big")
+SUFFIX = ".hearts"
+MAX_RECORD_BYTES = 3 * MAX_ENTRY_BYTES
+MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
+MAX_CHARTERS = 256
+_PREFIX_BYTES = 8
+
+
+class Kind(Enum):
+    CHARTER = 1
+    ENTRY = 2
+    EVIDENCE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    kind: Kind
+    data: Annotated[bytes, Limit(MAX_RECORD_BYTES)]
+
+
+class Unreadable(Exception):
+    """Not a transcript that this version can read. The message is a sentence."""
+
+
+class CutShort(Exception):
+    """The file ends in the middle of a record."""
+
+
+def write_record(record: Record) -> bytes:
+    """The kind and length come twice, so that a damaged length is not taken for a cut file."""
+    head = bytes([record.kind.value]) + len(record.data).to_bytes(3, "big")
+    return head + _inverted(head) + record.data
+
+
+def read_records(stream: BinaryIO) -> Iterator[Record]:
+    """Holds one record at a time. Raises `Unreadable`, `Malformed` or `CutShort`."""
+    _read_header(stream)
+    size = len(HEADER)
+    while prefix := stream.read(_PREFIX_BYTES):
+        if len(prefix) < _PREFIX_BYTES:
+            raise CutShort
+        head, length = prefix[:4], int.from_bytes(prefix[1:4], "big")
+        known = any(head[0] == kind.value for kind in Kind)
+        if prefix[4:] != _inverted(head) or not known or length > MAX_RECORD_BYTES:
+            raise Malformed("the start of a record is damaged")
+        size += _PREFIX_BYTES + length
+        if size > MAX_TRANSCRIPT_BYTES:
+            raise Unreadable(f"It is over the limit of {MAX_TRANSCRIPT_BYTES >> 20} MiB.")
+        data = stream.read(length)
+        if len(data) < length:
+            raise CutShort
+        yield Record(Kind(head[0]), data)
+
+
+def _read_header(stream: BinaryIO) -> None:
+    header = stream.read(len(HEADER))
+    version = int.from_bytes(header[len(MAGIC) :], "big")
+    if len(header) < len(HEADER) or not header.startswith(MAGIC) or version == 0:
+        raise Unreadable(f"It is not a p2p-hearts transcript; those end in {SUFFIX}.")
+    if version > VERSION:
+        raise Unreadable(
+            f"It is from a newer version of p2p-hearts (format {version}); upgrade to read it."
+        )
+
+
+def _inverted(data: bytes) -> bytes:
+    return bytes(byte ^ 0xFF for byte in data)
