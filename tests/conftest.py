@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.lan import lan_fixture  # noqa: F401
+from tests.processes import start_fixture  # noqa: F401
 
 os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from p2p_hearts.cli import options
+from p2p_hearts.cli import options, preferences
 from p2p_hearts.cli.status import Failure, Status
 
 
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> Status:
     from p2p_hearts.peer.hosting import Plan
     from p2p_hearts.runtime import opening
 
-    rules, bots, level, earlier = options.read_rules(args), 0, "normal", []
+    rules, bots, level, earlier = options.read_rules(args), 0, preferences.stored().level, []
     if args.earlier:
         if options.rule_words(args):
             raise Failure("A continued game keeps its rules; leave out --to, --seats and --rule.")

@@ -44,6 +44,7 @@ class Game:
         self._progress: dict[bytes, Have] = {}
         self._over_s = 0.0
         self._shown = Update()
+        self._view: GameView | None = None
         self._take_up_charter()
         standard = machine.chain.head.charter.rules == Rules()
         if just_arrived and standard and machine.seat is None and not machine.conduct.watching:
@@ -138,12 +139,17 @@ class Game:
         if _coarse(update) != _coarse(self._shown):
             self._show(update)
 
-    def tell(self, event: Event | None) -> None:
-        if isinstance(event, events.Opened):
-            self._last_opened = event.hand
-        elif isinstance(event, events.Scored):
-            self._turns.scored()
+    def advance(self, told: list[events.Event]) -> None:
+        """The log in force has grown by one entry."""
         self._view = None
+        for event in told:
+            if isinstance(event, events.Opened):
+                self._last_opened = event.hand
+            elif isinstance(event, events.Scored):
+                self._turns.scored()
+            self.tell(event)
+
+    def tell(self, event: Event) -> None:
         self._show(self._update(event))
 
     def _take_up_charter(self) -> None:
@@ -151,7 +157,7 @@ class Game:
         self.room.reseat()
         self._turns = Turns(machine)
         self._ballot = Ballot(machine, self.room, self._drafts, self._shunned_until)
-        self._view: GameView | None = None
+        self._view = None
         if machine.seat is not None or (machine.conduct.auto and not machine.conduct.watching):
             self._manners.set(wants_seat=machine.seat is None)
 

@@ -63,8 +63,9 @@ class Peer:
             match memo:
                 case Record():
                     self._take(memo, machine.me, take_on_trust)
-                case Signed(body, _, host):
-                    self._drafts.recall(Charter.read(body))
+                case Signed():
+                    self._drafts.recall(Charter.read(memo.charter))
+                    host = memo.host
                 case Restarted():
                     machine.count_restart()
         machine.out = Effects(admit=machine.out.admit)
@@ -205,8 +206,7 @@ class Peer:
                 record = Record(Kind.ENTRY, entry.data)
                 machine.out.remember(record)
                 if self.game and log is machine.chain.head:
-                    for event in told or [None]:
-                        self.game.tell(event)
+                    self.game.advance(told)
                     author = log.charter.players[entry.seat].machine
                     if author != machine.me:
                         relay = self.game.room.cut_off_from(author, but=sender)

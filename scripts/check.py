@@ -1,0 +1,37 @@
+"""Runs ruff, mypy, import-linter and pytest. Other arguments go to pytest."""
+
+import argparse
+import os
+import subprocess
+import sys
+
+from environment import PROGRAMS, ROOT, prepare
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="also run the slow tests")
+    args, for_pytest = parser.parse_known_args()
+    prepare(dev=True)
+    tier = [] if args.all else ["-m", "not slow"]
+    steps = [
+        ["ruff", "check", "."],
+        ["ruff", "format", "--check", "--quiet", "."],
+        *(["mypy", "--strict", "--platform", system] for system in ("linux", "win32", "darwin")),
+        ["lint-imports"],
+        ["pytest", "-q", "-rsfE", "-n", "auto", "--dist", "worksteal", *tier, *for_pytest],
+    ]
+    env = {**os.environ, "P2P_HEARTS_BIND": "127.0.0.1"}
+    env["PATH"] = os.pathsep.join([str(PROGRAMS), env.get("PATH", "")])
+    failed = []
+    for program, *arguments in steps:
+        print("==>", program, *arguments, flush=True)
+        if subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT, env=env).returncode:
+            failed.append(program)
+    if failed:
+        print("Failed:", ", ".join(failed), file=sys.stderr)
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
