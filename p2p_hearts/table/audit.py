@@ -12,7 +12,7 @@ from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
-from p2p_hearts.table.referee import Foul, Referee, Stray
+from p2p_hearts.table.referee import Foul, Referee, Round, Stray
 from p2p_hearts.table.succession import check_succession
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
@@ -47,6 +47,7 @@ class Part:
     """What was played under one charter."""
 
     charter: Charter
+    rounds: list[Round]
     hands: list[CheckedHand] = field(default_factory=list)
     accusations: list[Accusation] = field(default_factory=list)
     checked: Checked = field(default_factory=Checked)
@@ -150,7 +151,7 @@ class _Reader:
         elif charter.terms.previous:
             raise Malformed("the game before its first charter is missing")
         self._referee, self._timeouts = Referee(charter), []
-        self.parts.append(Part(charter))
+        self.parts.append(Part(charter, self._referee.rounds))
 
     def _enter(self, referee: Referee, entry: Entry) -> None:
         if self.parts[-1].accusations:
