@@ -1,5 +1,6 @@
 """The referee run over a stored transcript, from its first byte to a verdict."""
 
+import itertools
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import BinaryIO
@@ -13,7 +14,7 @@ from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
 from p2p_hearts.table.referee import Foul, Referee, Round, Stray
-from p2p_hearts.table.succession import check_succession
+from p2p_hearts.table.succession import check_succession, is_same_game, stayers
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
     CutShort,
@@ -67,6 +68,12 @@ class Audit:
         return next((each for part in self.parts for each in part.accusations), None)
 
     @property
+    def is_one_game(self) -> bool:
+        """If not, the later charters need be nothing but the word of whoever held the file."""
+        pairs = itertools.pairwise(part.charter for part in self.parts)
+        return all(is_same_game(old, len(stayers(old, new))) for old, new in pairs)
+
+    @property
     def hands(self) -> list[CheckedHand]:
         return [hand for part in self.parts for hand in part.hands]
 
@@ -93,7 +100,10 @@ def audit(stream: BinaryIO, spread: Spread = map) -> Audit:
         return Audit(Verdict.UNFINISHED, "The file stops in the middle of a record.", found.parts)
     if found.match is None or found.match.winner is None:
         return Audit(Verdict.UNFINISHED, "The game stops before its deciding card.", found.parts)
-    return Audit(Verdict.FAIR, "Every deal and every play was proved.", found.parts)
+    reason = "Every deal and every play was proved."
+    if not found.is_one_game:
+        reason += " But too few of those who began played on: the winner won a new game."
+    return Audit(Verdict.FAIR, reason, found.parts)
 
 
 class _Reader:

@@ -128,9 +128,12 @@ def read_signed(data: bytes) -> Charter:
 
 def read_rules(words: tuple[str, ...]) -> Rules:
     try:
-        return Rules.parse(words)
+        rules = Rules.parse(words)
     except BadRule as error:
         raise Malformed(f"the house rules cannot be played: {error}") from error
+    if rules.words() != words:
+        raise Malformed("the house rules are not written in their one shortest way")
+    return rules
 
 
 def fingerprint(value: bytes) -> str:

@@ -50,11 +50,14 @@ class Log:
         return told
 
     def accuse(self, evidence: tuple[Entry, ...]) -> None:
+        """A double signature displaces other evidence: it alone holds wherever the log ends."""
         try:
             foul = self.referee.judge(evidence)
         except Stray:
             return
-        self.fouls.setdefault(foul.accusation.seat, foul)
+        known = self.fouls.get(foul.accusation.seat)
+        if known is None or (foul.is_double and not known.is_double):
+            self.fouls[foul.accusation.seat] = foul
 
     def next_early(self) -> Entry | None:
         """An entry that came before its round, and whose round has now opened."""
@@ -69,13 +72,13 @@ class Log:
         return {
             seat: foul
             for seat, foul in sorted(self.fouls.items())
-            if foul.evidence[0].round <= rounds or foul.evidence[0].contradicts(foul.evidence[-1])
+            if foul.evidence[0].round <= rounds or foul.is_double
         }
 
     def records(self, rounds: int | None = None) -> list[Record]:
         """This log's part of the transcript, cut after `rounds` if a later charter says so."""
         end = self.referee.round if rounds is None else rounds
-        # Of the rounds left open, only a last reveal is worth keeping: it shows who withheld.
+        # Of the rounds left open, only a reveal is worth keeping: each seed in it is checked.
         kept = end + (rounds is None and self.referee.deal.phase is Phase.REVEAL)
         return [
             self.charter_record,

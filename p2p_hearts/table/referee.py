@@ -28,6 +28,10 @@ class Foul(Exception):
         self.accusation = accusation
         self.evidence = evidence
 
+    @property
+    def is_double(self) -> bool:
+        return self.evidence[0].contradicts(self.evidence[-1])
+
 
 Settle = Callable[[list[Sum], Foul], None]
 
