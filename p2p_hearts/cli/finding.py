@@ -9,6 +9,7 @@ from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import BadCode, TableCode
 from p2p_hearts.net.notice import Nearby
 
+NO_TABLE = "No table was found nearby; ask the host, or run `p2p-hearts doctor`."
 _LOOK_S = 0.3
 _LONG_LOOK_S = 3.0
 
@@ -22,8 +23,7 @@ def choose_code(args: argparse.Namespace) -> TableCode:
     with Browser(bind_address(args), args.at) as browser:
         tables = browser.look(_LOOK_S) or browser.look(_LONG_LOOK_S, until=bool)
         if not tables:
-            advice = "No table was found nearby; ask the host, or run `p2p-hearts doctor`."
-            raise Failure(next(iter(browser.other_versions()), advice), Status.UNFINISHED)
+            raise Failure(next(iter(browser.other_versions()), NO_TABLE), Status.UNFINISHED)
     open_tables = [table for table in tables if table.is_open]
     if args.auto or args.engine or args.json:
         if len(open_tables) != 1:
@@ -33,15 +33,19 @@ def choose_code(args: argparse.Namespace) -> TableCode:
 
 
 def describe(table: Nearby) -> str:
+    return f"{table.number:>4}  {table.notice.host}'s table: {facts(table)}"
+
+
+def facts(table: Nearby) -> str:
     notice = table.notice
     seats = f"{notice.free_seats} {'bot' if notice.started else 'free'} seat"
-    facts = [
+    parts = [
         *(["playing"] if notice.started else []),
         seats + "s" * (notice.free_seats != 1),
         "no code needed" if table.is_open else "ask for the code",
         *notice.rules,
     ]
-    return f"{table.number:>4}  {notice.host}'s table: {', '.join(facts)}"
+    return ", ".join(parts)
 
 
 def _ask(tables: list[Nearby]) -> TableCode:

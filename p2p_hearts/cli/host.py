@@ -29,8 +29,10 @@ def run(args: argparse.Namespace) -> Status:
     from p2p_hearts.cli.sitting import sit
     from p2p_hearts.peer.hosting import Plan
     from p2p_hearts.runtime import opening
+    from p2p_hearts.table.transcript import Record
 
-    rules, bots, level, earlier = options.read_rules(args), 0, preferences.stored().level, []
+    rules, bots, level = options.read_rules(args), 0, preferences.stored().level
+    earlier: list[Record] = []
     if args.earlier:
         if options.rule_words(args):
             raise Failure("A continued game keeps its rules; leave out --to, --seats and --rule.")

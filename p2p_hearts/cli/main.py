@@ -17,8 +17,12 @@ COMMANDS = {
     "join": "sit down at a table",
     "watch": "follow a table, checking everything",
     "resume": "return to an unfinished game",
+    "tables": "list the tables nearby",
+    "doctor": "explain why no table is found",
     "verify": "check from its transcript that a game was fair",
+    "replay": "step through a game, or write it as a web page",
     "export": "print a game as JSON",
+    "standings": "rank the players of checked games",
 }
 
 
@@ -34,6 +38,10 @@ def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
         description="Hearts for people in one room: no server, no account, and nobody to trust.",
     )
     parser.add_argument("--version", action="version", version=f"p2p-hearts {__version__}")
+    if not COMMANDS.keys() & set(wanted):
+        parser.epilog = "With no command, it shows the start screen."
+        parser.add_argument("--plain", action="store_true", help="the start screen in lines")
+        parser.add_argument("--ascii", action="store_true", help="the start screen in ASCII")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
@@ -53,8 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser = build_parser(arguments)
         args = parser.parse_args(arguments)
         if args.command is None:
-            parser.print_help()
-            return Status.DONE
+            args.run = importlib.import_module("p2p_hearts.cli.start").run
         status = int(args.run(args))
         sys.stdout.flush()
     except Failure as failure:

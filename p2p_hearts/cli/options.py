@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from p2p_hearts.bots import LEVELS
+from p2p_hearts.cli import preferences
 from p2p_hearts.cli.status import Failure
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
@@ -106,8 +107,11 @@ def rule_words(args: argparse.Namespace) -> list[str]:
 
 
 def read_rules(args: argparse.Namespace, defaults: Iterable[str] = ()) -> Rules:
+    """The options, over the favourite rules of the settings, over `defaults`."""
     try:
-        return Rules.parse(defaults).amended(rule_words(args))
+        return Rules.parse([*defaults, *preferences.stored().rules.words()]).amended(
+            rule_words(args)
+        )
     except BadRule as error:
         raise Failure(str(error)) from error
 

@@ -6,11 +6,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from p2p_hearts import bots
+from p2p_hearts.cli import preferences
 from p2p_hearts.cli.options import bind_address
 from p2p_hearts.cli.status import Failure, Status
-from p2p_hearts.console.look import Look
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.events import NetworkError
 from p2p_hearts.peer.commands import Leave
@@ -41,6 +42,8 @@ def sit(args: argparse.Namespace, opener: Opener, *, teach: bool = False) -> Sta
     except (FileTrouble, NetworkError) as error:
         raise Failure(str(error)) from error
     status = _STATUSES.get(ended.outcome, Status.UNFINISHED)
+    if ended.outcome is Outcome.STOPPED and not ended.transcript:
+        raise Failure(ended.text, status)
     if status is not Status.DONE:
         print(ended.text, file=sys.stderr)
     elif not args.json:
@@ -57,7 +60,7 @@ def _setup(args: argparse.Namespace) -> Setup:
     home = Home.find()
     return Setup(
         home,
-        home.name(args.name),
+        preferences.name(args.name),
         Conduct(auto, not args.json, args.watching, args.patience),
         args.level,
         args.think,
@@ -69,6 +72,7 @@ def _setup(args: argparse.Namespace) -> Setup:
 
 def _attend(session: Session, args: argparse.Namespace, teach: bool) -> tuple[Ended, bool]:
     """How the game ended, and whether the player wants another."""
+    look = preferences.look(args)
     with _running(session, args.engine):
         if args.json:
             from p2p_hearts.cli.json_lines import print_events
@@ -76,10 +80,15 @@ def _attend(session: Session, args: argparse.Namespace, teach: bool) -> tuple[En
             return print_events(session), False
         from p2p_hearts.console.table import run_table
 
-        look = Look(plain=args.plain, ascii=args.ascii)
         auto = session.peer.machine.conduct.auto
         hint = _hint if session.code is None else None
-        parting = run_table(session, look, auto=auto, hint=hint, teach=teach)
+        try:
+            parting = run_table(session, look, auto=auto, hint=hint, teach=teach)
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            text = f"The screen failed ({error!r}). To go back: p2p-hearts resume"
+            raise Failure(text, Status.UNFINISHED) from error
         return parting.ended, parting.rematch
 
 
@@ -98,11 +107,17 @@ def _running(session: Session, engine: str | None) -> Iterator[None]:
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             if number := getattr(signal, name, None):
                 leave = Leave(for_good=name == "SIGINT")
-                before = signal.signal(number, lambda *_, leave=leave: session.send(leave))
+                before = signal.signal(number, partial(_on_signal, session, leave))
                 stack.callback(signal.signal, number, before)
         session.start()
         stack.callback(session.stop)
         yield
+
+
+def _on_signal(session: Session, leave: Leave, *_: object) -> None:
+    if session.peer.machine.ended:  # only the last screen is still up
+        raise KeyboardInterrupt
+    session.send(leave)
 
 
 def _rematch(setup: Setup, finished: Session, args: argparse.Namespace) -> Session:

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, replace
 
 # Each pace multiplies every pause of the table.
-PACES = {"slow": 1.7, "normal": 1.0, "fast": 0.45, "instant": 0.0}
+PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
 BACKGROUNDS = ("auto", "dark", "light")
 _SIGNS = "♣♦♥♠╭─▲✓…"
 
@@ -33,10 +33,9 @@ class Look:
 
 
 def _shows_signs() -> bool:
-    # Python answers the C locale by switching to UTF-8, which the terminal may not speak.
-    asked = os.environ.get("LC_ALL") or os.environ.get("LANG")
-    coerced = bool(sys.flags.utf8_mode) and "PYTHONUTF8" not in os.environ
-    if coerced and asked in ("C", "POSIX"):
+    # Python answers the C locale by setting LC_CTYPE to C.UTF-8, which the terminal may not speak.
+    ctype = os.environ.get("LC_CTYPE", "").replace("C.UTF-8", "")
+    if (os.environ.get("LC_ALL") or ctype or os.environ.get("LANG")) in ("C", "POSIX"):
         return False
     try:
         _SIGNS.encode(sys.stdout.encoding or "ascii")

@@ -28,6 +28,10 @@ def run_table(
         terminal.wake()
 
     listen(table, deliver)
-    terminal.run(screen)
+    try:
+        terminal.run(screen)
+    except KeyboardInterrupt:
+        if not screen.follower.ended:
+            raise
     assert screen.follower.ended, "the screen is done only after the last update"
     return Parting(screen.follower.ended, screen.rematch)

@@ -1,4 +1,4 @@
-"""The user's folders: the lasting identity, the remembered name, journals and transcripts."""
+"""The user's folders: the lasting identity, settings, journals and transcripts."""
 
 import contextlib
 import getpass
@@ -34,6 +34,10 @@ class Home:
         return cls(folders.user_data_path, folders.user_config_path)
 
     @property
+    def settings(self) -> Path:
+        return self.config / "settings.toml"
+
+    @property
     def journals(self) -> Path:
         return self.data / "journals"
 
@@ -44,18 +48,6 @@ class Home:
     def stored_transcripts(self) -> list[Path]:
         """The latest first."""
         return latest_first(self.transcripts, "*.hearts")
-
-    def name(self, chosen: str | None = None) -> str:
-        """The name last chosen; the first time, the login name."""
-        path = self.data / "name"
-        with contextlib.suppress(OSError):
-            if chosen:
-                self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.write_text(chosen, encoding="utf-8")
-            return (
-                chosen or clean(path.read_text("utf-8", "replace"), MAX_NAME_CHARS) or login_name()
-            )
-        return chosen or login_name()
 
     def identity(self) -> bytes:
         """The secret behind this user's lasting keys, one for each name. Made on first use."""

@@ -175,8 +175,8 @@ class Player:
     def _ring(self):
         self.bells += 1
 
-    def look(self):
-        """Draw until the table has nothing more to say, and return the text."""
+    def _tick(self):
+        """Go on until the table has nothing more to say."""
         while True:
             self.wait_s = self.screen.tick(self.now)
             updates = list(iter(lambda: self.table.next_update(0), None)) if self.table else []
@@ -184,30 +184,41 @@ class Player:
                 self.screen.follower.receive(update)
             if not updates:
                 break
+
+    def look(self):
+        self._tick()
         self.canvas = Canvas(*self.size, self.screen.look.ascii)
         self.screen.draw(self.canvas)
         return str(self.canvas)
 
-    def wait(self, seconds):
-        """Draws only when the screen asks to be woken."""
+    def _pass_time(self, seconds):
+        """Ticks only when the screen asks to be woken."""
         end = self.now + seconds
         while self.wait_s is not None and self.now + self.wait_s < end:
             self.now += self.wait_s + 0.001
-            self.look()
+            self._tick()
         self.now = end
+        self._tick()
+
+    def wait(self, seconds):
+        self._pass_time(seconds)
         return self.look()
 
-    def settle(self):
+    def _catch_up(self):
         """Wait until the screen has caught up, and a person could have reacted."""
         while self.screen.follower.wait_s() is not None and not self.screen.follower.frozen:
-            self.wait(self.screen.follower.wait_s() + 0.001)
-        return self.wait(0.4)
+            self._pass_time(self.screen.follower.wait_s() + 0.001)
+        self._pass_time(0.4)
+
+    def settle(self):
+        self._catch_up()
+        return self.look()
 
     def press(self, *keys):
         for key in keys:
             self.screen.press(key, self.now)
-            text = self.look()
-        return text
+            self._tick()
+        return self.look()
 
     def click(self, text):
         """Click the lowest place where this text is on the screen."""
@@ -216,9 +227,9 @@ class Player:
         return self.press(self.canvas.key_at(rows[y].index(text), y))
 
     def take_turn(self):
-        self.settle()
+        self._catch_up()
         self.press(*["enter", "right"] * 3 * self.table.question.passing, "enter")
-        return self.settle()
+        self._catch_up()
 
     def play_until(self, condition):
         while not condition():

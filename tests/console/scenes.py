@@ -11,18 +11,19 @@ from p2p_hearts.rules import Rules
 from p2p_hearts.table.events import Cause
 from tests.console.fake import FakeTable, Player, lobby
 
+TABLES = (Option("7-", "7  Ada", "2 seats free · to=50"), Option("12", "12  Bo", "open"))
+SERVICES = Services(
+    save=lambda _: None,
+    games=lambda _: (),
+    look_around=lambda: (survey for survey in [Survey(TABLES)]),
+    check_code=lambda text: str(TableCode.parse(text)),
+)
+
 
 def start(size, look, **changes):
-    tables = (Option("7-", "7  Ada", "2 seats free · to=50"), Option("12", "12  Bo", "open"))
-    services = Services(
-        save=lambda _: None,
-        games=lambda _: (),
-        look_around=lambda: (survey for survey in [Survey(tables)]),
-        check_code=lambda text: str(TableCode.parse(text)),
-    )
     woken = threading.Event()
     preferences = Preferences("Ada", "normal", Rules(), look)
-    screen = StartScreen(preferences, replace(services, **changes), woken.set, "")
+    screen = StartScreen(preferences, replace(SERVICES, **changes), woken.set, "")
     player = Player(size=size, screen=screen)
     player.woken = woken
     return player

@@ -1,6 +1,7 @@
 """Runs a screen on the real terminal. This is the only module that knows prompt_toolkit."""
 
 import asyncio
+import signal
 import sys
 import time
 from typing import Protocol
@@ -81,9 +82,14 @@ class Terminal(Container):
         self._screen = screen
         interval = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
+        # By default SIGTERM would end the process with the terminal still in our hands.
+        before = signal.getsignal(signal.SIGTERM)
+        if before is signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             self._app.run(pre_run=self._end_on_errors, set_exception_handler=False)
         finally:
+            signal.signal(signal.SIGTERM, before)
             sys.setswitchinterval(interval)
 
     def wake(self) -> None:

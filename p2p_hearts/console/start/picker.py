@@ -93,7 +93,6 @@ class Joining:
         self._closed.set()
 
     def bindings(self) -> list[Binding]:
-        self._tables.options = self._survey.tables
         verb, other = ("watch", "play instead") if self._watching else ("join", "only watch")
         enter = [Binding("enter", verb, self._submit)] if self._code else []
         rest = [b for b in self._tables.bindings() if not (self._code and b.key == "enter")]
@@ -125,6 +124,7 @@ class Joining:
             self._choose(Choice("watch" if self._watching else "join", code))
 
     def draw(self, canvas: Canvas, area: Box) -> None:
+        self._tables.options = self._survey.tables
         title = "Tables to watch" if self._watching else "Tables nearby"
         box = canvas.panel(area.centred(76, max(5, len(self._tables.options)) + 8), title)
         self._tables.draw_rows(canvas, Box(box.x, box.y, box.width, box.height - 6))

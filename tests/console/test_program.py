@@ -1,0 +1,234 @@
+"""The real program, played through a terminal emulator."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from p2p_hearts.rules import Card
+from tests.console.emulator import PROGRAM, Emulator
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+ONE_HAND = ("--rule", "hands=1", "--level", "easy")
+CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
+ASKING = "Pick three|Your turn|enter for the next hand|rematch|enter to go on"
+RESTORED = (b"\x1b[?1049l", b"\x1b[?1000l", b"\x1b[?25h")  # main screen, no mouse, a cursor
+
+
+@pytest.fixture(autouse=True)
+def settings(home):
+    home.mkdir()
+    path = home / "settings.toml"
+    path.write_text('name = "Ada"\npace = "instant"\n', encoding="utf-8")
+    return path
+
+
+def hand_of(terminal):
+    """Each card in the hand with its place, the raised ones first. For an 80 by 24 window."""
+    return [
+        (found[1], found.start(1), y)
+        for y, row in enumerate(terminal.rows[15:17], start=15)
+        for found in re.finditer(f"[│┃]({CARD})", row)
+    ]
+
+
+def by_keys(terminal, asked):
+    if asked == "Pick three":
+        terminal.press(*["enter", "right"] * 3, "enter")
+    elif asked == "Your turn":
+        terminal.press("right", "left", "enter")
+    else:
+        terminal.press("enter")
+
+
+def by_typing(terminal, asked):
+    count = {"Pick three": 3, "Your turn": 1}.get(asked, 0)
+    terminal.press(*(str(Card.parse(card)) for card, _, _ in hand_of(terminal)[:count]), "enter")
+
+
+def by_mouse(terminal, asked):
+    if asked == "Pick three":
+        for _, x, y in hand_of(terminal)[:3]:
+            terminal.click(x, y + 1)
+        terminal.click_on("Enter passes")
+    elif asked == "Your turn":
+        # A click in the first instant of a turn is ignored, so click until it is taken.
+        card, x, y = hand_of(terminal)[0]
+        while (card, x, y) in hand_of(terminal) and "Your turn" in terminal.text:
+            terminal.click(x, y)
+            terminal.read(0.3)
+    else:
+        terminal.click_on(asked)
+
+
+def state(terminal):
+    return re.findall(ASKING, terminal.text), hand_of(terminal), terminal.rows[-4:-2]
+
+
+def play_out(terminal, act):
+    """Until the game is over. Returns how many turns were taken."""
+    turns = 0
+    while True:
+        terminal.expect(ASKING)
+        terminal.read()
+        before = state(terminal)
+        if not before[0]:
+            continue
+        if (asked := before[0][-1]) == "rematch":
+            return turns
+        act(terminal, asked)
+        turns += asked == "Your turn"
+        watched = 3 if asked == "enter to go on" else 2
+        terminal.until(lambda b=before, n=watched: state(terminal)[:n] != b[:n], "an answer")
+
+
+def run(*arguments, **options):
+    return subprocess.run([*PROGRAM, *arguments], capture_output=True, timeout=120, **options)
+
+
+def assert_restored(terminal):
+    last = terminal.raw[terminal.raw.rindex(b"\x1b[?1049h") :]
+    assert all(code in last for code in RESTORED)
+    assert b"Traceback" not in terminal.raw
+
+
+@pytest.mark.parametrize("act", [by_keys, by_typing, by_mouse])
+def test_a_whole_game_is_played_from_the_start_screen(act, settings):
+    with settings.open("a", encoding="utf-8") as file:
+        file.write('level = "easy"\nrules = ["hands=2"]\n')
+    with Emulator() as terminal:
+        terminal.expect("Play against bots")
+        terminal.click_on("Play against") if act is by_mouse else terminal.press("enter")
+        assert play_out(terminal, act) >= 26
+        terminal.expect(r"wins? with(?s:.*)Transcript:")
+        terminal.click_on("quit") if act is by_mouse else terminal.press("q")
+        assert terminal.wait_for_exit() == 0
+        assert_restored(terminal)
+    assert run("verify").returncode == 0
+
+
+def test_learning_explains_a_hand_and_returns_to_the_start():
+    with Emulator() as terminal:
+        terminal.click_on("Learn")
+        terminal.expect("you want few points")
+        play_out(terminal, by_keys)
+        assert b"moon" in terminal.raw
+        terminal.press("q")
+        terminal.expect("Play against bots")
+
+
+def test_two_people_meet_chat_play_and_have_a_rematch():
+    with Emulator("host", *ONE_HAND) as host, Emulator() as guest:
+        code = host.expect(r"join (\d+)-(\w+)-(\w+)")
+        guest.click_on("Settings")
+        guest.press("Zoë", "enter", "j")
+        guest.expect(f"{code[1]}  Ada's table")
+        guest.press(f"{code[1]} {code[2].upper()} {code[3]}", "enter")
+        guest.expect("The game lasts one hand(?s:.*)enter to agree")
+        host.expect("Zoë +to agree")
+        host.press("b", "b")
+        guest.press("enter")
+        guest.expect("Pick three")
+        guest.press("/<3 <b>", "enter", "b")
+        host.expect("Zoë: <3 <b>")
+        host.press("b")
+        host.until(lambda: guest.read(0) or all("rematch" in t.text for t in (host, guest)))
+        host.press("r")
+        guest.press("r")
+        guest.until(lambda: host.read(0) or re.search("enter to agree|Pick three", guest.text))
+        host.expect(code[0].removeprefix("join "))
+
+
+@pytest.mark.parametrize("how", ["keys", "SIGTERM"])
+def test_leaving_restores_the_terminal_and_the_start_screen_resumes(how):
+    with Emulator("play") as terminal:
+        terminal.expect("Pick three")
+        held = terminal.until(lambda: len(cards := hand_of(terminal)) == 13 and cards)
+        terminal.press("c-c", "c-c") if how == "keys" else terminal.process.terminate()
+        assert terminal.wait_for_exit() == 3
+        assert_restored(terminal)
+        assert b"p2p-hearts resume" in terminal.raw
+    with Emulator() as terminal:
+        terminal.click_on("Resume")
+        terminal.click_on("Ada with")
+        terminal.until(lambda: hand_of(terminal) == held, "the same cards")
+
+
+def test_a_crash_restores_the_terminal_and_tells_the_way_back():
+    broken = "import p2p_hearts.console.screen.turn as t; t.Turn.type = None; "
+    with Emulator("play", program=(*PROGRAM[:2], broken + PROGRAM[2])) as terminal:
+        terminal.expect("Pick three")
+        terminal.press("q")
+        assert terminal.wait_for_exit() == 3
+        assert_restored(terminal)
+        assert b"p2p-hearts resume" in terminal.raw
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sign"), [((), "Play against"), (("play", *ONE_HAND), "Transcript")]
+)
+def test_sigterm_ends_the_first_screen_and_the_last(arguments, sign):
+    with Emulator(*arguments) as terminal:
+        if arguments:
+            terminal.click_on("step away")
+        terminal.expect(sign)
+        terminal.process.send_signal(signal.SIGTERM)
+        terminal.wait_for_exit()
+        assert_restored(terminal)
+
+
+def test_a_resize_loses_nothing_and_escape_acts_alone():
+    with Emulator("play") as terminal:
+        terminal.expect("Pick three")
+        terminal.press("enter")
+        terminal.expect("Pick 2 more")
+        held = [card for card, _, _ in hand_of(terminal)]
+        terminal.resize(40, 10)
+        terminal.expect("enlarge the window")
+        terminal.resize(60, 16)
+        terminal.until(lambda: "Pick 2" in terminal.text and all(c in terminal.text for c in held))
+        terminal.press("escape")
+        terminal.expect("Pick three")
+        assert b"\a" in terminal.raw
+
+
+def test_no_color_and_the_c_locale_are_obeyed():
+    with Emulator("play", env={"NO_COLOR": "1", "LC_ALL": None, "LANG": "C"}) as terminal:
+        terminal.expect("Pick three")
+        assert terminal.raw.isascii()
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
+
+
+def test_a_whole_game_is_played_through_pipes():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*PROGRAM, "play", *ONE_HAND], **pipes) as game:
+        told = ""
+        for line in game.stdout:
+            told += line
+            if offer := re.search(r"(?:Your cards|Playable): ([^.]*)", line):
+                suits = [part.split() for part in offer[1].split("; ")]
+                cards = [f"{rank} of {suit}" for suit, *ranks in suits for rank in ranks]
+            if line.startswith(("Type three", "Your turn", "Press enter")):
+                count = {"T": 3, "Y": 1, "P": 0}[line[0]]
+                print(", ".join(cards[:count]), file=game.stdin, flush=True)
+    assert game.returncode == 0
+    assert told.count("Your turn") >= 13
+    assert "\x1b" not in told
+
+
+def test_the_end_of_the_input_leaves_with_the_way_back():
+    ended = run("play", stdin=subprocess.DEVNULL, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert ended.returncode == 3
+    assert b"p2p-hearts resume" in ended.stderr
+
+
+def test_a_wrong_setting_is_named_with_its_line(settings):
+    settings.write_text('name = "Ada"\r\npase = "fast"\r\n', encoding="utf-16")
+    refused = run(stdin=subprocess.DEVNULL)
+    assert refused.returncode == 2
+    assert b"line 2: there is no setting pase. Did you mean pace?" in refused.stderr
