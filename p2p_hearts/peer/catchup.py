@@ -51,7 +51,7 @@ def _lacking(chain: Chain, have: Have) -> Iterator[Record]:
             # They went on under a charter that we lack. If ours did too, they may prefer it.
             if chain.end_of(index) is not None:
                 yield from _rest(chain, index, progress.rounds, (), ())
-        elif _has_forked(chain, index, have) and not have.convicted:
+        elif _has_forked(chain, index, have):
             # Someone signed twice. Our version of the last rounds will show them who.
             yield from _rest(chain, index, max(0, progress.rounds - RECENT_ROUNDS), (), ())
         else:

@@ -117,11 +117,12 @@ class Game:
         # Whoever paused may never come back, and a table of bots must not wait for ever.
         paused_here = pauser is not None and all(self.room.others[m] != pauser for m in absent)
         self._ballot.tick(0 if paused_here else seconds, unattended, turns.ready)
-        self._ballot.lookout.tick(seconds if self._clocks_run() else 0)
+        running_s = seconds if self._clocks_run() else 0
+        self._ballot.lookout.tick(running_s)
         self._consider_ending(seconds)
         if machine.chain.head.fouls or self._ballot.holding:
             return None
-        turns.tick(seconds if self._clocks_run() else 0, unattended)
+        turns.tick(running_s, unattended)
         if pauser is not None and machine.chain.head.referee.deal.phase is not Phase.REVEAL:
             return None
         # Dealing to an absent person would make them liable for the charge.
@@ -136,7 +137,7 @@ class Game:
             listeners = self.neighbours if seated else list(self.room.others)
             machine.out.send(listeners, what_we_have(machine.chain))
         update = self._update(None)
-        if _coarse(update) != _coarse(self._shown):
+        if update.game is not self._shown.game or _coarse(update.room) != _coarse(self._shown.room):
             self._show(update)
 
     def advance(self, told: list[events.Event]) -> None:
@@ -220,7 +221,7 @@ class Game:
         return Update(event, game=self._view, room=self._room_view())
 
     def _show(self, update: Update) -> None:
-        self._shown = replace(update, event=None)
+        self._shown = update
         self._machine.out.updates.append(update)
 
     def _room_view(self) -> RoomView:
@@ -245,13 +246,12 @@ class Game:
         )
 
 
-def _coarse(update: Update) -> Update:
+def _coarse(room: RoomView) -> RoomView:
     """With whole seconds on the clocks, so that a running clock makes one update a second."""
 
     def rounded(clock: Countdown | None) -> Countdown | None:
         return clock and replace(clock, left_s=math.ceil(clock.left_s))
 
-    room = update.room
-    return replace(
-        update, room=replace(room, timer=rounded(room.timer), next_hand=rounded(room.next_hand))
-    )
+    if not (room.timer or room.next_hand):
+        return room
+    return replace(room, timer=rounded(room.timer), next_hand=rounded(room.next_hand))

@@ -18,7 +18,7 @@ from p2p_hearts.peer.view import Fraud, LobbyView, Update
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.log import Log, evidence_record
-from p2p_hearts.table.referee import Settle, settle_now, take_on_trust
+from p2p_hearts.table.referee import Foul, Settle, settle_now, take_on_trust
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import Malformed
 
@@ -199,7 +199,7 @@ class Peer:
         machine, log = self.machine, self._log_of(first)
         if log is None:
             return
-        convicted, entry = set(log.fouls), first or None
+        known, entry = dict(log.fouls), first or None
         while entry:
             told = log.offer(entry, settle if entry is first else settle_now)
             if told is not None:
@@ -212,23 +212,25 @@ class Peer:
                         relay = self.game.room.cut_off_from(author, but=sender)
                         machine.out.send(relay, Records((record,), more=False))
             entry = log.next_early()
-        self._cry_foul(log, convicted)
+        self._cry_foul(log, known)
 
     def _weigh(self, evidence: tuple[Entry, ...], sender: bytes) -> None:
         """Entries that we would refuse are offered like any other, so we see for ourselves."""
         log = self._log_of(evidence[0])
         if log and evidence[0].contradicts(evidence[-1]):
-            convicted = set(log.fouls)
+            known = dict(log.fouls)
             log.accuse(evidence)
-            self._cry_foul(log, convicted)
+            self._cry_foul(log, known)
             return
         for entry in evidence:
             self._enter(entry, sender, settle_now)
 
-    def _cry_foul(self, log: Log, convicted_before: set[int]) -> None:
-        for seat in log.fouls.keys() - convicted_before:
-            record = evidence_record(log.fouls[seat])
+    def _cry_foul(self, log: Log, known: dict[int, Foul]) -> None:
+        for seat, foul in log.fouls.items():
+            if foul is known.get(seat):
+                continue
+            record = evidence_record(foul)
             self.machine.out.remember(record)
             self.machine.out.send(self._neighbours, Records((record,), more=False))
-            if self.game:
-                self.game.tell(Fraud(log.fouls[seat].accusation))
+            if self.game and seat not in known:
+                self.game.tell(Fraud(foul.accusation))

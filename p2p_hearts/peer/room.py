@@ -41,16 +41,11 @@ class Room:
         self._in_touch_at: dict[bytes, float] = {}
         self._announced: Status | None = None
         self._cheats: set[bytes] = set()
+        self.others: dict[bytes, int] = {}  # the seat of every other seated machine
 
     @property
     def neighbours(self) -> list[bytes]:
-        return [each for each in self._players | self._visitors if each != self._machine.me]
-
-    @property
-    def others(self) -> dict[bytes, int]:
-        """The seat of every other seated machine."""
-        people = self._machine.chain.head.charter.people
-        return {each: seat for each, seat in people.items() if each != self._machine.me}
+        return [*self._players, *self._visitors]
 
     def reseat(self) -> None:
         """Admit the players of the charter in force, and those who left and may come back."""
@@ -64,6 +59,8 @@ class Room:
         seated = machine.chain.head.charter.people
         recent = list(players.items())[-len(seated) - MAX_FORMER_PLAYERS :]
         self._players = {m: key for m, key in recent if m in seated or key not in self._cheats}
+        self._players.pop(machine.me, None)
+        self.others = {each: seat for each, seat in seated.items() if each != machine.me}
         self._visitors = {m: seen for m, seen in self._visitors.items() if m not in players}
         for each in seated:
             self._in_touch_at.setdefault(each, machine.now)
@@ -137,6 +134,8 @@ class Room:
         One that shuns only us is not absent: it must not be able to make us alone stop playing.
         """
         missed = self._missed()
+        if not missed:
+            return {}
         witnesses = [s for m in self.others if m not in missed and (s := self.status(m))]
         return {
             each: self._machine.now - self._in_touch_at[each]
@@ -183,7 +182,8 @@ class Room:
                 del table[stranger]
 
     def _missed(self) -> list[bytes]:
-        return [each for each in self.others if not self._is_fresh(self._in_touch_at[each])]
+        since = self._machine.now - SILENCE_S
+        return [each for each in self.others if self._in_touch_at[each] <= since]
 
     def _is_fresh(self, at: float | None) -> bool:
         return at is not None and self._machine.now - at < SILENCE_S

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.peer.drafts import spread_bots
@@ -63,7 +62,7 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
     deal, match = referee.deal, referee.match
     own = SeatView(0, (), deal.public) if seat is None else turns.seats[seat].view()
     players = _players(charter)
-    counts = zip(*(astuple(log.referee.checked) for log in chain.logs), strict=True)
+    counts = zip(*(vars(log.referee.checked).values() for log in chain.logs), strict=True)
     return GameView(
         chain.logs[0].charter.game.hex(),
         fingerprint(charter.game),

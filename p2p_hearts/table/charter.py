@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 from p2p_hearts.crypto.group import in_group
@@ -89,7 +90,7 @@ class Charter:
     def players(self) -> tuple[Player, ...]:
         return self.terms.players
 
-    @property
+    @cached_property
     def people(self) -> dict[bytes, int]:
         """The seat of each machine's one person, by machine."""
         return {player.machine: seat for seat, player in enumerate(self.players) if not player.bot}

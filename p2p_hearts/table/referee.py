@@ -42,7 +42,7 @@ def settle_now(sums: list[Sum], otherwise: Foul) -> None:
 
 
 def take_on_trust(sums: list[Sum], otherwise: Foul) -> None:
-    """For a proof that this machine made, or checked before it wrote it to its own journal."""
+    """For an entry that this machine made, or checked before it wrote it to its own journal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +100,11 @@ class Referee:
         """Take an entry of the open round, or raise `Stray` or `Foul` and change nothing."""
         if entry.round != self.round or entry.seat in self.entered:
             raise Stray("an entry is out of its place")
-        self._require_authentic(entry)
-        content = self._check(entry, settle)
+        if settle is take_on_trust and self.builds_on_log(entry):
+            content = entry.content()
+        else:
+            self._require_authentic(entry)
+            content = self._check(entry, settle)
         entered = {**self.entered, entry.seat: (entry, content)}
         told: list[Event] = []
         if isinstance(content, Pick):

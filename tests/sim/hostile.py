@@ -1,0 +1,156 @@
+"""Hostile seats: a real peer behind a filter that rewrites, drops or adds to what it sends."""
+
+from dataclasses import replace
+
+from p2p_hearts.peer.messages import Records, Signatures, read_message, write_message
+from p2p_hearts.table.entry import Entry, Pick, Play, Reveal, write_content
+from p2p_hearts.table.transcript import Kind, Record
+
+
+class Hostility:
+    """Turns bad at one of its own entries, chosen by `strikes(entry)`."""
+
+    def __init__(self, node, strikes):
+        self.node, self.strikes, self.random = node, strikes, node.world.random
+        self.target = None
+        self.stopped = False
+        node.hostility = self
+
+    def __call__(self, receiver, data):
+        if receiver is None or not receiver.chain.logs:
+            return [data]
+        message = read_message(data)
+        if not isinstance(message, Records):
+            return self.chatter(receiver, message, data) if self.active else [data]
+        records = (self._record(receiver, record) for record in message.records)
+        data = write_message(replace(message, records=tuple(filter(None, records))))
+        return self.chatter(receiver, message, data) if self.active else [data]
+
+    @property
+    def active(self):
+        return self.target is not None and not self.stopped
+
+    def _record(self, receiver, record):
+        if record.kind is not Kind.ENTRY:
+            return record
+        entry = Entry.read(record.data)
+        if self._player(entry).machine != self.node.me:
+            return record
+        if self.target is None and not self.stopped and self.suits(entry) and self.strikes(entry):
+            self.target = entry
+        entry = self.rewrite(receiver, entry) if entry == self.target else entry
+        return entry and Record(Kind.ENTRY, entry.data)
+
+    def _player(self, entry):
+        chain = self.node.chain
+        return chain.logs[chain.index(entry.game)].charter.players[entry.seat]
+
+    def signed(self, entry, content=None, **header):
+        signer = self.node.peer.machine.keys.signer_for(entry.seat, self._player(entry))
+        entry = replace(entry, **header)
+        content = write_content(entry.content()) if content is None else content
+        return Entry.sign(signer, entry.game, entry.round, entry.seat, entry.history, content)
+
+    def suits(self, entry):
+        return True
+
+    def rewrite(self, receiver, entry):
+        return entry
+
+    def chatter(self, receiver, message, data):
+        return [data]
+
+
+class FalseProof(Hostility):
+    def rewrite(self, receiver, entry):
+        content = entry.content()
+        if isinstance(content, Pick):
+            content = replace(content, positions=(0, 0, 1))
+        elif isinstance(content, Reveal):
+            content = Reveal(bytes(32))
+        else:
+            content = replace(content, proof=content.proof[:-32] + bytes(32))
+        return self.signed(entry, write_content(content))
+
+
+class TwoFaced(Hostility):
+    """Tells half of the table one valid thing, and the other half another."""
+
+    def suits(self, entry):
+        return isinstance(entry.content(), Pick | Play)
+
+    def rewrite(self, receiver, entry):
+        if self.node.world.nodes.index(receiver) % 2:
+            return entry
+        content = entry.content()
+        return self.signed(entry, write_content(replace(content, timed_out=not content.timed_out)))
+
+
+class Forker(TwoFaced):
+    """Signs twice, and follows each version with a foul that stands on that fork alone."""
+
+    def chatter(self, receiver, message, data):
+        referee = receiver.chain.head.referee
+        if referee.charter.game != self.target.game or referee.round <= self.target.round:
+            return [data]
+        foul = self.signed(self.target, b"", round=referee.round, history=referee.history)
+        return [data, write_message(Records((Record(Kind.ENTRY, foul.data),), more=False))]
+
+
+class Staller(Hostility):
+    """Stays in touch, but keeps one entry back."""
+
+    def rewrite(self, receiver, entry):
+        return entry if self.stopped else None
+
+
+class Withholder(Staller):
+    def suits(self, entry):
+        return isinstance(entry.content(), Reveal)
+
+
+class Shunner(Hostility):
+    """Says nothing to one machine."""
+
+    def chatter(self, receiver, message, data):
+        first_honest = next(node for node in self.node.world.nodes if not node.hostility)
+        return [] if receiver is first_honest else [data]
+
+
+class NonSigner(Hostility):
+    """Votes for a new charter, and then keeps its signature back."""
+
+    def chatter(self, receiver, message, data):
+        records = message.records if isinstance(message, Records) else ()
+        charter = any(record.kind is Kind.CHARTER for record in records)
+        return [] if charter or isinstance(message, Signatures) else [data]
+
+
+class Vandal(Hostility):
+    """Adds noise, damaged and replayed messages, and entries forged in others' names."""
+
+    def __init__(self, node, strikes):
+        super().__init__(node, strikes)
+        self._old = []
+
+    def chatter(self, receiver, message, data):
+        random = self.random
+        self._old = [*self._old[-40:], data]
+        damaged = bytearray(data)
+        damaged[random.randrange(len(data))] ^= 1 << random.randrange(8)
+        referee = self.node.chain.head.referee
+        forged = self.signed(
+            self.target,
+            game=referee.charter.game,
+            seat=random.choice(
+                [s for s in range(8) if s not in referee.charter.seats_of(self.node.me)]
+            ),
+            round=referee.round + random.choice([0, 0, 1, 5, 10**6]),
+            history=referee.history,
+        )
+        forgery = write_message(Records((Record(Kind.ENTRY, forged.data),), more=True))
+        extras = [random.randbytes(40), bytes(damaged), random.choice(self._old), forgery]
+        return [random.choice(extras), data]
+
+
+KINDS = (FalseProof, TwoFaced, Forker, Staller, Withholder, Shunner, NonSigner, Vandal)

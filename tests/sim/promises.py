@@ -1,0 +1,105 @@
+"""What must hold in every run, whatever the faults."""
+
+import io
+import itertools
+from collections import defaultdict
+
+from p2p_hearts.peer.messages import Records, read_message
+from p2p_hearts.peer.view import Outcome
+from p2p_hearts.table.audit import Verdict, audit
+from p2p_hearts.table.entry import Commit, Entry, Give, Pick, Play, Reveal, Share, Shuffle
+from p2p_hearts.table.transcript import Kind
+from p2p_hearts.wire.codec import Malformed
+
+
+class Broken(AssertionError):
+    pass
+
+
+def require(condition, promise):
+    if not condition:
+        raise Broken(promise)
+
+
+class Wiretap:
+    """Reads every entry on the wire, with no referee, and checks those of honest seats."""
+
+    def __init__(self, world):
+        self._bodies = {}
+        self._kinds = defaultdict(lambda: defaultdict(dict))  # by game, round and seat
+        self._seen = set()
+        world.tap = self
+
+    def __call__(self, node, data):
+        if (node, data) in self._seen:
+            return
+        try:
+            message = read_message(data)
+            records = message.records if isinstance(message, Records) else ()
+            for record in (each for each in records if each.kind is Kind.ENTRY):
+                self._note(node, Entry.read(record.data))
+                self._seen.add((node, data))
+        except Malformed:
+            require(node.hostility, "an honest peer sends only well-formed messages")
+
+    def _note(self, node, entry):
+        index = node.chain.index(entry.game)
+        charter = None if index is None else node.chain.logs[index].charter
+        if charter is None or entry.seat not in charter.seats_of(node.me):
+            return
+        kind = type(entry.content())
+        self._kinds[entry.game][entry.round][entry.seat] = kind
+        if node.hostility:
+            return
+        body = self._bodies.setdefault((entry.game, entry.round, entry.seat), entry.body)
+        require(body == entry.body, "an honest seat never signs a round twice")
+        rules = charter.rules
+        needs = {Share: (Shuffle, rules.seats), Give: (Pick, rules.seats)}
+        needed, count = (Play, len(rules.deck)) if kind is Reveal else needs.get(kind, (None, 0))
+        require(self._this_hand(entry).count(needed) >= count, "no card is shown early")
+
+    def _this_hand(self, entry):
+        kinds = []
+        for round in reversed(range(entry.round)):
+            kinds += self._kinds[entry.game][round].values()
+            if Commit in kinds:
+                break
+        return kinds
+
+
+def check_logs(world):
+    honest = [node for node in world.nodes if not node.hostility]
+    machines = {node.me for node in honest}
+    logs = [log for node in honest for log in node.chain.logs]
+    for log in logs:
+        accused = {log.charter.players[seat].machine for seat in log.fouls}
+        require(not accused & machines, "no honest seat is accused")
+    # A machine that died for good had no chance to compare notes.
+    logs = [log for node in honest if node.up for log in node.chain.logs]
+    for one, other in itertools.combinations(logs, 2):
+        common = min(one.referee.round, other.referee.round)
+        same = one.referee.rounds[common] == other.referee.rounds[common]
+        if one.charter.game == other.charter.game and not same:
+            require(one.fouls or other.fouls, "honest logs never differ without evidence")
+
+
+def check_endings(world):
+    """Every honest machine that is alive ends with a transcript that says what its screen said."""
+    hostile = {node.me for node in world.nodes if node.hostility}
+    audits = {}
+    for node in (node for node in world.nodes if node.up and not node.hostility):
+        require(node.ended, "the game ends once the faults stop")
+        seated = node.peer.machine.seat is not None
+        require(node.ended.outcome is Outcome.FINISHED or not seated, "a seat sees the game out")
+        if not node.chain.logs:
+            continue
+        data = node.transcript()
+        found = audits[data] = audits.get(data) or audit(io.BytesIO(data))
+        require(found.parts, f"the transcript is sound: {found.reason}")
+        for part in found.parts:
+            culprits = {part.charter.players[each.seat].machine for each in part.accusations}
+            require(culprits <= hostile, "no honest seat is accused")
+        if node.ended.outcome is Outcome.FINISHED:
+            require(found.verdict in (Verdict.FAIR, Verdict.CHEATING), "a finished game verifies")
+            require(found.match.totals == node.last.game.totals, "the transcript has the scores")
+    return list(audits.values())

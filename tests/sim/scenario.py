@@ -1,0 +1,142 @@
+"""One seed, one faulty game: who plays, what goes wrong and when, and whether promises hold."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from p2p_hearts.peer.commands import Leave
+from p2p_hearts.peer.machine import Conduct
+from tests.sim import hostile, promises
+from tests.sim.promises import require
+from tests.sim.world import AUTO, World
+
+FAULTS_S = 90
+SETTLING_S = 1500
+
+
+@dataclass(frozen=True)
+class Result:
+    hands: int
+    tally: Counter
+    transcripts: tuple
+
+
+def simulate(seed):
+    """Raises `Broken`. A third of the seeds have only faults that must leave the table whole."""
+    world = World(seed)
+    random, mild = world.random, seed % 3 == 0
+    promises.Wiretap(world)
+    seats = random.choice([3, 4, 4, 4, 4, 4, 5, 6])
+    people = random.choice([seats, seats, random.randint(2, seats)])
+    conduct = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
+    nodes = world.table(people, [f"seats={seats}", "hands=3"], conduct, spectators=True)
+    world.loss, world.duplication = random.choice([0.02, 0.1, 0.25]), random.choice([0, 0.2])
+    world.delay_s = random.choice([0.002, 0.03, 0.2])
+    world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.5)
+    tally = Counter()
+    require(world.run(lambda: all(node.disk for node in nodes), 300), "the lobby fills")
+    faults = _Faults(world, nodes, mild, tally)
+    if not mild and random.random() < 0.7:
+        for node in random.sample(nodes, random.randint(1, min(3, people - 1))):
+            kind = random.choice(hostile.KINDS)
+            kind(node, lambda entry: random.random() < (0.5 if entry.round > 40 else 0.04))
+    world.run(lambda: False, FAULTS_S)
+    faults.stop()
+    honest = [node for node in world.nodes if not node.hostility]
+    world.run(lambda: all(node.ended or node in faults.dead for node in honest), SETTLING_S)
+    promises.check_logs(world)
+    audits = promises.check_endings(world)
+    if mild:
+        whole = [node for node in nodes if len(node.chain.logs) == 1]
+        require(whole == nodes, "nobody is replaced while the others are patient")
+        totals = {node.last.game.totals for node in nodes}
+        require(len(totals) == 1, "one table has one result")
+    tally.update(type(n.hostility).__name__ for n in nodes if n.hostility and n.hostility.target)
+    tally["new charters"] = max((len(found.parts) - 1 for found in audits), default=0)
+    hands = max((len(found.hands) for found in audits), default=0)
+    return Result(hands, tally, tuple(node.transcript() for node in honest))
+
+
+class _Faults:
+    def __init__(self, world, nodes, mild, tally):
+        self.world, self.nodes, self.mild, self.tally = world, nodes, mild, tally
+        self.random, self.on, self.dead = world.random, True, set()
+        kinds = [self.halves, self.one_way, self.one_link, self.isolate, self.kill, self.kill_all]
+        kinds += [self.watcher] if mild else [self.latecomer, self.leave, self.kill_for_good]
+        for _ in range(self.random.randint(1, 6)):
+            fault = self.random.choice(kinds)
+            world.later(self.random.uniform(0, 60), lambda fault=fault: self._strike(fault))
+        for node in nodes:
+            node.crash = self._crash_at_write
+            node.after_crash = lambda node=node: self._revive(node, self.random.uniform(0, 4))
+
+    def stop(self):
+        self.on = False
+        self.world.loss = self.world.duplication = 0
+        self.world.cuts.clear()
+        for node in self.nodes:
+            if node.hostility:
+                node.hostility.stopped = True
+
+    def _strike(self, fault):
+        if any(node.running for node in self.nodes):
+            self.tally[fault.__name__] += 1
+            fault(self.random.choice(self.nodes))
+
+    def _spell(self):
+        return self.random.choice([2, 8, 30]) * self.random.uniform(0.5, 1)
+
+    def _others(self, *some):
+        return [node for node in self.world.nodes if node not in some]
+
+    def _cut(self, some, others, both_ways=True):
+        self.world.later(self._spell(), self.world.cut(some, others, both_ways))
+
+    def halves(self, node):
+        half = self.random.sample(self.nodes, len(self.nodes) // 2)
+        self._cut(half, self._others(*half))
+
+    def one_way(self, node):
+        self._cut(*self.random.sample([[node], self._others(node)], 2), both_ways=False)
+
+    def one_link(self, node):
+        self._cut([node], [self.random.choice(self._others(node))])
+
+    def isolate(self, node):
+        self._cut([node], self._others(node))
+
+    def kill(self, node):
+        if node.running:
+            node.kill()
+            self._revive(node, self._spell())
+
+    def kill_all(self, _):
+        for node in self.nodes:
+            self.kill(node)
+
+    def kill_for_good(self, node):
+        if node.running:
+            node.kill()
+            self.dead.add(node)
+
+    def leave(self, node):
+        if node.running and node.peer.game:
+            node.send(Leave())
+            self.world.later(
+                0.5, lambda: node.up and (node.kill(), self._revive(node, self._spell()))
+            )
+
+    def latecomer(self, contact, conduct=AUTO):
+        if contact.running and contact.peer.game:
+            self.world.pair(self.world.add(f"Late {len(self.world.nodes)}", conduct), contact)
+
+    def watcher(self, contact):
+        self.latecomer(contact, Conduct(watching=True, paced=False))
+
+    def _crash_at_write(self):
+        if self.on and self.random.random() < 0.01:
+            self.tally["crash at a write"] += 1
+            return self.random.choice(["torn", "unsent"])
+        return None
+
+    def _revive(self, node, delay_s):
+        self.world.later(delay_s, node.resume)

@@ -1,0 +1,198 @@
+"""Real peers on a fake clock, wire and disk. Everything that happens follows from one seed."""
+
+import heapq
+import itertools
+import random
+
+from p2p_hearts.peer.commands import Answer
+from p2p_hearts.peer.effects import Signed
+from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.keyring import Keyring
+from p2p_hearts.peer.machine import Conduct, Machine
+from p2p_hearts.peer.peer import Peer
+from p2p_hearts.rules import Rules
+from p2p_hearts.runtime import journal_format
+from p2p_hearts.table import transcript
+
+TICK_S = 0.5
+AUTO = Conduct(auto=True, paced=False)
+NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+
+
+class Node:
+    """One machine. Only `disk` outlives a crash."""
+
+    def __init__(self, world, name, conduct, identity=None):
+        self.world, self.name, self.conduct = world, name, conduct
+        fresh = world.random.randbytes
+        self.keys = Keyring(name, fresh(32), identity or fresh(32), fresh(32))
+        self.me = self.keys.machine
+        self.disk = b""
+        self.writes = 0
+        self.updates = []
+        self.hostility = None
+        self.crash = lambda: None  # called at each journal write: "torn", "unsent" or None
+        self.after_crash = lambda: None
+        self.up = False
+        self._boot()
+
+    def _boot(self):
+        self.peer = Peer(Machine(self.keys, self.conduct, self.world.random.randbytes))
+        self.admitted, self._unwritten, self._inbox, self._commands = set(), [], [], []
+        self.up, self._due = True, None
+        self.wake()
+
+    def __repr__(self):
+        return self.name
+
+    @property
+    def chain(self):
+        return self.peer.machine.chain
+
+    @property
+    def ended(self):
+        return self.peer.machine.ended
+
+    @property
+    def running(self):
+        return self.up and not self.ended
+
+    @property
+    def last(self):
+        return self.updates[-1]
+
+    def events(self, kind):
+        return [update.event for update in self.updates if isinstance(update.event, kind)]
+
+    def transcript(self):
+        return transcript.HEADER + b"".join(map(transcript.write_record, self.chain.records()))
+
+    def send(self, command):
+        self._commands.append(command)
+        self.wake()
+
+    def deliver(self, sender, data):
+        if self.running and sender in self.admitted:
+            self._inbox.append((sender, data))
+            self.wake()
+
+    def kill(self):
+        self.up = False
+
+    def resume(self):
+        pages, end = journal_format.read_pages(self.disk)
+        self.disk = self.disk[:end]
+        name = next(page.name for page in reversed(pages) if isinstance(page, Signed))
+        self.keys = Keyring(name, self.me, self.keys.identity, self.keys.sitting)
+        self._boot()
+        self.peer.resume(pages)
+
+    def wake(self, delay_s=0.002):
+        due = self.world.now + delay_s
+        if self._due is None or due < self._due:
+            self._due = due
+            self.world.later(delay_s, lambda: self._due == due and self._step())
+
+    def _step(self):
+        self._due = None
+        if not self.running:
+            return
+        world, inbox, commands = self.world, self._inbox, self._commands
+        self._inbox, self._commands = [], []
+        effects = self.peer.step(world.now, inbox, commands)
+        self._unwritten += effects.memos
+        if effects.must_sync and not self._sync():
+            self.kill()
+            self.after_crash()
+            return
+        self.admitted |= set(effects.admit)
+        for machine, data in effects.sends:
+            if machine in self.admitted:
+                world.transmit(self, machine, data)
+        self.admitted -= set(effects.expel)
+        for ask in effects.asks:
+            self._think(ask.question)
+        self.updates += effects.updates
+        self.wake(0.002 if effects.busy else TICK_S)
+
+    def _sync(self):
+        self.writes += 1
+        data, self._unwritten = b"".join(map(journal_format.write_page, self._unwritten)), []
+        crash = self.crash()
+        if crash == "torn":
+            # A journal's first write is a rename, so it is whole or absent.
+            self.disk += data[: self.world.random.randrange(len(data))] if self.disk else b""
+        else:
+            self.disk = (self.disk or journal_format.HEADER) + data
+        return crash is None
+
+    def _think(self, question):
+        random, view, peer = self.world.random, question.view, self.peer
+        cards = random.sample(view.cards, 3) if question.passing else [random.choice(view.legal)]
+        answer = Answer(question.number, tuple(cards))
+        self.world.later(self.world.think_s(), lambda: self.peer is peer and self.send(answer))
+
+
+class World:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.now = 0.0
+        self.nodes = []
+        self.loss = self.duplication = 0.0
+        self.delay_s = 0.002
+        self.cuts = []  # (from, to) pairs of nodes
+        self.think_s = lambda: 0.05
+        self.tap = lambda node, data: None
+        self._agenda, self._order = [], itertools.count()
+
+    def later(self, delay_s, action):
+        heapq.heappush(self._agenda, (self.now + delay_s, next(self._order), action))
+
+    def run(self, until, limit_s=3600):
+        """Whether `until()` came true within the limit, in simulated time."""
+        deadline = self.now + limit_s
+        while not until():
+            if not self._agenda or self._agenda[0][0] > deadline:
+                self.now = deadline
+                return False
+            self.now, _, action = heapq.heappop(self._agenda)
+            action()
+        return True
+
+    def wait(self, seconds):
+        self.run(lambda: False, seconds)
+
+    def add(self, name=None, conduct=AUTO, identity=None):
+        self.nodes.append(Node(self, name or NAMES[len(self.nodes)], conduct, identity))
+        return self.nodes[-1]
+
+    def pair(self, guest, contact):
+        guest.admitted.add(contact.me)
+        contact.admitted.add(guest.me)
+        contact.peer.paired(guest.me)
+        guest.peer.visit(contact.me)
+        return guest
+
+    def table(self, people=4, rules=(), conduct=AUTO, **plan):
+        """A host and guests in the lobby; bots fill the other seats."""
+        rules = Rules.parse(rules)
+        host = self.add(conduct=conduct)
+        host.peer.host(Plan(rules, **{"bots": rules.seats - people, **plan}))
+        return [host, *(self.pair(self.add(conduct=conduct), host) for _ in range(people - 1))]
+
+    def cut(self, some, others, both_ways=True):
+        pairs = list(itertools.product(some, others))
+        pairs += [(b, a) for a, b in pairs] if both_ways else []
+        self.cuts += pairs
+        return lambda: [self.cuts.remove(pair) for pair in pairs if pair in self.cuts]
+
+    def transmit(self, sender, machine, data):
+        receiver = next((node for node in self.nodes if node.me == machine), None)
+        for packet in sender.hostility(receiver, data) if sender.hostility else [data]:
+            self.tap(sender, packet)
+            if receiver is None or (sender, receiver) in self.cuts:
+                continue
+            for _ in range(1 + (self.random.random() < self.duplication)):
+                if self.random.random() >= self.loss:
+                    delay_s = self.random.expovariate(1 / self.delay_s)
+                    self.later(delay_s, lambda packet=packet: receiver.deliver(sender.me, packet))
