@@ -1,6 +1,19 @@
 """Choosing cards from one seat's view. Importing this does not import numpy."""
 
 from p2p_hearts.bots.bot import Bot, Hint
+from p2p_hearts.bots.coaching import Advice, coach
+from p2p_hearts.bots.engine import EngineFault, engine_arguments, open_engine
 from p2p_hearts.bots.levels import LEVELS, hint, make_bot
 
-__all__ = ["LEVELS", "Bot", "Hint", "hint", "make_bot"]
+__all__ = [
+    "LEVELS",
+    "Advice",
+    "Bot",
+    "EngineFault",
+    "Hint",
+    "coach",
+    "engine_arguments",
+    "hint",
+    "make_bot",
+    "open_engine",
+]

@@ -28,4 +28,8 @@ def make_bot(level: str = "normal", think_s: float = 1.0) -> Bot:
     """`think_s` limits the expert's time for a move; the others answer at once."""
     if level not in LEVELS:
         raise ValueError(f"There is no level {level!r}. Choose from {', '.join(LEVELS)}.")
+    if level == "expert":
+        from p2p_hearts.bots.expert.player import ExpertBot
+
+        return ExpertBot(think_s, stand_in=NormalBot())
     return EasyBot() if level == "easy" else NormalBot()

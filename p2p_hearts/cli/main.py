@@ -23,6 +23,9 @@ COMMANDS = {
     "replay": "step through a game, or write it as a web page",
     "export": "print a game as JSON",
     "standings": "rank the players of checked games",
+    "rules": "show the rules, and every house rule",
+    "arena": "measure one bot against another",
+    "engine": "offer a bot as an outside engine",
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -59,6 +59,15 @@ class Rules:
 
     def as_dict(self) -> dict[str, Value]:
         return {rule.name: getattr(self, rule.attribute) for rule in HOUSE_RULES}
+
+    @staticmethod
+    def from_dict(values: Mapping[str, object]) -> Rules:
+        """Reads all or part of what `as_dict` gives."""
+        return Rules.parse(
+            f"{name}={('on' if value else 'off') if isinstance(value, bool) else value}"
+            for name, value in values.items()
+            if value is not None
+        )
 
     def _unusual(self) -> list[tuple[HouseRule, Value]]:
         mine, usual = self.as_dict(), Rules().as_dict()

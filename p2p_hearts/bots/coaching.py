@@ -1,0 +1,40 @@
+"""The coach, who goes over a finished hand and marks the costliest plays of one seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from p2p_hearts.rules import Card, Hand, PublicHand
+
+_WORTH_A_WORD = 1.0
+
+
+@dataclass(frozen=True)
+class Advice:
+    play_index: int
+    """Into `hand.public.plays`."""
+    played: Card
+    better: Card
+    saved_points: float
+    """On average, over the deals that fit what the seat could see."""
+
+
+def coach(hand: Hand, totals: Sequence[int], seat: int, most: int = 3) -> tuple[Advice, ...]:
+    """In the order of play. The expert knows only four seats, so other tables get no advice."""
+    from p2p_hearts.bots.expert.batch import SEATS
+    from p2p_hearts.bots.expert.network import Network
+    from p2p_hearts.bots.expert.second_opinion import better_card
+
+    if hand.rules.seats != SEATS:
+        return ()
+    network, marks = Network.load(), []
+    last_view, public = hand.view(seat, totals), PublicHand(hand.rules, hand.public.number)
+    held = {*last_view.cards, *(play.card for play in hand.public.plays if play.seat == seat)}
+    for index, play in enumerate(hand.public.plays):
+        if play.seat == seat and not public.settled:
+            view = replace(last_view, cards=tuple(sorted(held & public.unplayed)), public=public)
+            better = better_card(network, view, play.card)
+            if better and better[1] >= _WORTH_A_WORD:
+                marks.append(Advice(index, play.card, *better))
+        public = public.play(play.seat, play.card)
+    costliest = sorted(marks, key=lambda mark: -mark.saved_points)[:most]
+    return tuple(mark for mark in marks if mark in costliest)

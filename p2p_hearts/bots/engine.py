@@ -1,0 +1,163 @@
+"""An outside program in a seat. Whatever it does, the game goes on."""
+
+import contextlib
+import os
+import queue
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+from p2p_hearts.bots.dialogue import MAX_LINE_BYTES, Nonsense, read_answer, write_request
+from p2p_hearts.rules import Card, Rules, SeatView, timer_pass, timer_play
+
+FAULTS_IN_A_ROW = 3
+
+
+class EngineFault(Exception):
+    """The program is missing, dead or silent."""
+
+
+def engine_arguments(command: str) -> list[str]:
+    """Splits a command as a shell would, though no shell runs it."""
+    try:
+        words = shlex.split(command, posix=sys.platform != "win32")
+    except ValueError as error:
+        raise EngineFault(f"The engine's command cannot be read: {str(error).lower()}.") from error
+    if sys.platform == "win32":
+        words = [word.strip('"') for word in words]
+    if not words or not (program := shutil.which(words[0])):
+        raise EngineFault(f"There is no program {''.join(words[:1])!r} to run as an engine.")
+    return [program, *words[1:]]
+
+
+class _Process:
+    """One run of the program. Its pipes are used only on threads, so that it can hang alone."""
+
+    def __init__(self, command: str) -> None:
+        pipe = subprocess.PIPE
+        try:
+            self._child = subprocess.Popen(
+                engine_arguments(command),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise EngineFault(f"The engine cannot be started: {error.strerror}.") from error
+        self._last_words = ""
+        self._requests: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._converse, daemon=True).start()
+
+    def _converse(self) -> None:
+        to_child, from_child = self._child.stdin, self._child.stdout
+        assert to_child and from_child
+        with contextlib.suppress(OSError), from_child, to_child:
+            while request := self._requests.get():
+                to_child.write(request.encode() + b"\n")
+                to_child.flush()
+                self._answers.put(from_child.readline(MAX_LINE_BYTES + 1))
+        self._answers.put(b"")
+
+    def _listen(self) -> None:
+        """Its standard error would spoil the screen, but the last line may explain its death."""
+        assert self._child.stderr
+        with self._child.stderr as errors:
+            while line := errors.readline(200):
+                self._last_words = line.decode(errors="replace").strip() or self._last_words
+
+    def ask(self, request: str, limit_s: float) -> bytes:
+        self._requests.put(request)
+        try:
+            line = self._answers.get(timeout=limit_s)
+        except queue.Empty:
+            raise EngineFault(f"The engine gave no answer in {limit_s} s.") from None
+        if not line:
+            self._listener.join(1)
+            saying = f", saying {self._last_words!r}" if self._last_words else ""
+            raise EngineFault(f"The engine stopped{saying}.")
+        return line
+
+    def end(self, grace_s: float) -> None:
+        self._requests.put(None)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(grace_s)
+        with contextlib.suppress(OSError):
+            if sys.platform == "win32":
+                self._child.kill()
+            else:
+                os.killpg(self._child.pid, signal.SIGKILL)  # with whatever it started
+        self._child.wait()
+
+
+class Engine:
+    """After a fault the timer's choice is made, and the program is started afresh."""
+
+    def __init__(self, command: str, report: Callable[[str], None]) -> None:
+        self._command, self._report = command, report
+        self._process: _Process | None = None
+        self._faults, self._closed = 0, False
+        self._lock = threading.Lock()
+        # An early start gives a slow program time to load. If it fails, the first move says so.
+        with contextlib.suppress(EngineFault):
+            self._running()
+
+    def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
+        limit_s = view.rules.pass_timer_s or Rules().pass_timer_s
+        return self._ask(view, True, limit_s) or timer_pass(view.cards)
+
+    def choose_play(self, view: SeatView) -> Card:
+        limit_s = view.rules.play_timer_s or Rules().play_timer_s
+        return (self._ask(view, False, limit_s) or (timer_play(view),))[0]
+
+    def close(self) -> None:
+        """May be called from any thread."""
+        self._closed = True
+        self._end(grace_s=1)
+
+    def _running(self) -> _Process | None:
+        with self._lock:
+            if not self._process and not self._closed:
+                self._process = _Process(self._command)
+            return self._process
+
+    def _end(self, grace_s: float) -> None:
+        with self._lock:
+            if self._process:
+                self._process.end(grace_s)
+            self._process = None
+
+    def _ask(self, view: SeatView, passing: bool, limit_s: float) -> tuple[Card, ...]:
+        """No cards, if the engine fails."""
+        try:
+            if not (process := self._running()):
+                return ()
+            cards = read_answer(process.ask(write_request(view, passing), limit_s), view, passing)
+        except Nonsense as error:
+            self._fail(f"The engine's answer was refused: {error}")
+        except EngineFault as error:
+            self._fail(str(error))
+        else:
+            self._faults = 0
+            return cards
+        return ()
+
+    def _fail(self, what: str) -> None:
+        if self._closed:
+            return
+        self._faults += 1
+        self._closed = self._faults == FAULTS_IN_A_ROW
+        self._end(grace_s=0)
+        self._report(f"{what} The timer chooses {'from now on' if self._closed else 'instead'}.")
+
+
+def open_engine(command: str, report: Callable[[str], None]) -> Engine:
+    """Never raises: every fault goes to `report` as a sentence."""
+    return Engine(command, report)

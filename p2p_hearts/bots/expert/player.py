@@ -1,0 +1,78 @@
+"""The expert at the table: the network proposes, and the search may overrule it."""
+
+import time
+from collections.abc import Iterable
+
+import numpy as np
+
+from p2p_hearts.bots.bot import Bot
+from p2p_hearts.bots.expert import bits, goal
+from p2p_hearts.bots.expert.batch import SEATS, Batch
+from p2p_hearts.bots.expert.bits import Floats, Ints
+from p2p_hearts.bots.expert.features import describe
+from p2p_hearts.bots.expert.network import Network, log_chances
+from p2p_hearts.bots.expert.search import Clock, Deadline, Search
+from p2p_hearts.bots.expert.worlds import Worlds
+from p2p_hearts.bots.moon import sure_spoilers
+from p2p_hearts.bots.reading import Reading
+from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, SeatView
+
+_MOST_CANDIDATES = 4
+_SLIGHTEST_CHANCE = 0.005
+
+
+class ExpertBot:
+    """`stand_in` plays at tables that do not have the four seats which the network knows."""
+
+    def __init__(
+        self,
+        think_s: float,
+        stand_in: Bot,
+        network: Network | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        self._think_s, self._stand_in, self._clock = think_s, stand_in, clock
+        self._network = network or Network.load()
+
+    def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
+        if view.rules.seats != SEATS:
+            return self._stand_in.choose_pass(view)
+        batch, three = Batch.seen_from(view, passing=True), []
+        for _ in range(PASS_SIZE):
+            move = self._network.moves(batch)
+            batch.move(move)
+            three.append(bits.card_of(move[0]))
+        return tuple(sorted(three))
+
+    def choose_play(self, view: SeatView) -> Card:
+        if view.rules.seats != SEATS or len(view.legal) == 1:
+            return self._stand_in.choose_play(view)
+        deadline = Deadline(self._think_s, self._clock)
+        moves, chances = ranked(self._network, view, respectable(view))
+        ending = goal.game_may_end(view)
+        if not ending:
+            # The network plays for points, so its doubts say nothing about winning the game.
+            moves = moves[chances >= _SLIGHTEST_CHANCE]
+        searching = self._think_s and len(moves) > 1 and not view.public.settled
+        if not searching or not (worlds := Worlds(view)).exist:
+            return bits.card_of(moves[0])
+        aim = goal.win_the_game(view) if ending else goal.win_the_hand(view)
+        search = Search(self._network, worlds, aim, np.random.default_rng(len(view.public.plays)))
+        return bits.card_of(search.best(moves[:_MOST_CANDIDATES], deadline))
+
+
+def respectable(view: SeatView) -> Iterable[Card]:
+    """The legal cards, less those that a person across the table would call a blunder."""
+    reading = Reading(view)
+    if QUEEN_OF_SPADES in reading.trick.cards and not reading.behind and not reading.moon_open:
+        return [card for card in view.legal if reading.ducks(card)] or view.legal
+    return sure_spoilers(reading) or view.legal
+
+
+def ranked(network: Network, view: SeatView, cards: Iterable[Card]) -> tuple[Ints, Floats]:
+    """The distinct moves among the cards, the network's favourite first, and their chances."""
+    batch = Batch.seen_from(view)
+    choices = describe(batch, batch.distinct(np.array([bits.mask(cards)], np.int64)))
+    chances = np.exp(log_chances(choices, network.run(choices).scores))
+    order = np.argsort(-chances, kind="stable")
+    return 1 << choices.place[order], chances[order]

@@ -1,0 +1,30 @@
+"""`p2p-hearts rules`: the game in brief, and every house rule."""
+
+import argparse
+
+from p2p_hearts.cli.printing import print_sections
+from p2p_hearts.cli.status import Status
+from p2p_hearts.console.help import rule_sentences
+from p2p_hearts.review.section import Section
+from p2p_hearts.rules import HOUSE_RULES, Rules
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--ascii", action="store_true", help="no character beyond ASCII")
+
+
+def run(args: argparse.Namespace) -> Status:
+    standard = Rules()
+    cycle = ", ".join(standard.direction(number + 1) for number in range(standard.seats))
+    game = [
+        *rule_sentences(standard),
+        f"The passes go {cycle}. The game ends when somebody reaches {standard.target}; "
+        "if the lowest total is shared, play on.",
+    ]
+    defaults, house = standard.as_dict(), []
+    for rule in HOUSE_RULES:
+        default = f" Default: {defaults[rule.name]}." if defaults[rule.name] else ""
+        house += [rule.usage, f"  {rule.summary}{default}"]
+    title = "House rules, for host and play: --rule NAME or --rule NAME=VALUE"
+    print_sections([Section("Hearts", notes=game), Section(title, notes=house)], args.ascii)
+    return Status.DONE
