@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from p2p_hearts.cli.status import Failure, Status
+from p2p_hearts.cli.status import Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    from p2p_hearts.cli.transcripts import STATUSES, audit_file, latest
+    from p2p_hearts.cli.transcripts import audit_file, complaint, stored
     from p2p_hearts.review.export import export
+    from p2p_hearts.table.audit import Verdict
 
-    path = args.file or latest()
+    path = args.file or stored()[0]
     found = audit_file(path)
     if found.parts:
-        print(json.dumps(export(found)))
-    if STATUSES[found.verdict] is not Status.DONE:
-        raise Failure(f"{path}: {found.reason}", STATUSES[found.verdict])
+        print(json.dumps(export(found)), flush=True)
+    if found.verdict is not Verdict.FAIR:
+        raise complaint(path, found)
     return Status.DONE

@@ -1,28 +1,45 @@
 """`p2p-hearts verify`: check transcripts offline."""
 
 import argparse
+import functools
 import json
 import sys
 from pathlib import Path
 
+from p2p_hearts.cli import options
 from p2p_hearts.cli.status import Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="default: the latest")
-    parser.add_argument("--json", action="store_true", help="a line of JSON for each file")
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="or a folder; default: the latest game")
+    add("--json", action="store_true", help="a line of JSON for each file")
+    options.add_look(parser)
 
 
 def run(args: argparse.Namespace) -> Status:
-    from p2p_hearts.cli.transcripts import STATUSES, audit_file, latest
-    from p2p_hearts.review.report import report, summary
+    from p2p_hearts.cli import transcripts
+    from p2p_hearts.cli.acquaintances import own_circle
+    from p2p_hearts.cli.printing import print_sections
+    from p2p_hearts.review.forks import with_forks
+    from p2p_hearts.review.report import report
+    from p2p_hearts.review.section import Section
+    from p2p_hearts.review.verdict import summary
 
-    statuses = set()
-    for path in args.files or [latest()]:
-        found = audit_file(path)
-        statuses.add(STATUSES[found.verdict])
+    paths = transcripts.gather(args.files) or transcripts.stored()[:1]
+    forks, circle, verdicts = transcripts.forks_among(paths), functools.cache(own_circle), []
+    for path, alone in transcripts.audit_files(paths):
+        found = with_forks(alone, forks.get(str(path), ()))
+        verdicts.append((found.verdict, path))
         if args.json:
             print(json.dumps({"file": str(path), **summary(found)}), flush=True)
+        elif found.parts:
+            print_sections([Section(str(path)), *report(found, circle())], args.ascii)
+            print(end="\n" * (len(paths) > 1))
         else:
-            print(f"{path}: {report(found)}", file=sys.stdout if found.parts else sys.stderr)
+            print(transcripts.complaint(path, found), file=sys.stderr)
+    if len(paths) > 1 and not args.json:
+        rows = [(verdict.value, str(path)) for verdict, path in verdicts]
+        print_sections([Section("In all", [("verdict", "file"), *rows], "<<")], args.ascii)
+    statuses = {transcripts.STATUSES[verdict] for verdict, _ in verdicts}
     return min(statuses - {Status.DONE}, default=Status.DONE)

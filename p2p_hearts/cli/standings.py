@@ -1,0 +1,42 @@
+"""`p2p-hearts standings`: the party's table, from checked transcripts."""
+
+import argparse
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from p2p_hearts.cli import options
+from p2p_hearts.cli.status import Status
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="or a folder; default: all your games")
+    add("--solo", action="store_true", help="also count games of one person against bots")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="one line of JSON")
+    form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
+    options.add_look(parser)
+
+
+def run(args: argparse.Namespace) -> Status:
+    """Leaving files out is part of the job, so it fails only if none could be read."""
+    from p2p_hearts.cli.printing import print_sections
+    from p2p_hearts.cli.transcripts import audit_files, gather, stored
+    from p2p_hearts.review import league
+    from p2p_hearts.review.standings import standings
+    from p2p_hearts.table.audit import Verdict
+
+    paths = gather(args.files) or stored()
+    table = standings(((str(path), found) for path, found in audit_files(paths)), args.solo)
+    if args.json:
+        print(json.dumps(league.as_json(table)))
+    elif args.csv:
+        league.write_csv(table, sys.stdout)
+        with redirect_stdout(sys.stderr):
+            print_sections(league.remarks(table), args.ascii)
+    else:
+        print_sections(league.as_sections(table), args.ascii)
+    unreadable = sum(each.verdict is Verdict.UNREADABLE for each in table.left_out)
+    return Status.USAGE if unreadable == len(paths) else Status.DONE

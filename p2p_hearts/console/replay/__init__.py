@@ -1,0 +1,1 @@
+"""Stepping through a finished game, on a full screen or in lines."""

@@ -1,0 +1,61 @@
+"""Two files of one game that disagree: who signed both.
+
+Only two signed entries for one place of one log accuse anybody. Files that end at different
+points, or go on under different charters, have no such pair.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from p2p_hearts.table.audit import Audit, Part, Verdict
+from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.events import Accusation
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The seat signed one thing for this round in one file, and another in `other`."""
+
+    game: bytes
+    round: int
+    seat: int
+    other: str
+
+
+def find_forks(files: Iterable[tuple[str, Iterable[Entry]]]) -> dict[str, list[Fork]]:
+    """By file. The entries must be authentic; only a hash of each is kept."""
+    said: dict[tuple[bytes, int, int, bytes], dict[bytes, list[str]]] = defaultdict(dict)
+    for name, entries in files:
+        for entry in entries:
+            versions = said[entry.game, entry.round, entry.seat, entry.history]
+            versions.setdefault(hashlib.sha256(entry.body).digest(), []).append(name)
+    forks: dict[str, list[Fork]] = defaultdict(list)
+    for (game, round, seat, _), versions in said.items():
+        for names in versions.values():
+            others = [other for each in versions.values() if each is not names for other in each]
+            for name in names:
+                if other := next((other for other in others if other != name), None):
+                    forks[name].append(Fork(game, round, seat, other))
+    return forks
+
+
+def with_forks(found: Audit, forks: Sequence[Fork]) -> Audit:
+    """The audit, with an accusation against each seat that signed something else elsewhere."""
+    accused = replace(found, parts=tuple(_accuse(part, forks) for part in found.parts))
+    if accused.accusation is None:
+        return found
+    return replace(accused, verdict=Verdict.CHEATING, reason=accused.accusation.text)
+
+
+def _accuse(part: Part, forks: Sequence[Fork]) -> Part:
+    charter, accusations = part.charter, list(part.accusations)
+    for fork in forks:
+        if fork.game == charter.game and all(each.seat != fork.seat for each in accusations):
+            player, when = charter.players[fork.seat], part.rounds[: fork.round + 1][-1]
+            runner = charter.players[charter.person_behind(fork.seat)]
+            name = player.name + (f" (a bot on {runner.name}'s machine)" if player.bot else "")
+            text = f"{name} signed two versions of one move: one here, the other in {fork.other}."
+            accusations.append(Accusation(fork.seat, when.hand, when.trick, text))
+    return replace(part, accusations=accusations)

@@ -1,0 +1,196 @@
+// Draws the frames that the program worked out. Text reaches the page only as text nodes.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const hands = JSON.parse(byId("hands").textContent);
+const SUITS = { C: "♣ clubs", D: "♦ diamonds", S: "♠ spades", H: "♥ hearts" };
+const RANKS = "23456789TJQKA";
+const DASHES = ["none", "8 4", "2 3", "10 3 2 3", "14 4", "4 4"];
+let hand = 0;
+let step = 0;
+
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS(byId("chart").namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+function card(name, lit) {
+  const [symbol, word] = SUITS[name[1]].split(" ");
+  const sign = `${symbol}\ufe0e`; // or a phone would draw an emoji
+  const rank = name[0].replace("T", "10");
+  const corner = [make("span", rank === "10" ? "ten" : "", rank), make("span", "", sign)];
+  const element = make("div", "card", ...corner, make("span", "pip", sign));
+  element.classList.toggle("red", "DH".includes(name[1]));
+  element.classList.toggle("lit", lit);
+  element.dataset.card = name;
+  element.setAttribute("role", "img");
+  element.setAttribute("aria-label", `${rank} of ${word}${lit ? ", marked" : ""}`);
+  return element;
+}
+
+function drawSeat(frame, name, seat) {
+  const place = (each) => Object.keys(SUITS).indexOf(each[1]) * 13 + RANKS.indexOf(each[0]);
+  const cards = frame.cards[seat].split(" ").filter(Boolean).sort((a, b) => place(a) - place(b));
+  const taken = frame.taken[seat];
+  const points = make("span", "points", taken < 0 ? `${taken}` : `+${taken}`);
+  const total = make("span", "", `total ${frame.totals[seat]}`);
+  const fan = cards.map((each) => make("div", "", card(each, frame.lit.includes(each))));
+  const element = make(
+    "div",
+    frame.trick.at(-1)?.[0] === seat ? "seat mover" : "seat",
+    make("div", "plate", make("b", "", name), points, total),
+    make("div", "fan", ...fan),
+  );
+  element.style.setProperty("--area", `s${seat}`);
+  return element;
+}
+
+function drawSpot(frame, name, seat) {
+  const spot = make("div", "spot", make("b", "", name));
+  const angle = (2 * Math.PI * seat) / frame.cards.length;
+  spot.style.setProperty("--x", -Math.sin(angle).toFixed(3));
+  spot.style.setProperty("--y", Math.cos(angle).toFixed(3));
+  const turn = frame.trick.findIndex((play) => play[0] === seat);
+  if (turn >= 0) {
+    const played = card(frame.trick[turn][1], frame.high === seat);
+    played.classList.toggle("fresh", turn === frame.trick.length - 1);
+    spot.append(played, turn === 0 ? make("small", "", "led") : "");
+  }
+  return spot;
+}
+
+function drawMarks(frames) {
+  const buttons = frames.flatMap((frame, index) => {
+    if (!frame.coach) return [];
+    const button = make("button", "", make("b", "", `Trick ${frame.number}. `), frame.coach);
+    button.onclick = () => {
+      go(hand, index);
+      byId("replay").scrollIntoView({ block: "nearest" });
+    };
+    return [button];
+  });
+  byId("mark-list").replaceChildren(...buttons);
+  byId("marks").hidden = !buttons.length;
+}
+
+function draw() {
+  const { names, frames, news } = hands[hand];
+  const frame = frames[step];
+  const trick = make("div", "", ...names.map((name, seat) => drawSpot(frame, name, seat)));
+  trick.id = "trick";
+  byId("felt").className = `seats-${names.length}`;
+  byId("felt").replaceChildren(...names.map((name, seat) => drawSeat(frame, name, seat)), trick);
+  byId("news").textContent = step === 0 ? news : "";
+  byId("caption").textContent = (frame.number ? `Trick ${frame.number}. ` : "") + frame.caption;
+  byId("coach").textContent = frame.coach && `Coach: ${frame.coach}`;
+  byId("hand").selectedIndex = hand;
+  Object.assign(byId("step"), { max: frames.length - 1, value: step });
+  for (const unit of ["card", "trick"]) {
+    byId(`${unit}-back`).disabled = !next([hand, step], -1);
+    byId(`${unit}-on`).disabled = !next([hand, step], 1);
+  }
+  byId("chart").querySelectorAll("rect").forEach((column, index) => {
+    column.classList.toggle("now", index === hand);
+  });
+  drawMarks(frames);
+}
+
+function drawChart() {
+  const totals = [hands[0].frames[0].totals, ...hands.map((each) => each.frames.at(-1).totals)];
+  const [least, most] = [Math.min(0, ...totals.flat()), Math.max(10, ...totals.flat())];
+  const unit = roundStep((most - least) / 6);
+  const [low, high] = [Math.floor(least / unit) * unit, Math.ceil(most / unit) * unit];
+  const x = (index) => 34 + (316 * index) / hands.length;
+  const y = (total) => 208 - (200 * (total - low)) / (high - low);
+  const label = (text, x, y, anchor) => shape("text", { x, y, "text-anchor": anchor }, text);
+  const chart = byId("chart");
+  for (let total = low; total <= high; total += unit) {
+    chart.append(shape("line", { x1: x(0), x2: x(hands.length), y1: y(total), y2: y(total) }));
+    chart.append(label(total, 28, y(total) + 4, "end"));
+  }
+  hands.at(-1).names.forEach((name, seat) => {
+    const stroke = (points) => {
+      const line = shape("polyline", { points, "stroke-dasharray": DASHES[seat] });
+      line.style.color = `var(--seat${seat})`;
+      return line;
+    };
+    chart.append(stroke(totals.map((each, index) => `${x(index)},${y(each[seat])}`).join(" ")));
+    const sitters = [...new Set(hands.map((each) => each.names[seat]))].join(", then ");
+    const key = shape("svg", {}, stroke("0,5 34,5"));
+    byId("legend").append(make("li", "", key, sitters, make("b", "", totals.at(-1)[seat])));
+  });
+  hands.forEach(({ number }, index) => {
+    const size = { x: x(index), y: 8, width: x(1) - x(0), height: 200 };
+    const column = shape("rect", size, shape("title", {}, `Hand ${number}`));
+    column.onclick = () => go(index, 0);
+    chart.append(column);
+    if (number % roundStep(hands.length / 14) === 0) {
+      chart.append(label(number, x(index + 0.5), 224, "middle"));
+    }
+  });
+}
+
+// The first of 1, 2, 5, 10, 20… that is at least this.
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, least)));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
+}
+
+// The place one frame on or back, or null at either end of the game.
+function next([hand, step], way) {
+  if (hands[hand].frames[step + way]) return [hand, step + way];
+  const other = hands[hand + way];
+  return other ? [hand + way, way > 0 ? 0 : other.frames.length - 1] : null;
+}
+
+function move(way, wholeTrick) {
+  let place = next([hand, step], way);
+  while (place && wholeTrick && !hands[place[0]].frames[place[1]].rest) place = next(place, way);
+  if (place) go(...place);
+}
+
+// The address names the place, so that it can be sent to whoever has the same page.
+function go(toHand, toStep) {
+  if (!hands[toHand]?.frames[toStep]) return;
+  [hand, step] = [toHand, toStep];
+  draw();
+  history.replaceState(null, "", `#${hands[hand].number}.${step}`);
+}
+
+function followAddress() {
+  const [number, toStep] = location.hash.slice(1).split(".").map(Number);
+  go(hands.findIndex((each) => each.number === number), toStep || 0);
+}
+
+byId("hand").append(...hands.map((each) => new Option(`Hand ${each.number} · ${each.passing}`)));
+byId("hand").onchange = (event) => go(event.target.selectedIndex, 0);
+byId("step").oninput = (event) => go(hand, Number(event.target.value));
+for (const unit of ["card", "trick"]) {
+  byId(`${unit}-back`).onclick = () => move(-1, unit === "trick");
+  byId(`${unit}-on`).onclick = () => move(1, unit === "trick");
+}
+document.onkeydown = (event) => {
+  const action = {
+    ArrowLeft: () => move(-1, event.shiftKey),
+    ArrowRight: () => move(1, event.shiftKey),
+    "[": () => go(step ? hand : hand - 1, 0),
+    "]": () => go(hand + 1, 0),
+  }[event.key];
+  if (action && !event.altKey && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    action();
+  }
+};
+window.onhashchange = followAddress;
+drawChart();
+draw();
+followAddress();

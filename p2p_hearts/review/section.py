@@ -1,0 +1,49 @@
+"""A titled part of a report, which a terminal and a page each lay out in their own way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from wcwidth import wcswidth
+
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A table, whose first row is its heading, and then sentences."""
+
+    title: str
+    rows: Sequence[Row] = ()
+    align: str = ""
+    """For each column, `<` or `>`."""
+    notes: Sequence[str] = ()
+
+    def table(self, room: int | None = None) -> list[str]:
+        """The rows in columns, as a terminal draws them. To fit `room`, the widest give way."""
+        widths = [max(map(_width, column)) for column in zip(*self.rows, strict=True)]
+        while room is not None and widths and sum(widths) + 2 * len(widths) - 2 > room:
+            widths[widths.index(max(widths))] -= 1
+        return ["  ".join(map(_padded, row, widths, self.align)).rstrip() for row in self.rows]
+
+
+def as_lines(sections: Iterable[Section]) -> list[str]:
+    lines = []
+    for section in sections:
+        lines += ["", section.title, *(f"  {line}" for line in (*section.table(), *section.notes))]
+    return lines[1:]
+
+
+def counted(number: int, noun: str) -> str:
+    plural = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number} {noun}{plural}"
+
+
+def _width(text: str) -> int:
+    return max(0, wcswidth(text))
+
+
+def _padded(text: str, width: int, side: str) -> str:
+    while text and _width(text) > width:
+        text = text[:-2] + "…" * (len(text) > 1)
+    gap = " " * (width - _width(text))
+    return text + gap if side == "<" else gap + text

@@ -1,0 +1,124 @@
+"""A game as a replay shows it: hand by hand, and frame by frame, with every card face up."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from p2p_hearts.review.section import Section, counted
+from p2p_hearts.rules import Card, Hand, PublicHand, Trick
+from p2p_hearts.rules.hand import BySeat
+from p2p_hearts.table.events import Picked, Played, Scored
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One finished hand. A pass that a missing seed hides is a pass of no cards."""
+
+    names: tuple[str, ...]
+    people: tuple[int, ...]
+    """The seats that are not bots'."""
+    hand: Hand
+    scored: Scored
+    timeouts: tuple[Picked | Played, ...] = ()
+    news: tuple[str, ...] = ()
+    """What happened at the table since the hand before."""
+
+    @property
+    def number(self) -> int:
+        return self.scored.public.number
+
+    @property
+    def passing(self) -> str:
+        direction = self.hand.rules.direction(self.number)
+        return "no pass" if direction == "hold" else f"pass {direction.replace('-', ' ')}"
+
+
+@dataclass(frozen=True)
+class Story:
+    verdict: str
+    reason: str
+    chapters: Sequence[Chapter]
+    report: Sequence[Section]
+
+
+@dataclass(frozen=True)
+class Frame:
+    caption: str
+    cards: BySeat
+    taken: tuple[int, ...]
+    totals: tuple[int, ...]
+    lit: frozenset[Card] = frozenset()
+    """The cards that are about to be passed, or have just been."""
+    trick: Trick = Trick()  # noqa: RUF009 (a Trick is frozen)
+    trick_number: int = 0
+    play: int | None = None
+    """Which of the hand's plays was just made."""
+
+    @property
+    def at_rest(self) -> bool:
+        """No trick is half played."""
+        return len(self.trick.plays) in (0, len(self.cards))
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The coach's remark on one of a hand's plays."""
+
+    play: int
+    better: Card
+    text: str
+
+
+Coach = Callable[[Chapter], Sequence[Mark]]
+
+
+def frames(chapter: Chapter) -> list[Frame]:
+    shown = list(_before_play(chapter))
+    return [*shown, *_plays(chapter, shown[-1].cards)]
+
+
+def _before_play(chapter: Chapter) -> Iterator[Frame]:
+    hand = chapter.hand
+    deal = Frame("", hand.dealt, (0,) * hand.rules.seats, chapter.scored.before)
+    if hand.passes is None:
+        yield replace(deal, caption="The deal. There is no pass.")
+    elif not any(hand.passes):
+        hidden = "A seed is missing, so the deal and the pass stay hidden."
+        yield replace(deal, caption=f"The cards after the pass. {hidden}")
+    else:
+        lit = frozenset(card for three in hand.passes for card in three)
+        late = [chapter.names[each.seat] for each in chapter.timeouts if isinstance(each, Picked)]
+        said = [f"The deal. The marked cards are about to {chapter.passing}."]
+        said += [f"The timer chose for {name}." for name in late]
+        yield replace(deal, caption=" ".join(said), lit=lit)
+        held = Hand.deal(hand.dealt, chapter.number, hand.rules).pass_cards(hand.passes).cards
+        caption = "After the pass. The marked cards were received."
+        yield replace(deal, caption=caption, cards=held, lit=lit)
+
+
+def _plays(chapter: Chapter, cards: BySeat) -> Iterator[Frame]:
+    scored, names = chapter.scored, chapter.names
+    public = PublicHand(scored.public.rules, chapter.number)
+    late = {each.card for each in chapter.timeouts if isinstance(each, Played)}
+    for index, play in enumerate(scored.public.plays):
+        led, number = public.trick.led, len(public.tricks) + 1
+        verb = "leads" if not led else "plays" if play.card.suit is led else "discards"
+        timer = ", chosen by the timer" * (play.card in late)
+        said = [f"{names[play.seat]} {verb} the {play.card.pretty}{timer}."]
+        public = public.play(play.seat, play.card)
+        trick = public.trick if public.trick.plays else public.tricks[-1]
+        if not public.trick.plays:
+            points = f" and {counted(trick.points, 'point')}" if trick.points else ""
+            said.append(f"{names[trick.winner or 0]} takes the trick{points}.")
+        said += _outcome(chapter) if public.over else ()
+        cards = tuple(tuple(card for card in each if card != play.card) for each in cards)
+        totals = scored.match.totals if public.over else scored.before
+        yield Frame(" ".join(said), cards, public.taken, totals, frozenset(), trick, number, index)
+
+
+def _outcome(chapter: Chapter) -> Iterator[str]:
+    match, names = chapter.scored.match, chapter.names
+    if match.moon:
+        yield f"{names[match.moon.shooter]} shoots the moon!"
+    yield from (f"{names[seat]}'s total is halved." for seat in match.halved)
+    if match.winner is not None:
+        yield f"{names[match.winner]} wins the game."

@@ -1,0 +1,94 @@
+"""The outcome of an audit, in a few sentences and in brief for programs."""
+
+from itertools import pairwise
+
+from p2p_hearts.review.section import counted
+from p2p_hearts.table.audit import Audit, Part
+from p2p_hearts.table.charter import Charter, fingerprint
+from p2p_hearts.table.succession import is_same_game, stayers, tell_change
+
+
+def last_game(found: Audit) -> tuple[Part, ...]:
+    """The parts since it last became a new game: all of them, if it never did."""
+    start = 0
+    for index, (earlier, later) in enumerate(pairwise(found.parts), start=1):
+        if not is_same_game(earlier.charter, len(stayers(earlier.charter, later.charter))):
+            start = index
+    return found.parts[start:]
+
+
+def reason(found: Audit) -> str:
+    said = []
+    for part in found.parts:
+        for each in part.accusations:
+            trick = f", trick {each.trick}" if each.trick else ""
+            said.append(f"In hand {each.hand}{trick}, {each.text}")
+            said += _latecomer(found, part.charter, each.seat)
+    return " ".join(said) or found.reason
+
+
+def result(found: Audit) -> str:
+    """Who won; empty if nobody has."""
+    match = found.match
+    if match is None or match.winner is None:
+        return ""
+    charter = found.parts[-1].charter
+    name, points = charter.players[match.winner].name, match.totals[match.winner]
+    won = (
+        f"{name} won{'' if found.is_one_game else ' the new game'} with {counted(points, 'point')}."
+    )
+    return " ".join([won, *_latecomer(found, charter, match.winner)])
+
+
+def _latecomer(found: Audit, charter: Charter, seat: int) -> list[str]:
+    """Whoever continues a file can borrow a player's name, to win or to cheat under it."""
+    person = charter.players[charter.person_behind(seat)]
+    if any(player.key == person.key for player in found.parts[0].charter.players):
+        return []
+    return [f"This {person.name} (key {fingerprint(person.key)}) is not one of those who began."]
+
+
+def changes(found: Audit) -> list[tuple[int, str]]:
+    """Each change of players: the first hand after it, and what happened."""
+    return [
+        (later.charter.opening_match().hands_played + 1, tell_change(old.charter, later.charter))
+        for old, later in pairwise(found.parts)
+    ]
+
+
+def summary(found: Audit) -> dict[str, object]:
+    accusation, match = found.accusation, found.match
+    brief: dict[str, object] = {
+        "verdict": found.verdict.value,
+        "reason": reason(found),
+        "culprit": accusation.seat if accusation else None,
+        "totals": match.totals if match else [],
+        "winner": match.winner if match else None,
+    }
+    if not found.parts:
+        return brief
+    charter = found.parts[-1].charter
+    return brief | {
+        "game": found.parts[0].charter.game.hex(),
+        "players": [player.name for player in charter.players],
+        "keys": [player.key.hex() for player in charter.players],
+        "run_by": [
+            charter.person_behind(seat) if player.bot else None
+            for seat, player in enumerate(charter.players)
+        ],
+        "rules": charter.rules.as_dict(),
+        "new_game": not found.is_one_game,
+        "changes": [{"hand": hand, "text": text} for hand, text in changes(found)],
+        "unopened": [hand.scored.public.number for hand in found.hands if not hand.opened],
+        "accusations": [
+            {
+                "seat": each.seat,
+                "name": part.charter.players[each.seat].name,
+                "hand": each.hand,
+                "trick": each.trick,
+                "text": each.text,
+            }
+            for part in found.parts
+            for each in part.accusations
+        ],
+    }
