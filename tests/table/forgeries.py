@@ -1,0 +1,358 @@
+"""Files that no honest machine wrote. Each must be found altered, and so blame nobody."""
+
+from dataclasses import replace
+
+from p2p_hearts.crypto.group import IDENTITY
+from p2p_hearts.table.charter import SignedCharter
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Entry, write_content, write_evidence
+from p2p_hearts.table.events import Cause
+from p2p_hearts.table.transcript import HEADER, Kind, Record
+from p2p_hearts.wire.codec import decode, encode
+from tests.table import cheats
+from tests.table.cheats import three
+from tests.table.driver import bot, person, signed, signer, write
+
+UNSIGNED = "an entry is not signed by a seat of this game"
+MISPLACED = "an entry is out of its place"
+NO_FOUL = "the evidence shows no foul"
+NOT_CARRIED = "does not carry over the log and the scores"
+FORGERIES = []
+
+
+def forgery(reason):
+    def register(make):
+        FORGERIES.append((make.__name__.replace("_", "-"), make.__doc__, reason, make))
+        return make
+
+    return register
+
+
+def entered(entry):
+    return Record(Kind.ENTRY, entry.data)
+
+
+def evidence(*entries):
+    return Record(Kind.EVIDENCE, write_evidence(entries))
+
+
+def short():
+    """A charter and one round."""
+    return three().until(Phase.SHUFFLE)
+
+
+def _commit(by="Ada", **changes):
+    """Ada's first entry, with a changed header or signer."""
+    true = three().entry(0)
+    header = {"game": true.game, "round": 0, "seat": 0, "history": true.history} | changes
+    return Entry.sign(signer(by), **header, content=write_content(true.content()))
+
+
+def _charter(**changes):
+    return write([signed(replace(three().terms, **changes))])
+
+
+def _with_players(*players):
+    return _charter(players=players)
+
+
+def _with_signatures(change):
+    charter = decode(SignedCharter, three().log.charter_record.data, 8192)
+    changed = replace(charter, signatures=change(charter.signatures))
+    return write([Record(Kind.CHARTER, encode(changed))])
+
+
+def _without_cy(table, **how):
+    return table.next_terms({2: bot("Cedar", table.terms.players[0])}, **how)
+
+
+def _carrying(**changes):
+    table = short()
+    terms = _without_cy(table)
+    return table.transcript(signed(replace(terms, previous=replace(terms.previous, **changes))))
+
+
+@forgery("the start of a record is damaged")
+def damaged_length():
+    """One copy of a record's length is changed."""
+    data = bytearray(short().transcript())
+    data[len(HEADER) + 7] ^= 1
+    return bytes(data)
+
+
+@forgery("does not begin with a charter")
+def no_charter():
+    """The charter is cut out."""
+    return write(short().chain.records()[1:])
+
+
+@forgery("the charter is of version")
+def charter_of_another_version():
+    """The file says version 1, and its charter 2."""
+    return _charter(version=2)
+
+
+@forgery("the house rules cannot be played")
+def unknown_rule():
+    """The charter has a house rule that does not exist."""
+    return _charter(rules=("seats=3", "jokers"))
+
+
+@forgery("not written in their one shortest way")
+def rule_given_twice():
+    """The charter names two targets, so that readers might differ."""
+    return _charter(rules=("seats=3", "to=50", "to=5"))
+
+
+@forgery("the players do not fill the seats")
+def empty_seat():
+    """Three players, and rules for four."""
+    return _charter(rules=())
+
+
+@forgery("a signing key is weak")
+def weak_signing_key():
+    """A key is the identity, under which anyone can sign."""
+    ada, bo, cy = three().terms.players
+    return _with_players(ada, bo, replace(cy, key=IDENTITY))
+
+
+@forgery("two seats have one key")
+def one_key_twice():
+    """Ada's key has two seats."""
+    ada, bo, cy = three().terms.players
+    return _with_players(ada, bo, replace(cy, key=ada.key))
+
+
+@forgery("two seats have one name")
+def one_name_twice():
+    """Two names differ only by a character of no width."""
+    ada, bo, _ = three().terms.players
+    return _with_players(ada, bo, person("A\u200bda"))
+
+
+@forgery("a machine does not have exactly one person")
+def bot_without_a_person():
+    """Nobody answers for a bot."""
+    ada, bo, cy = three().terms.players
+    return _with_players(ada, bo, replace(cy, bot=True))
+
+
+@forgery("the bots are not spread evenly")
+def hoarded_bots():
+    """Ada runs both bots, and so would know Bo's hand."""
+    ada, bo, _ = three().terms.players
+    return _charter(rules=(), players=(ada, bo, bot("Cedar", ada), bot("Hazel", ada)))
+
+
+@forgery("the charter lacks a signature")
+def missing_signature():
+    """Cy never signed the charter."""
+    return _with_signatures(lambda signatures: signatures[:2])
+
+
+@forgery("a signature on the charter is false")
+def false_signature():
+    """Ada signed the charter in Cy's place."""
+    return _with_signatures(lambda signatures: (*signatures[:2], signatures[0]))
+
+
+@forgery("an entry has an impossible size")
+def stub_of_an_entry():
+    """An entry is too short for its header."""
+    return three().transcript(Record(Kind.ENTRY, bytes(132)))
+
+
+@forgery(UNSIGNED)
+def entry_signed_by_another():
+    """Bo signs an entry for Ada's seat."""
+    return three().transcript(entered(_commit(by="Bo")))
+
+
+@forgery(UNSIGNED)
+def entry_of_another_game():
+    """An entry names another game."""
+    return three().transcript(entered(_commit(game=bytes(32))))
+
+
+@forgery(UNSIGNED)
+def entry_of_no_seat():
+    """An entry names a fourth seat at a table of three."""
+    return three().transcript(entered(_commit(seat=3)))
+
+
+@forgery("an entry builds on another history")
+def entry_on_another_history():
+    """An entry follows rounds other than these."""
+    return three().transcript(entered(_commit(history=bytes(32))))
+
+
+@forgery(MISPLACED)
+def entry_repeated():
+    """An entry stands twice in its round."""
+    return three().transcript(*[entered(_commit())] * 2)
+
+
+@forgery(MISPLACED)
+def entry_moved():
+    """To frame Ada, her commitment is copied to where she owes a shuffle."""
+    return short().transcript(entered(_commit()))
+
+
+@forgery("a round is not in seat order")
+def entries_swapped():
+    """Two entries of one round have changed places."""
+    charter, first, second, third = short().chain.records()
+    return write([charter, second, first, third])
+
+
+@forgery(NO_FOUL)
+def honest_entry_as_evidence():
+    """A true entry is held against its signer."""
+    return three().transcript(evidence(_commit()))
+
+
+@forgery(NO_FOUL)
+def old_entry_as_evidence():
+    """A true entry is held against its signer in a later round, where it would be refused."""
+    return short().transcript(evidence(_commit()))
+
+
+@forgery(NO_FOUL)
+def one_entry_as_two():
+    """One entry, twice, is called a double signature."""
+    return three().transcript(evidence(_commit(), _commit()))
+
+
+@forgery(NO_FOUL)
+def two_seats_as_one():
+    """Two seats' entries are called a double signature."""
+    return three().transcript(evidence(*map(three().entry, (0, 1))))
+
+
+@forgery(NO_FOUL)
+def two_rounds_as_one():
+    """One seat's entries of two rounds are called a double signature."""
+    return short().transcript(evidence(_commit(), short().entry(0)))
+
+
+@forgery("an entry builds on another history")
+def evidence_from_the_future():
+    """A true entry is held against its signer, with the round before it cut out."""
+    return three().transcript(evidence(short().entry(0)))
+
+
+@forgery("the evidence is not signed by a seat of this game")
+def forged_double_signature():
+    """Bo signs a second commitment for Ada's seat."""
+    true = _commit()
+    forged = Entry.sign(signer("Bo"), true.game, 0, 0, true.history, b"")
+    return three().transcript(evidence(true, forged))
+
+
+@forgery(NO_FOUL)
+def padded_evidence():
+    """True evidence, with an honest seat's entry added to it."""
+    attempt = cheats.wrong_kind()
+    return attempt.table.transcript(evidence(*attempt.evidence, attempt.table.entry(1)))
+
+
+@forgery("the evidence is repeated or out of order")
+def evidence_repeated():
+    """True evidence stands twice."""
+    attempt = cheats.wrong_kind()
+    return attempt.table.transcript(*[evidence(*attempt.evidence)] * 2)
+
+
+@forgery("an entry follows the evidence")
+def entry_after_evidence():
+    """The log goes on after a foul."""
+    attempt = cheats.wrong_kind()
+    return attempt.table.transcript(evidence(*attempt.evidence), entered(attempt.table.entry(1)))
+
+
+@forgery("something follows the end of the game")
+def bytes_after_the_end():
+    """One byte is added to a finished game."""
+    return three().finish().transcript() + b"\n"
+
+
+@forgery("the game before its first charter is missing")
+def first_log_missing():
+    """The file begins with a later charter, whose scores nothing supports."""
+    return write([signed(_without_cy(short()))])
+
+
+@forgery("a charter does not follow the log before it")
+def two_first_charters():
+    """Two games are joined into one file."""
+    return short().transcript(signed(replace(three().terms, level="easy")))
+
+
+@forgery("a charter does not follow the log before it")
+def round_missing_before_a_charter():
+    """A later charter names more rounds than the file has."""
+    return three().transcript(signed(_without_cy(short())))
+
+
+@forgery("a log runs on past the end")
+def round_too_many_before_a_charter():
+    """A later charter names fewer rounds than the file has."""
+    return short().transcript(signed(_without_cy(three())))
+
+
+@forgery("a log runs on past the end")
+def open_round_before_a_charter():
+    """Part of a round stands between a log's end and the next charter."""
+    return three().transcript(entered(_commit()), signed(_without_cy(three())))
+
+
+@forgery("a later charter changes the rules")
+def rules_changed():
+    """Those who stay make the game longer."""
+    return short().transcript(signed(replace(_without_cy(short()), rules=("seats=3", "hands=2"))))
+
+
+@forgery("a charter follows a finished game")
+def game_reopened():
+    """The losers play on after the deciding card."""
+    table = three().until(Phase.REVEAL)
+    return table.transcript(signed(_without_cy(table)))
+
+
+@forgery("does not say who left")
+def silent_departure():
+    """Cy's seat goes to a bot, and the charter says nothing of it."""
+    return _carrying(departures=(), totals=(0, 0, 0))
+
+
+@forgery("calls someone a cheat without evidence")
+def slander():
+    """Cy is called a cheat, with no evidence in the log."""
+    return short().transcript(signed(_without_cy(short(), cause=Cause.CHEATED)))
+
+
+@forgery("makes a wrong charge")
+def wrong_charge():
+    """Cy is charged 13."""
+    return short().transcript(signed(_without_cy(short(), charge=13)))
+
+
+@forgery("makes a wrong charge")
+def cheat_forgiven():
+    """Cy is named as a cheat, and charged nothing."""
+    attempt = cheats.rogue_key()
+    terms = _without_cy(attempt.table, cause=Cause.CHEATED, charge=0)
+    return attempt.table.transcript(evidence(*attempt.evidence), signed(terms))
+
+
+@forgery(NOT_CARRIED)
+def totals_changed():
+    """Ada's total is lowered on the way."""
+    return _carrying(totals=(-5, 0, 26))
+
+
+@forgery(NOT_CARRIED)
+def history_changed():
+    """A later charter names another history."""
+    return _carrying(history=bytes(32))

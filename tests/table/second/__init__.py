@@ -1,0 +1,1 @@
+"""A second verifier that follows protocol/ section by section, and shares no code with ours."""

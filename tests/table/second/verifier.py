@@ -1,0 +1,182 @@
+"""protocol/log.md: charters, entries, evidence, succession, the file and its verdict."""
+
+from collections import Counter, namedtuple
+
+from tests.table.second.encoding import (
+    Bad,
+    array,
+    binary,
+    boolean,
+    h256,
+    integer,
+    optional,
+    record,
+    require,
+    signs,
+    text,
+    u32,
+    unpack,
+)
+from tests.table.second.hand import WORD, Hand, read_content
+from tests.table.second.hearts import read_rules
+from tests.table.second.proofs import is_valid
+
+MAGIC = b"p2p-hearts transcript\n"
+COUNT = integer(0, 2**32 - 1)
+DEPARTURES = array(0, 6, record(integer(0, 5), integer(0, 2), integer(0, 26)))
+PREVIOUS = record(WORD, COUNT, WORD, COUNT, array(0, 6, integer(-(2**31), 2**31)), DEPARTURES)
+PLAYERS = array(0, 6, record(text(20), WORD, boolean, WORD))
+TERMS = record(COUNT, array(0, 24, text(32)), text(16), boolean, PLAYERS, optional(PREVIOUS))
+SIGNED = record(binary(0, 4096), array(0, 6, binary(64, 64)))
+EVIDENCE = record(array(1, 6, binary(0, 16384)))
+Player = namedtuple("Player", "name key bot machine")
+Entry = namedtuple("Entry", "signature body game round seat history")
+# An entry names all that came before it, so it is good in every file or in none.
+_accepted = set()
+
+
+class Foul(Exception):
+    """Its argument is the seat."""
+
+
+def read_entry(data):
+    require(133 <= len(data) <= 16384)
+    body = data[64:]
+    return Entry(data[:64], body, body[:32], int.from_bytes(body[32:36]), body[36], body[37:69])
+
+
+class Log:
+    def __init__(self, data, before):
+        body, signatures = SIGNED(unpack(data))
+        version, words, _, _, players, previous = TERMS(unpack(body))
+        self.rules, self.players = read_rules(words), [Player(*each) for each in players]
+        seats, load = self.rules["seats"], Counter(each.machine for each in self.players)
+        require(version == 1 and len(players) == len(signatures) == seats)
+        require(all(len({each[field] for each in players}) == seats for field in (0, 1)))
+        require(Counter(each.machine for each in self.players if not each.bot) == Counter({*load}))
+        require(max(load.values()) - min(load.values()) <= 1)
+        for player, signature in zip(self.players, signatures, strict=True):
+            require(is_valid(player.key) and signs(player.key, signature, "sign/charter", body))
+        require((before is None) == (previous is None))
+        self.game, self.hands, self.totals, self.winner = h256("game", body), 0, [0] * seats, None
+        if before:
+            self.follow(before, *previous)
+        self.hand = Hand(self.rules, self.hands + 1)
+        self.rounds, self.entered, self.convicted = [(self.game, self.hand.owed_by())], {}, []
+
+    def follow(self, old, game, rounds, history, hands, totals, departures):
+        require((game, rounds, history) == (old.game, len(old.rounds) - 1, old.rounds[-1][0]))
+        require(not old.entered and old.winner is None and old.rules == self.rules)
+        pairs = enumerate(zip(old.players, self.players, strict=True))
+        gone = [seat for seat, (a, b) in pairs if not a.bot and (b.bot or a.key != b.key)]
+        require([seat for seat, _, _ in departures] == gone)
+        self.hands, self.totals = old.hands, list(old.totals)
+        for seat, cause, charge in departures:
+            caught = any(old.players[s].machine == old.players[seat].machine for s in old.convicted)
+            require(caught and charge == 26 if cause == 2 else charge in (0, 26))
+            self.totals[seat] += charge
+        require((hands, totals) == (self.hands, self.totals))
+
+    def authentic(self, entry):
+        require(entry.game == self.game and entry.seat < len(self.players))
+        require(signs(self.players[entry.seat].key, entry.signature, "sign/entry", entry.body))
+
+    def on_the_log(self, entry):
+        require(entry.round < len(self.rounds) and entry.history == self.rounds[entry.round][0])
+
+    def is_refused(self, entry):
+        if entry.seat not in self.rounds[entry.round][1]:
+            return True
+        if entry.round == len(self.rounds) - 1 and entry.body not in _accepted:
+            context = entry.history, u32(entry.seat)
+            try:
+                self.hand.check(context, entry.seat, read_content(entry.body[69:]))
+            except Bad:
+                return True
+            _accepted.add(entry.body)
+        return False
+
+    def opening_fault(self, entries):
+        return self.hand.at_fault([read_content(entry.body[69:])[1] for entry in entries])
+
+    def enter(self, entry):
+        require(not self.convicted and all(seat < entry.seat for seat in self.entered))
+        require(entry.round == len(self.rounds) - 1)
+        self.authentic(entry)
+        self.on_the_log(entry)
+        if self.is_refused(entry):
+            raise Foul(entry.seat)
+        self.entered[entry.seat] = entry
+        if list(self.entered) != self.hand.owed_by():
+            return
+        if self.hand.round != "reveal":
+            self.hand.close({s: read_content(each.body[69:]) for s, each in self.entered.items()})
+            if self.hand.round == "reveal":
+                self.hands += 1
+                self.totals, self.winner = self.hand.tricks.score(self.totals, self.hands)
+        elif (seat := self.opening_fault(self.entered.values())) is not None:
+            raise Foul(seat)
+        elif self.winner is None:
+            self.hand = Hand(self.rules, self.hands + 1)
+        else:
+            self.hand.round = "done"
+        history = h256("history", entry.history, *(each.body for each in self.entered.values()))
+        self.rounds.append((history, self.hand.owed_by()))
+        self.entered = {}
+
+    def judge(self, entries):
+        first, last = entries[0], entries[-1]
+        for entry in entries:
+            self.authentic(entry)
+        if len(entries) == 2 and first.body[:69] == last.body[:69] and first.body != last.body:
+            return first.seat
+        for entry in entries:
+            self.on_the_log(entry)
+        if len(entries) == 1:
+            require(self.is_refused(first))
+            return first.seat
+        places = [(len(self.rounds) - 1, seat) for seat in self.hand.seats]
+        require(self.hand.round == "reveal" and [(e.round, e.seat) for e in entries] == places)
+        require(not any(map(self.is_refused, entries)))
+        seat = self.opening_fault(entries)
+        require(seat is not None)
+        return seat
+
+
+def verify(data):
+    """The verdict, the culprit, the totals and the winner."""
+    if data[:24] != MAGIC + b"\0\1":
+        return "unreadable", None, None, None
+    log, culprits, at, cut, charters = None, [], 24, False, 0
+    try:
+        while at < len(data):
+            prefix, length = data[at : at + 8], int.from_bytes(data[at + 1 : at + 4])
+            if len(prefix) == 8:
+                require(prefix[4:] == bytes(255 - byte for byte in prefix[:4]))
+                require(prefix[0] in (1, 2, 3) and length <= 49152)
+            body, at = data[at + 8 : at + 8 + length], at + 8 + length
+            if len(prefix) == 8 and at > 2**28:
+                return "unreadable", None, None, None
+            if cut := at > len(data):
+                require(log is None or log.hand.round != "done")
+            elif prefix[0] == 1:
+                log, charters = Log(body, log), charters + 1
+                if charters > 256:
+                    return "unreadable", None, None, None
+            elif prefix[0] == 2:
+                require(log)
+                log.enter(read_entry(body))
+            else:
+                require(log)
+                seat = log.judge([read_entry(each) for each in EVIDENCE(unpack(body))[0]])
+                require(all(earlier < seat for earlier in log.convicted))
+                log.convicted.append(seat)
+                culprits.append(seat)
+    except Bad:
+        return "altered", None, None, None
+    except Foul as foul:
+        culprits += foul.args
+    totals, winner = (log.totals, log.winner) if log else (None, None)
+    if culprits:
+        return "cheating", culprits[0], totals, winner
+    return "unfinished" if cut or winner is None else "fair", None, totals, winner

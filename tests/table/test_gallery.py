@@ -1,0 +1,59 @@
+"""The stored gallery gets its verdicts, from the product and from the second verifier."""
+
+import json
+
+import pytest
+
+from tests.table.driver import audited
+from tests.table.gallery import FOLDER, exhibits
+from tests.table.second.verifier import verify
+
+VERDICTS = json.loads((FOLDER / "verdicts.json").read_text(encoding="utf-8"))
+FINDINGS = "verdict", "culprit", "totals", "winner"
+
+
+@pytest.mark.parametrize("file", VERDICTS)
+def test_the_audit(file):
+    found, expected = audited((FOLDER / file).read_bytes()), VERDICTS[file]
+    match, accusation = found.match, found.accusation
+    assert expected["reason"] in found.reason
+    assert [
+        found.verdict.value,
+        accusation and accusation.seat,
+        match and list(match.totals),
+        match and match.winner,
+    ] == [expected[finding] for finding in FINDINGS]
+
+
+def tiered(file):
+    """Each of these costs the second verifier a whole hand that no other file shares."""
+    costly = file.startswith("fair") and "standard" not in file and "change" not in file
+    return pytest.param(file, marks=[pytest.mark.slow] * (costly or "from-the-seed" in file))
+
+
+@pytest.mark.parametrize("file", list(map(tiered, VERDICTS)))
+def test_the_second_verifier(file):
+    assert verify((FOLDER / file).read_bytes()) == tuple(VERDICTS[file][key] for key in FINDINGS)
+
+
+def test_every_file_has_a_verdict():
+    assert {path.name for path in FOLDER.glob("*.hearts")} == set(VERDICTS)
+
+
+def test_a_withheld_seed_leaves_the_hand_proved_but_not_opened():
+    withheld = audited((FOLDER / "fair-withheld-reveal.hearts").read_bytes())
+    assert [hand.opened for hand in withheld.hands] == [None]
+    assert withheld.parts[0].checked.plays == 52
+
+
+def test_timeouts_are_on_record():
+    (hand,) = audited((FOLDER / "fair-timeouts.hearts").read_bytes()).hands
+    assert [type(event).__name__ for event in hand.timeouts] == ["Picked", "Played"]
+    assert hand.opened.public.plays == hand.scored.public.plays
+
+
+@pytest.mark.slow
+def test_the_script_makes_these_very_files():
+    made = list(exhibits())
+    assert {each.file: each.expected() for each in made} == VERDICTS
+    assert [each.file for each in made if each.data != (FOLDER / each.file).read_bytes()] == []
