@@ -27,8 +27,9 @@ def verdict(path):
 class Player:
     """One process at a table, with `--json`. `events` grows as it prints."""
 
-    def __init__(self, *args, lan=None, host=None, home=None, **options):
+    def __init__(self, *args, lan=None, host=None, home=None, prefix=(), **options):
         argv = [*PROGRAM, *map(str, args), "--json", *([] if args[0] == "watch" else ["--auto"])]
+        argv = [*prefix, *argv]
         env = dict(os.environ, **({"P2P_HEARTS_HOME": str(home)} if home else {}))
         if lan:
             argv, env = lan.command(host, argv, env)

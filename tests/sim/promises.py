@@ -8,7 +8,7 @@ from p2p_hearts.peer.messages import Records, read_message
 from p2p_hearts.peer.view import Outcome
 from p2p_hearts.table.audit import Verdict, audit
 from p2p_hearts.table.entry import Commit, Entry, Give, Pick, Play, Reveal, Share, Shuffle
-from p2p_hearts.table.transcript import Kind
+from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import Malformed
 
 
@@ -28,7 +28,12 @@ class Wiretap:
         self._bodies = {}
         self._kinds = defaultdict(lambda: defaultdict(dict))  # by game, round and seat
         self._seen = set()
-        world.tap = self
+        world.tap, world.journal_tap = self, self._journalled
+
+    def _journalled(self, node, memo):
+        """An entry on the disk is as good as said, even if a crash kept it off the wire."""
+        if isinstance(memo, Record) and memo.kind is Kind.ENTRY:
+            self._note(node, Entry.read(memo.data))
 
     def __call__(self, node, data):
         if (node, data) in self._seen:

@@ -20,7 +20,7 @@ class Result:
     transcripts: tuple
 
 
-def simulate(seed):
+def simulate(seed, hands=3):
     """Raises `Broken`. A third of the seeds have only faults that must leave the table whole."""
     world = World(seed)
     random, mild = world.random, seed % 3 == 0
@@ -28,7 +28,7 @@ def simulate(seed):
     seats = random.choice([3, 4, 4, 4, 4, 4, 5, 6])
     people = random.choice([seats, seats, random.randint(2, seats)])
     conduct = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
-    nodes = world.table(people, [f"seats={seats}", "hands=3"], conduct, spectators=True)
+    nodes = world.table(people, [f"seats={seats}", f"hands={hands}"], conduct, spectators=True)
     world.loss, world.duplication = random.choice([0.02, 0.1, 0.25]), random.choice([0, 0.2])
     world.delay_s = random.choice([0.002, 0.03, 0.2])
     world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.5)

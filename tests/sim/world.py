@@ -117,13 +117,15 @@ class Node:
 
     def _sync(self):
         self.writes += 1
-        data, self._unwritten = b"".join(map(journal_format.write_page, self._unwritten)), []
-        crash = self.crash()
+        memos, self._unwritten = self._unwritten, []
+        data, crash = b"".join(map(journal_format.write_page, memos)), self.crash()
         if crash == "torn":
             # A journal's first write is a rename, so it is whole or absent.
             self.disk += data[: self.world.random.randrange(len(data))] if self.disk else b""
         else:
             self.disk = (self.disk or journal_format.HEADER) + data
+            for memo in memos:
+                self.world.journal_tap(self, memo)
         return crash is None
 
     def _think(self, question):
@@ -142,7 +144,7 @@ class World:
         self.delay_s = 0.002
         self.cuts = []  # (from, to) pairs of nodes
         self.think_s = lambda: 0.05
-        self.tap = lambda node, data: None
+        self.tap = self.journal_tap = lambda node, what: None
         self._agenda, self._order = [], itertools.count()
 
     def later(self, delay_s, action):

@@ -1,0 +1,194 @@
+"""Going on without someone, and with someone new."""
+
+import io
+from dataclasses import replace
+
+import pytest
+
+from p2p_hearts.peer import commands
+from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.view import Fraud, Outcome, Reseated
+from p2p_hearts.table import events
+from p2p_hearts.table.audit import Verdict, audit
+from p2p_hearts.table.charter import Departure
+from p2p_hearts.table.entry import Play, Share
+from p2p_hearts.table.events import Cause
+from tests.peer.party import PERSON, answer, finish, question, until, until_played, with_person
+from tests.sim import hostile
+from tests.sim.world import AUTO
+
+
+def departures(found):
+    return [each for part in found.parts[1:] for each in part.charter.terms.previous.departures]
+
+
+@pytest.mark.parametrize(
+    ("people", "lost", "same_game"), [(4, [0], True), (3, [2], True), (4, [0, 2], False)]
+)
+def test_the_rest_go_on_after_their_patience_and_the_lost_are_charged(
+    world, people, lost, same_game
+):
+    nodes = world.table(people, ["hands=2"])
+    until_played(world, nodes[0], 60)
+    seats = nodes[0].chain.head.charter.people
+    gone = sorted(seats[nodes[i].me] for i in lost)
+    for i in lost:
+        nodes[i].kill()
+    rest = [node for node in nodes if node.up]
+    world.wait(58)
+    assert all(len(node.chain.logs) == 1 and not node.last.room.poll.agreed for node in rest)
+    found = finish(world, rest)
+    assert found.verdict is Verdict.FAIR and len(found.hands) == 2
+    assert departures(found) == [Departure(seat, Cause.LOST, 26) for seat in gone]
+    first, second = (hand.scored for hand in found.hands)
+    assert second.before == tuple(t + 26 * (s in gone) for s, t in enumerate(first.match.totals))
+    assert found.is_one_game == same_game
+
+
+def test_leaving_before_the_cards_could_be_seen_costs_nothing(world):
+    nodes = world.table(4, ["hands=2"])
+    until(world, lambda: nodes[3].events(events.Scored))
+    nodes[3].send(commands.Leave())
+    (departure,) = departures(finish(world, nodes[:3]))
+    assert (departure.cause, departure.charge) == (Cause.LEFT, 0)
+    assert nodes[3].ended.outcome is Outcome.LEFT
+
+
+def test_keeping_the_last_share_back_is_charged(world):
+    nodes = world.table(4, ["hands=1"])
+    hostile.Staller(nodes[3], lambda entry: isinstance(entry.content(), Share))
+    world.wait(34)
+    assert nodes[0].last.room.poll is None
+    world.wait(3)
+    assert [leaver.charge for leaver in nodes[0].last.room.poll.leavers] == [26]
+
+
+def test_overrunning_the_timer_by_fifteen_seconds_brings_the_offer(world):
+    nodes = world.table(4, ["hands=1"])
+    staller = hostile.Staller(nodes[3], lambda entry: isinstance(entry.content(), Play))
+    until(world, lambda: staller.target)
+    world.wait(29)
+    assert nodes[0].last.room.poll is None
+    until(world, lambda: nodes[0].last.room.poll, limit_s=3)
+    assert finish(world, nodes[:3]).parts[1].charter.terms.previous.departures[0].charge == 26
+
+
+@pytest.mark.parametrize(("forgivers", "charge"), [(2, 26), (3, 0)])
+def test_a_charge_is_forgiven_only_by_all(world, forgivers, charge):
+    *stayers, leaver = world.table(4, [], PERSON)
+    question(world, leaver)
+    leaver.send(commands.Leave())
+    until(world, lambda: all(node.last.room.poll for node in stayers), limit_s=2)
+    for i, node in enumerate(stayers):
+        assert len(node.chain.logs) == 1
+        node.send(commands.GoOn(forgive=i < forgivers))
+        world.wait(1)
+    assert all(sum(node.last.game.totals) == charge for node in stayers)
+    assert all(len(node.chain.logs) == 2 for node in stayers)
+
+
+def test_a_seat_that_comes_back_before_all_agree_plays_the_same_deal(world):
+    ada, bo, _, di = nodes = world.table(4, [], PERSON)
+    cards = question(world, di).view.cards
+    di.kill()
+    until(world, lambda: ada.last.room.poll and bo.last.room.poll)
+    ada.send(commands.GoOn())
+    world.wait(5)
+    di.resume()
+    until(world, lambda: not ada.last.room.poll)
+    assert question(world, di).view.cards == cards
+    for node in nodes:
+        answer(world, node)
+    until(world, lambda: ada.events(events.Passed), limit_s=2)
+
+
+def test_whoever_comes_back_is_told_and_can_take_the_seat_again(world):
+    ada, others = with_person(world, ["hands=6"])
+    question(world, ada)
+    ada.kill()
+    until(world, lambda: others[0].events(Reseated))
+    ada.resume()
+    until(world, lambda: ada.events(Reseated))
+    assert "Ada dropped out and was charged 26 on the word of" in ada.events(Reseated)[0].text
+    assert ada.last.room.can_sit and ada.last.game.seat is None
+    ada.send(commands.TakeSeat())
+    until(world, lambda: ada.last.game.seat is not None)
+    assert ada.last.game.seat == 0 and ada.last.game.totals[0] >= 26
+    assert len(question(world, ada).view.cards) == 13
+
+
+def test_a_latecomer_takes_a_bots_seat_between_hands_through_any_machine(world):
+    nodes = world.table(3, ["hands=2"])
+    until_played(world, nodes[0], 5)
+    late = world.pair(world.add(), nodes[2])
+    found = finish(world, [*nodes, late])
+    assert [len(part.hands) for part in found.parts] == [1, 1]
+    assert not any(player.bot for player in found.parts[1].charter.players)
+    assert departures(found) == []
+
+
+def test_a_latecomer_who_never_signs_is_left_out(world):
+    nodes = world.table(3, ["hands=2"])
+    until_played(world, nodes[0], 5)
+    late = world.pair(world.add(), nodes[2])
+    hostile.NonSigner(late, None).target = "from the start"
+    found = finish(world, nodes)
+    assert found.verdict is Verdict.FAIR and departures(found) == []
+    assert late.me not in found.parts[-1].charter.people
+
+
+def test_a_new_table_continues_a_transcript_with_everyone_in_their_old_seat(world):
+    old = world.table(3, ["hands=2"])
+    until_played(world, old[0], 70)
+    for node in old:
+        node.kill()
+    before = audit(io.BytesIO(old[1].transcript()))
+    bo = world.add("Bo", identity=old[1].keys.identity)
+    bo.peer.host(Plan(old[1].chain.head.charter.rules, bots=1), old[1].chain.records())
+    guests = [world.pair(world.add(n.name, identity=n.keys.identity), bo) for n in (old[2], old[0])]
+    found = finish(world, [bo, *guests])
+    assert found.verdict is Verdict.FAIR and found.is_one_game and departures(found) == []
+    assert found.hands[1].scored.before == before.match.totals
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        (hostile.FalseProof, "but could not prove that the play was legal"),
+        (hostile.TwoFaced, "Bo signed two different entries"),
+        (hostile.Forker, "Bo "),
+    ],
+)
+def test_fraud_stops_every_honest_screen_and_the_rest_go_on(world, kind, words):
+    ada, bo, cy, di = world.table(4, ["hands=1"])
+    kind(bo, lambda entry: isinstance(entry.content(), Play) and entry.round > 20)
+    honest = [ada, cy, di]
+    until(world, lambda: all(node.events(Fraud) for node in honest), limit_s=20)
+    assert all(words in node.events(Fraud)[0].accusation.text for node in honest)
+    world.wait(5)
+    assert not any(node.events(events.Scored) for node in honest)
+    until(world, lambda: all(node.ended for node in honest))
+    seat = ada.chain.logs[0].charter.people[bo.me]
+    for node in honest:
+        found = audit(io.BytesIO(node.transcript()))
+        assert (found.verdict, found.accusation.seat) == (Verdict.CHEATING, seat)
+        assert departures(found) == [Departure(seat, Cause.CHEATED, 26)]
+        assert found.match.winner is not None
+
+
+def test_one_seat_cannot_take_the_game_with_it(world):
+    nodes = world.table(3, ["hands=1"], replace(AUTO, patience_s=600), bots=0)
+    hasty = world.pair(world.add(conduct=replace(AUTO, patience_s=4)), nodes[0])
+    until_played(world, hasty, 10)
+    heal = world.cut([hasty], nodes)
+    until(world, lambda: hasty.events(Reseated))
+    heal()
+    found = finish(world, nodes)
+    assert set(found.parts[1].charter.people) == {node.me for node in nodes}
+
+
+def test_a_withheld_last_seed_changes_no_score(world):
+    nodes = world.table(4, ["hands=1"])
+    hostile.Withholder(nodes[0], lambda entry: True)
+    found = finish(world, nodes[1:])
+    assert found.verdict is Verdict.FAIR and found.hands[0].opened is None

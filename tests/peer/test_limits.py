@@ -1,0 +1,62 @@
+"""Past each stated limit a peer refuses quickly and holds no more."""
+
+import pytest
+
+from p2p_hearts.peer import messages
+from p2p_hearts.peer.messages import Have, Records, read_message, write_message
+from p2p_hearts.peer.peer import CATCH_UP_BYTES_PER_SECOND, MESSAGES_PER_SECOND, STRANGER_S
+from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.log import MAX_ROUNDS_AHEAD
+from p2p_hearts.table.transcript import MAX_RECORD_BYTES, Kind, Record
+from p2p_hearts.wire.codec import Malformed
+from tests.peer.party import PERSON, WATCHER, question, until, with_person
+
+
+def test_a_message_over_the_limit_is_refused():
+    record = Record(Kind.ENTRY, bytes(MAX_RECORD_BYTES))
+    assert read_message(write_message(Records((record,) * 3, more=False)))
+    with pytest.raises(Malformed, match=str(messages.MAX_MESSAGE_BYTES)):
+        read_message(write_message(Records((record,) * 5, more=False)))
+
+
+def test_entries_for_future_rounds_are_held_only_so_far_and_once_each(world):
+    ada, (bo, *_) = with_person(world)
+    question(world, ada)
+    log, keys = ada.chain.head, bo.peer.machine.keys
+    seat, now = log.charter.people[bo.me], log.referee.round
+    for ahead in range(1, 200):
+        for content in (b"a", b"b"):
+            log.offer(
+                Entry.sign(keys.signer, log.charter.game, now + ahead, seat, bytes(32), content)
+            )
+    assert len(log._early) == MAX_ROUNDS_AHEAD
+
+
+def test_a_flood_of_requests_gets_a_bounded_answer(world):
+    ada, (bo, *_) = with_person(world)
+    question(world, ada)
+    world.wait(2)
+    for have, most in [(Have((), None, (), ()), 2 * MESSAGES_PER_SECOND), (None, 100)]:
+        game = ada.chain.head.charter.game
+        have = have or Have((messages.Progress(game, 0),), game, (), ())
+        world.wait(3)
+        effects = ada.peer.step(world.now, [(bo.me, write_message(have))] * 5000, [])
+        answers = [data for _, data in effects.sends if isinstance(read_message(data), Records)]
+        assert 0 < len(answers) <= most
+        assert sum(map(len, answers)) < 1.01 * CATCH_UP_BYTES_PER_SECOND
+
+
+def test_visitors_are_limited_and_a_silent_stranger_is_put_out(world):
+    (ada,) = world.table(1, [], conduct=PERSON, spectators=True)
+    question(world, ada)
+    crowd = [world.add(f"W{i}", WATCHER) for i in range(messages.MAX_VISITORS + 2)]
+    for watcher in crowd:
+        world.pair(watcher, ada)
+    until(world, lambda: all(watcher.peer.game or watcher.ended for watcher in crowd))
+    assert sum(bool(watcher.ended) for watcher in crowd) == 2
+    for watcher in crowd:
+        watcher.kill()
+    ada.admitted.add(b"s" * 32)
+    ada.peer.paired(b"s" * 32)
+    world.wait(STRANGER_S + 2)
+    assert b"s" * 32 not in ada.admitted

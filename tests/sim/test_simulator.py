@@ -1,0 +1,101 @@
+"""Seeded faulty games, and proof that the simulator notices a broken peer."""
+
+import pytest
+
+from p2p_hearts.peer import catchup, turns
+from p2p_hearts.peer.effects import Effects
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Reveal
+from tests.sim import promises, scenario
+from tests.sim.promises import Broken
+from tests.sim.scenario import simulate
+from tests.sim.shortcuts import shortcuts
+from tests.sim.world import World
+
+QUICK = range(4)
+
+
+@pytest.fixture
+def cheap():
+    with shortcuts():
+        yield
+
+
+@pytest.mark.parametrize(
+    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))]
+)
+def test_promises_hold_under_faults(cheap, seed):
+    assert simulate(seed).hands
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [100, 101])
+def test_promises_hold_on_the_real_curve(seed):
+    with shortcuts(curve=True):
+        assert simulate(seed).hands
+
+
+def test_one_seed_replays_one_run(cheap):
+    assert simulate(5, hands=1) == simulate(5, hands=1)
+
+
+@pytest.mark.parametrize("crash", ["torn", "unsent"])
+@pytest.mark.parametrize("victim", [0, 1])
+def test_a_crash_at_every_journal_write_loses_nothing(cheap, victim, crash):
+    """The victim dies at each write in turn, and after a torn one again makes that write."""
+    world = World(seed=7)
+    promises.Wiretap(world)
+    nodes = world.table(2, ["hands=1", "seats=3"])
+    node, crashed_at = nodes[victim], []
+
+    def strike():
+        logs = node.chain.logs
+        place = (logs[0].referee.round, len(logs[0].referee.entered)) if logs else None
+        if place in crashed_at or (crash == "torn" and not node.disk):
+            return None
+        crashed_at.append(place)
+        return crash
+
+    node.crash, node.after_crash = strike, lambda: world.later(0.1, node.resume)
+    assert world.run(lambda: all(each.ended for each in nodes))
+    promises.check_logs(world)
+    (found,) = promises.check_endings(world)
+    assert len(found.parts) == 1 and len(crashed_at) > 20
+
+
+def never_catches_anyone_up(monkeypatch):
+    monkeypatch.setattr(catchup, "_rest", lambda *_: iter(()))
+
+
+def reveals_its_seed_too_soon(monkeypatch):
+    def hasty(seat, *choice, content=turns.Seat.content):
+        early = seat.deal.phase is Phase.PLAY and len(seat.deal.public.plays) > 8
+        return Reveal(seat.seed) if early else content(seat, *choice)
+
+    monkeypatch.setattr(turns.Seat, "content", hasty)
+
+
+def forgets_what_it_signed(monkeypatch):
+    """Entries are sent, but never reach the journal."""
+
+    def forgetful(effects, memo, *, own=False, remember=Effects.remember):
+        if own or memo.kind.name == "CHARTER":
+            remember(effects, memo, own=own)
+
+    monkeypatch.setattr(Effects, "remember", forgetful)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "promise"),
+    [
+        (forgets_what_it_signed, "never signs a round twice"),
+        (never_catches_anyone_up, "the game ends"),
+        (reveals_its_seed_too_soon, "no card is shown early"),
+    ],
+)
+def test_a_broken_peer_is_caught(cheap, monkeypatch, sabotage, promise):
+    sabotage(monkeypatch)
+    monkeypatch.setattr(scenario, "SETTLING_S", 60)
+    with pytest.raises(Broken, match=promise):
+        for seed in (0, 3, 6, 9):
+            simulate(seed, hands=1)
