@@ -127,6 +127,15 @@ class Lan:
         for host in self.hosts:
             self.drop(host, "iifname eth0 ip daddr 224.0.0.0/4")
 
+    def drop_discovery(self):
+        self.drop_broadcast()
+        self.drop_multicast()
+
+    def add_adapter(self, host, address, *lines):
+        """A second interface, `vpn0`, that leads nowhere; then more lines of `ip`."""
+        made = ["link add vpn0 type veth peer name vpn1", f"addr add {address} dev vpn0"]
+        self.ip(host, *made, "link set vpn0 up", "link set vpn1 up", *lines)
+
     def heal(self):
         """Undoes every drop, cut and block."""
         for host in self.hosts:

@@ -1,6 +1,5 @@
 """Looking for tables nearby without sitting down at one."""
 
-import select
 import time
 from collections.abc import Callable
 from typing import Self
@@ -8,12 +7,12 @@ from typing import Self
 from p2p_hearts.net import advice
 from p2p_hearts.net.datagrams import ANY_TABLE, Ask
 from p2p_hearts.net.directory import FORGET_S, Directory
-from p2p_hearts.net.events import NetworkError
 from p2p_hearts.net.interfaces import bound_interface, resolve
 from p2p_hearts.net.notice import Nearby
 from p2p_hearts.net.radio import Radio
 
 _ASK_EVERY_S = 0.4
+_BACKLOG_ROUNDS = 16
 
 
 class Browser:
@@ -22,16 +21,9 @@ class Browser:
     def __init__(self, bind: str | None = None, at: str | None = None) -> None:
         only = bound_interface(bind)
         self._targets = [] if at is None else resolve(at, only)
-        try:
-            self.radio = Radio(only, 0)
-        except OSError as error:
-            raise NetworkError(
-                f"The network cannot be used ({error.strerror}). Check that it is switched on."
-            ) from error
+        self._radio = Radio.on_any_port(only)
         self._directory = Directory()
         self._ask_at = self._listened_at = time.monotonic()
-        # The addresses that answered a question, as against only announcing themselves.
-        self.answered: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -40,7 +32,7 @@ class Browser:
         self.close()
 
     def close(self) -> None:
-        self.radio.close()
+        self._radio.close()
 
     def look(
         self, seconds: float, until: Callable[[list[Nearby]], bool] | None = None
@@ -49,18 +41,14 @@ class Browser:
         now = time.monotonic()
         deadline = now + seconds
         if now - self._listened_at > FORGET_S:
-            self._discard_backlog(now)
+            self._discard_backlog()
         while True:
             self._ask(now)
-            wait_s = max(0.0, min(deadline, self._ask_at) - now)
-            ready = select.select(self.radio.sockets, [], [], wait_s)[0]
+            heard = self._radio.wait(min(deadline, self._ask_at) - now)
             now = self._listened_at = time.monotonic()
-            for udp in ready:
-                for number, body, source, is_direct in self.radio.hear(udp, now):
-                    if is_direct or not self._targets:
-                        self._directory.note(number, body, source, now)
-                    if is_direct and len(self.answered) < 256:
-                        self.answered.add(source.ip)
+            for number, body, source, is_direct in heard:
+                if is_direct or not self._targets:
+                    self._directory.note(number, body, source, now)
             tables = self._directory.tables(now)
             if now >= deadline or (until is not None and until(tables)):
                 return tables
@@ -75,12 +63,11 @@ class Browser:
             return
         self._ask_at = now + _ASK_EVERY_S
         for target in self._targets:
-            self.radio.tell(target, ANY_TABLE, Ask())
+            self._radio.tell(target, ANY_TABLE, Ask())
         if not self._targets:
-            self.radio.shout(ANY_TABLE, Ask(), now)
+            self._radio.shout(ANY_TABLE, Ask(), now)
 
-    def _discard_backlog(self, now: float) -> None:
+    def _discard_backlog(self) -> None:
         """What waited in the sockets since the last look may be from tables long gone."""
-        for udp in self.radio.sockets * 8:
-            for _ in self.radio.hear(udp, now):
-                pass
+        for _ in range(_BACKLOG_ROUNDS):
+            self._radio.wait(0)

@@ -1,13 +1,16 @@
 """The UDP sockets: one of our own to speak from, and shared ones that hear what is said to all."""
 
 import contextlib
+import select
 import socket
 import sys
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from p2p_hearts.net import datagrams, limits
 from p2p_hearts.net.datagrams import Body, Foreign
+from p2p_hearts.net.events import NetworkError
 from p2p_hearts.net.interfaces import DISCOVERY_PORT, GROUP, Interface, interfaces
 from p2p_hearts.net.notice import Address
 from p2p_hearts.wire.codec import Malformed
@@ -41,6 +44,15 @@ class Radio:
                 self._shared.append(_open(ip, DISCOVERY_PORT, shared=True))
         self._allowance = limits.Allowance(limits.DATAGRAMS_A_SENDER)
         self._relist_at = float("-inf")
+
+    @classmethod
+    def on_any_port(cls, only: Interface | None) -> "Radio":
+        try:
+            return cls(only, 0)
+        except OSError as error:
+            raise NetworkError(
+                f"The network cannot be used ({error.strerror}). Check that it is switched on."
+            ) from error
 
     @property
     def sockets(self) -> list[socket.socket]:
@@ -88,6 +100,11 @@ class Radio:
                 except Malformed:
                     continue
                 yield Heard(number, body, Address(*source), udp is self._own)
+
+    def wait(self, seconds: float) -> list[Heard]:
+        """For a caller with no other sockets: whatever arrives first."""
+        ready = select.select(self.sockets, [], [], max(0.0, seconds))[0]
+        return [heard for udp in ready for heard in self.hear(udp, time.monotonic())]
 
     def close(self) -> None:
         for udp in self.sockets:

@@ -12,22 +12,6 @@ def sits_down(room, host, guest, at=None):
     return room.seek(guest, host.offer(), at) == Paired(host.key) and room.talk(host, guest)
 
 
-def without_discovery(room):
-    room.lan.drop_broadcast()
-    room.lan.drop_multicast()
-
-
-def add_adapter(lan, host, address, *more):
-    lan.ip(
-        host,
-        "link add vpn0 type veth peer name vpn1",
-        f"addr add {address} dev vpn0",
-        "link set vpn0 up",
-        "link set vpn1 up",
-        *more,
-    )
-
-
 def test_a_switch_with_no_router(lan_room):
     room = lan_room(2)
     host, guest = room.machine(1), room.machine(2)
@@ -43,13 +27,13 @@ def test_a_vpn_owns_the_default_route_and_the_lan_drops_one_way_to_shout(
     room = lan_room(2)
     getattr(room.lan, dropped)()
     for host in (1, 2):
-        add_adapter(room.lan, host, address, "route add default dev vpn0")
+        room.lan.add_adapter(host, address, "route add default dev vpn0")
     assert sits_down(room, room.machine(1), room.machine(2))
 
 
 def test_an_interface_is_down_or_refuses_to_send(lan_room):
     room = lan_room(2)
-    add_adapter(room.lan, 1, "172.17.0.2/16", "link set vpn0 down")
+    room.lan.add_adapter(1, "172.17.0.2/16", "link set vpn0 down")
     for host in (1, 2):
         room.lan.drop(host, "oifname lo", hook="output")
     assert sits_down(room, room.machine(1), room.machine(2))
@@ -68,7 +52,7 @@ def test_the_network_comes_up_after_the_table(lan_room):
 @pytest.mark.parametrize("at", ["10.77.0.1", "10.77.0.1:47448"])
 def test_with_no_broadcast_and_no_multicast_an_address_works(lan_room, at):
     room = lan_room(2)
-    without_discovery(room)
+    room.lan.drop_discovery()
     room.machine(1).offer()
     assert sits_down(room, room.machine(1), room.machine(2), at)
 
@@ -82,7 +66,7 @@ def test_an_address_may_be_a_host_name(lan_room):
 
 def test_without_discovery_guests_learn_of_each_other_from_the_host(lan_room):
     room = lan_room(2)
-    without_discovery(room)
+    room.lan.drop_discovery()
     host, beside_host, guest = room.machine(1), room.machine(1), room.machine(2)
     room.lan.block(2)  # so the guest must dial a machine that the host sees on loopback
     assert sits_down(room, host, beside_host, "127.0.0.1:47447")
@@ -93,7 +77,7 @@ def test_without_discovery_guests_learn_of_each_other_from_the_host(lan_room):
 
 def test_without_discovery_stored_addresses_bring_a_table_back(lan_room):
     room = lan_room(2)
-    without_discovery(room)
+    room.lan.drop_discovery()
     host, guest = room.machine(1), room.machine(2)
     assert sits_down(room, host, guest, "10.77.0.1")
     stored = guest.net.addresses()[host.key]

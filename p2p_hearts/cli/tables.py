@@ -1,0 +1,67 @@
+"""`p2p-hearts tables`: list the tables nearby."""
+
+import argparse
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from p2p_hearts.cli import options
+from p2p_hearts.cli.status import Failure, Status
+
+if TYPE_CHECKING:
+    from p2p_hearts.net.notice import Nearby
+
+# Most tables answer within the first glance, and are shown at once; a busy one gets the second.
+_GLANCES_S = (0.03, 0.25)
+# Where questions are lost, a table is still heard to announce itself.
+_ANNOUNCEMENT_S = 1.0
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--at", metavar="ADDRESS[:PORT]", help="ask at that address or host name")
+    add("--bind", metavar="ADDRESS", help="use only that interface (or set P2P_HEARTS_BIND)")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_where(parser)
+    parser.add_argument("--json", action="store_true", help="a line of JSON for each table")
+
+
+def run(args: argparse.Namespace) -> Status:
+    from p2p_hearts.cli.finding import describe
+    from p2p_hearts.net.browse import Browser
+    from p2p_hearts.net.events import NetworkError
+
+    try:
+        browser = Browser(options.bind_address(args), args.at)
+    except NetworkError as error:
+        raise Failure(str(error)) from error
+    shown = set()
+    with browser:
+        for seconds in (*_GLANCES_S, _ANNOUNCEMENT_S):
+            if shown and seconds == _ANNOUNCEMENT_S:
+                break
+            for table in browser.look(seconds):
+                if table.table not in shown:
+                    shown.add(table.table)
+                    print(_as_json(table) if args.json else describe(table), flush=True)
+        for warning in browser.other_versions():
+            print(warning, file=sys.stderr)
+    if not shown:
+        print("No table was found; host one, or run `p2p-hearts doctor`.", file=sys.stderr)
+    return Status.DONE
+
+
+def _as_json(table: "Nearby") -> str:
+    notice = table.notice
+    fields = {
+        "number": table.number,
+        "host": notice.host,
+        "free_seats": notice.free_seats,
+        "rules": notice.rules,
+        "open": table.is_open,
+        "started": notice.started,
+        "address": str(table.address),
+    }
+    return json.dumps(fields, separators=(",", ":"))

@@ -1,0 +1,140 @@
+"""What a check-up means: each likely cause with its cure, in plain words. No I/O."""
+
+import errno
+from collections.abc import Iterator
+
+from p2p_hearts.net import advice
+from p2p_hearts.net.checkup import Checkup, Reach, Sighting
+from p2p_hearts.net.interfaces import DEFAULT_PORTS, DISCOVERY_PORT
+from p2p_hearts.net.notice import Address
+
+_PORTS = f"{DISCOVERY_PORT}:{DEFAULT_PORTS[-1]}"
+_FIREWALL_CURES = {
+    "win32": "Mark the network Private, and allow Python in Windows Security, Firewall.",
+    "darwin": "Allow Python in System Settings, Network, Firewall, Options.",
+}
+_FIREWALL_CURE = f"Allow UDP and TCP ports {_PORTS} (with ufw: sudo ufw allow {_PORTS}/udp)."
+_MACOS_PERMISSION = (
+    "macOS keeps this terminal off the network until it has the Local Network permission. Turn it "
+    "on in System Settings, Privacy & Security, Local Network, then restart the terminal."
+)
+_ISOLATION = (
+    "Guest, hotel and campus Wi-Fi often keeps its clients apart (client isolation). Put everyone "
+    "on a phone's hotspot."
+)
+
+
+def diagnose(found: Checkup, platform: str) -> list[str]:
+    """The findings, the surest first. `platform` is `sys.platform`."""
+    findings = list(_of_this_machine(found, platform))
+    findings += [_of_table(found, sighting) for sighting in found.sightings]
+    findings += [advice.other_version(f"Table {n}", v) for n, v in found.other_versions.items()]
+    if found.target is not None:
+        address, reach = found.target
+        if all(each.table.address.ip != address.ip for each in found.sightings):
+            findings.append(_of_target(found, address, reach))
+    return findings or list(_of_silence(found, platform))
+
+
+def _of_this_machine(found: Checkup, platform: str) -> Iterator[str]:
+    outward = [wire for wire in found.wires if not wire.interface.address.is_loopback]
+    working = [wire for wire in outward if not wire.is_dead]
+    errors = {error.errno for wire in outward for error in wire.errors.values()}
+    if not outward and found.is_bound:
+        yield (
+            "Only tables on this machine can be found, because of --bind or P2P_HEARTS_BIND. "
+            "Leave both out to play with others."
+        )
+    elif platform == "darwin" and not working and errno.EHOSTUNREACH in errors:
+        yield _MACOS_PERMISSION
+    elif not working and errors & {errno.EPERM, errno.EACCES}:
+        yield (
+            "A firewall or VPN on this machine forbids sending to the local network. Turn on the "
+            "VPN's setting that allows the LAN, or turn the VPN off."
+        )
+    elif not working:
+        yield "This machine is on no network. Join the host's Wi-Fi, or plug in the cable."
+    elif not found.hears_announcements:
+        yield (
+            f"Another program holds UDP port {DISCOVERY_PORT}. You can join tables, but guests "
+            "will be slower to find yours. Close that program if you can."
+        )
+    elif not any(wire.echoes for wire in working):
+        yield (
+            "This machine does not hear its own questions: its firewall is probably dropping "
+            f"them. {_FIREWALL_CURES.get(platform, _FIREWALL_CURE)} Or join with --at and the "
+            "host's address."
+        )
+
+
+def _of_table(found: Checkup, sighting: Sighting) -> str:
+    table, ip = sighting.table, sighting.table.address.ip
+    if not sighting.answers:
+        return advice.deaf(table) if _is_local(found, ip) else _another_subnet(found, ip)
+    if sighting.reach is not Reach.OPEN:
+        return (
+            f"Table {table.number} answers, but the firewall at {ip} blocks TCP port "
+            f"{table.address.port}. You can still play if your own machine accepts connections; "
+            "otherwise allow p2p-hearts there, or let someone else host."
+        )
+    words = "" if table.is_open else "-WORD-WORD"
+    join = f"p2p-hearts join {table.number}{words}"
+    if ip in found.neighbours or any(wire.interface.ip == ip for wire in found.wires):
+        return f"Table {table.number} can be reached. To sit down: {join}"
+    why = "broadcasts do not get here" if _is_local(found, ip) else "it is on another subnet"
+    return f"Table {table.number} can be reached, but {why}. To sit down: {join} --at {ip}"
+
+
+def _of_target(found: Checkup, address: Address, reach: Reach) -> str:
+    if reach is Reach.REFUSED:
+        return (
+            f"{address.ip} can be reached, but no table is open there. Ask the host to run "
+            "`p2p-hearts host`; if they gave --port, add it: --at ADDRESS:PORT."
+        )
+    if reach is Reach.OPEN:
+        return (
+            f"Something listens at {address}, but no table answers there. If it is the host, its "
+            f"firewall is blocking UDP port {address.port}: allow p2p-hearts there."
+        )
+    if not _is_local(found, address.ip):
+        return _another_subnet(found, address.ip)
+    if reach is Reach.SILENT:
+        return (
+            f"{address.ip} does not reply. Its firewall is the likely cause: allow p2p-hearts "
+            f"there, or let someone else host. Failing that: {_ISOLATION}"
+        )
+    return f"No machine answers for {address.ip}. Check that it is awake. If so: {_ISOLATION}"
+
+
+def _of_silence(found: Checkup, platform: str) -> Iterator[str]:
+    if found.neighbours:
+        yield "Other players' machines are heard, but none has a table open. Someone must host."
+        return
+    yield "No table answered. Perhaps none is open: one player runs `p2p-hearts host` first."
+    if platform == "darwin":
+        yield _MACOS_PERMISSION
+    yield (
+        f"The host may be on another subnet; you are on {_subnets(found)}. Join the same Wi-Fi, "
+        "and turn off any VPN."
+    )
+    yield _ISOLATION
+    yield (
+        "The host's firewall may be in the way. To tell these apart, run `p2p-hearts doctor` "
+        "there for its address, and `p2p-hearts doctor --at ADDRESS` here."
+    )
+
+
+def _another_subnet(found: Checkup, ip: str) -> str:
+    return (
+        f"{ip} is on another subnet, which does not answer; you are on {_subnets(found)}. Join "
+        "the same Wi-Fi as the host, or put everyone on a phone's hotspot."
+    )
+
+
+def _is_local(found: Checkup, ip: str) -> bool:
+    return any(wire.interface.holds(ip) for wire in found.wires)
+
+
+def _subnets(found: Checkup) -> str:
+    addresses = [wire.interface.address for wire in found.wires if not wire.is_dead]
+    return " and ".join(str(each.network) for each in addresses if not each.is_loopback) or "none"
