@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
+from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.cards import SMALL, Face, arranged, draw_fan
 from p2p_hearts.console.drawing.felt import Plate, draw_felt
 from p2p_hearts.console.drawing.header import draw_header
@@ -13,6 +13,8 @@ from p2p_hearts.review.story import Frame, Mark
 from p2p_hearts.rules import Card
 
 _FELT_ROWS = 8
+_NAME_COLUMNS = 10
+_PLAYED_COLUMNS = 9
 _VERDICT_INKS = {"fair": "good", "cheating": "alert"}
 
 
@@ -24,21 +26,24 @@ def draw_place(
     mark = next((mark for mark in marks or () if mark.play == frame.play), None)
     _draw_header(canvas, Box(0, 0, box.width, 1), place, verdict)
 
-    said = _said(place, marks, mark, box.width - 2)
-    text_rows = max(len(said), 4 if box.height >= 22 else 3)
+    roomy = box.height >= 22
+    said = _said(place, marks, mark, box.width - 2, news_rows=4 if roomy else 2)
+    text_rows = max(len(said), 4 if roomy else 3)
     text = Box(1, box.bottom - text_rows, box.width - 2, text_rows)
+    draw_lines(canvas, text, said)
+
     fans = box.height >= 19 + SMALL.height * len(names) and box.width >= 96
-    hand_rows = len(names) * (SMALL.height if fans else 1) + 2 * (box.height >= 22)
-    felt = Box(0, 1, box.width, text.y - hand_rows - 1)
-    table = felt.height >= _FELT_ROWS
-    hands = Box(0, felt.bottom, box.width, hand_rows) if table else Box(0, 1, box.width, text.y - 1)
-    if table:
+    rows = SMALL.height if fans else _rows_a_seat(place, box.width)
+    felt = Box(0, 1, box.width, text.y - 1 - rows * len(names) - 2 * roomy)
+    hands, beside = Box(0, felt.bottom, box.width, text.y - felt.bottom), 0
+    if felt.height >= _FELT_ROWS:
         draw_felt(canvas, felt, _plates(names, frame), frame.trick)
+    else:
+        hands, beside = Box(0, 1, box.width, text.y - 1), _PLAYED_COLUMNS
+        rows = _rows_a_seat(place, box.width - beside)
     faces = dict.fromkeys(frame.lit, Face("lit", mark="★"))
     faces |= {mark.better: Face("gold", mark="★")} if mark else {}
-    canvas.fill(hands, "panel" if table else "felt")
-    _draw_hands(canvas, hands, place, faces, SMALL.height if fans and table else 1, not table)
-    draw_lines(canvas, text, said)
+    _draw_hands(canvas, hands, place, faces, rows, beside)
 
 
 def _draw_header(canvas: Canvas, box: Box, place: Place, verdict: str) -> None:
@@ -50,8 +55,12 @@ def _draw_header(canvas: Canvas, box: Box, place: Place, verdict: str) -> None:
     )
 
 
-def _said(place: Place, marks: Sequence[Mark] | None, mark: Mark | None, room: int) -> Lines:
-    lines = paragraphs(place.chapter.news if place.step == 0 else (), room, "alert")[:4]
+def _said(
+    place: Place, marks: Sequence[Mark] | None, mark: Mark | None, room: int, news_rows: int
+) -> Lines:
+    lines = paragraphs(place.chapter.news if place.step == 0 else (), room, "alert")
+    if len(lines) > news_rows:
+        lines[news_rows - 1 :] = [[("… The report has the rest.", "quiet")]]
     lines += paragraphs([place.frame.caption], room, "strong")
     if mark:
         return lines + paragraphs([f"Coach: {mark.text}"], room, "title")
@@ -70,49 +79,55 @@ def _plates(names: Sequence[str], frame: Frame) -> list[Plate]:
     ]
 
 
+def _rows_a_seat(place: Place, room: int) -> int:
+    """Two, if a whole hand does not fit beside a name."""
+    return 1 if _NAME_COLUMNS + 3 + _row_width(place) <= room else 2
+
+
+def _row_width(place: Place) -> int:
+    """Three columns a card, and one more for each ten and between suits."""
+    return 3 * place.chapter.hand.rules.hand_size + 4 + 3
+
+
+def _fan_width(cards: int, suits: int) -> int:
+    """Just enough, so that every fan starts beside its name."""
+    return (SMALL.width - 1) * cards + 2 * suits - 1
+
+
 def _draw_hands(
-    canvas: Canvas, box: Box, place: Place, faces: Mapping[Card, Face], rows: int, with_trick: bool
+    canvas: Canvas, box: Box, place: Place, faces: Mapping[Card, Face], rows: int, beside: int
 ) -> None:
-    frame, names = place.frame, place.chapter.names
-    size = place.chapter.hand.rules.hand_size
-    name_room = min(max(map(width, names)), 20 if box.width >= 96 else 10)
-    full = 5 * size + 4 if rows > 1 else 4 * size + 6
-    if with_trick:
-        rows, full = 1 + (box.height >= 2 * len(names) + 1), box.width
-    block = box.inset(1).centred(name_room + 2 + full, len(names) * rows)
+    """`beside` is the columns after each name for its points and its card in the trick."""
+    frame, names, fans = place.frame, place.chapter.names, rows == SMALL.height
+    name_room = min(max(map(width, names)), _NAME_COLUMNS * (1 + fans))
+    label = name_room + 1 + beside
+    cards_room = _fan_width(place.chapter.hand.rules.hand_size, 4) if fans else _row_width(place)
+    canvas.fill(box, "panel")
+    block = box.inset(1).centred(cards_room + label * (rows != 2) + 1, len(names) * rows)
     played = {play.seat: play for play in frame.trick.plays}
     for seat, name in enumerate(names):
-        y, cards = block.y + seat * rows, arranged(frame.cards[seat])
-        canvas.put(block.x, y + (rows - 1) // 2, fit(name, name_room), "strong")
-        x = block.x + name_room + 1
-        if with_trick:
-            canvas.right(x + 3, y, f"{frame.taken[seat]:+}")
-            if play := played.get(seat):
-                high = play == frame.trick.high
-                _draw_chips(canvas, x + 4, y, [play.card], {play.card: Face("lit")} if high else {})
-            x += 9
-        if rows == SMALL.height:
-            draw_fan(canvas, Box(x, y, block.right - x, rows), cards, SMALL, faces)
+        x, y, cards = block.x + label, block.y + seat * rows, arranged(frame.cards[seat])
+        canvas.put(block.x, y + fans, fit(name, name_room), "strong")
+        if beside:
+            canvas.right(x - 6, y, f"{frame.taken[seat]:+}", "quiet")
+        if beside and (play := played.get(seat)):
+            face = Face("lit", mark="★") if play == frame.trick.high else Face()
+            _draw_row(canvas, x - 5, y, [play.card], {play.card: face})
+        if fans:
+            wide = _fan_width(len(cards), len({card.suit for card in cards}))
+            draw_fan(canvas, Box(x + 1, y, wide, rows), cards, SMALL, faces)
         else:
-            _draw_chips(canvas, x, y, cards, faces, tight=block.right - x < 3 * size + 9)
+            _draw_row(canvas, block.x if rows == 2 else x, y + rows - 1, cards, faces)
 
 
-def _draw_chips(
-    canvas: Canvas,
-    x: int,
-    y: int,
-    cards: Sequence[Card],
-    faces: Mapping[Card, Face],
-    tight: bool = False,
+def _draw_row(
+    canvas: Canvas, x: int, y: int, cards: Sequence[Card], faces: Mapping[Card, Face]
 ) -> None:
-    """A card in one row. One that stands out is starred, so that colour is never needed."""
+    """Cards as text. Those with a face stand out, by their mark as well as by colour."""
     for index, card in enumerate(cards):
+        x += bool(index) and card.suit is not cards[index - 1].suit
         face = faces.get(card)
-        if index and card.suit is not cards[index - 1].suit and not tight:
-            x += 1
-        spans: list[Span] = [
-            (card.pretty, card.suit.word),
-            ("★" if face else " " * (not tight), ""),
-        ]
-        canvas.fill(Box(x, y, sum(width(text) for text, _ in spans), 1), (face or Face()).ground)
-        x = canvas.spans(x, y, spans)
+        if face:
+            canvas.fill(Box(x, y, len(card.pretty) + 1, 1), face.ground)
+        canvas.put(canvas.put(x, y, card.pretty, card.suit.word), y, face.mark if face else "")
+        x += len(card.pretty) + 1

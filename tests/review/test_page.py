@@ -1,0 +1,107 @@
+"""The page in a real browser, which can resolve no host."""
+
+import shutil
+
+import pytest
+
+from p2p_hearts.review.page import page
+from p2p_hearts.review.story import Mark, frames
+from p2p_hearts.review.telling import tell
+from tests.review.games import HOSTILE, checked, continued, gallery, renamed
+
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--no-first-run",
+]
+LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def tab():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=FLAGS)
+        tab = browser.new_page(reduced_motion="reduce")
+        tab.set_default_timeout(120_000)
+        yield tab
+        browser.close()
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    """Opens a story. The page must ask for nothing but itself, and log no error."""
+    path, heard = tmp_path / "game.html", []
+
+    def hear(event):
+        heard.append(getattr(event, "url", event))
+
+    def show(story, marks=None, size=LAPTOP):
+        path.write_text(page(story, marks or {}), encoding="utf-8")
+        tab.set_viewport_size(size)
+        tab.goto(path.as_uri())
+        return tab
+
+    for event in ("request", "console", "pageerror"):
+        tab.on(event, hear)
+    yield show
+    for event in ("request", "console", "pageerror"):
+        tab.remove_listener(event, hear)
+    assert set(heard) == {path.as_uri()}
+
+
+def shown(tab, selector):
+    return set(tab.eval_on_selector_all(selector, "all => all.map(card => card.dataset.card)"))
+
+
+def assert_shows(tab, frame):
+    assert tab.inner_text("#caption").endswith(frame.caption)
+    assert shown(tab, "#trick .card") == set(map(str, frame.trick.cards))
+    for seat, cards in enumerate(frame.cards, start=1):
+        assert shown(tab, f".seat:nth-child({seat}) .card") == set(map(str, cards))
+
+
+def test_buttons_keys_chart_and_address_move_through_the_game(show):
+    story = tell(checked(gallery("fair-change-of-player")))
+    first, second = map(frames, story.chapters)
+    better = first[12].cards[0][0]
+    tab = show(story, {1: [Mark(10, better, "Try <this>.")]})
+    assert_shows(tab, first[0])
+    assert shown(tab, ".fan .lit") == set(map(str, first[0].lit))
+    assert tab.is_disabled("#card-back")
+    for button, step in [("card-on", 1), ("trick-on", 5), ("card-back", 4), ("trick-back", 1)]:
+        tab.click(f"#{button}")
+        assert_shows(tab, first[step])
+    tab.click("#mark-list button")
+    assert tab.inner_text("#coach") == "Coach: Try <this>."
+    assert shown(tab, ".fan .lit") == {str(better)}
+    tab.click("#chart rect >> nth=1")
+    assert_shows(tab, second[0])
+    assert "Di left" in tab.inner_text("#news")
+    tab.keyboard.press("ArrowLeft")
+    tab.reload()
+    assert_shows(tab, first[-1])
+    assert tab.locator("#chart polyline").count() == 4
+    assert tab.locator("#legend b").all_inner_texts() == list(map(str, second[-1].totals))
+    assert "Was I just unlucky?" in tab.inner_text("#report")
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_names_stay_text_and_the_page_fits(show, size):
+    story = tell(renamed(checked(continued("X", "Y", "Z")), *HOSTILE))
+    tab = show(story, size=size)
+    assert tab.locator(".plate b").all_inner_texts() == list(HOSTILE)
+    assert all(name in tab.inner_text(".players") for name in HOSTILE)
+    assert tab.locator("#x").count() == 0
+    assert tab.evaluate("document.documentElement.scrollWidth") == size["width"]
+    corners = """all => all.filter(card => {
+        const box = card.children[1].getBoundingClientRect();
+        return card.contains(document.elementFromPoint(box.x + box.width / 2, box.y + 5));
+    }).length"""
+    tab.evaluate("document.getElementById('replay').scrollIntoView()")
+    assert tab.eval_on_selector_all(".fan .card", corners) == 51

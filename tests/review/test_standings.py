@@ -1,0 +1,129 @@
+import csv
+import io
+import itertools
+import json
+from dataclasses import replace
+
+import pytest
+
+from p2p_hearts.review import league
+from p2p_hearts.review.standings import standings
+from p2p_hearts.rules import QUEEN_OF_SPADES
+from p2p_hearts.table.deal import Phase
+from tests.review.games import HOSTILE, checked, continued, cut, gallery, renamed, trio, true_game
+from tests.table.driver import signer
+
+
+def table(*files, solo=False):
+    return standings([(str(number), checked(data)) for number, data in enumerate(files)], solo)
+
+
+def by_name(*files, solo=False):
+    return {player.name: player for player in table(*files, solo=solo).players}
+
+
+def test_games_add_up_by_key_and_rank_by_wins_then_points(run):
+    files = true_game(), gallery("fair-six-seats"), gallery("fair-five-seats")
+    result = run("standings", *files, "--json")
+    told = json.loads(result.out)
+    assert (result.status, told["games"], told["left_out"]) == (0, 3, [])
+    for player in told["players"]:
+        seat = ["Ada", "Bo", "Cy", "Di", "Eve", "Flo"].index(player["name"])
+        games = [found for found in map(checked, files) if seat < len(found.match.totals)]
+        tricks = [trick for game in games for trick in game.hands[0].scored.public.tricks]
+        assert player["key"] == signer(player["name"]).key.hex()
+        assert player["games"] == len(games)
+        assert player["wins"] == sum(game.match.winner == seat for game in games)
+        assert player["points_a_hand"] == sum(g.match.totals[seat] for g in games) / len(games)
+        assert player["queens"] == sum(
+            t.winner == seat for t in tricks if QUEEN_OF_SPADES in t.cards
+        )
+        assert player["moons"] == (checked(files[1]).match.moon.shooter == seat)
+    order = [(-player["wins"], player["points_a_hand"]) for player in told["players"]]
+    assert order == sorted(order)
+    assert len(order) == 6
+
+
+def test_two_people_of_one_name_stay_apart():
+    others = renamed(checked(gallery("fair-five-seats")), "Ada", "Bo", "Cy", "Di", "Ada")
+    players = standings([("file", others)]).players
+    assert len({player.key for player in players if player.name == "Ada"}) == 2
+
+
+def test_a_hand_counts_only_for_those_who_played_it():
+    data = gallery("fair-change-of-player")
+    players = by_name(data)
+    assert sorted(players) == ["Ada", "Bo", "Cy", "Di"]
+    assert [(players[name].hands, players[name].walked_out) for name in ("Ada", "Di")] == [
+        (2, 0),
+        (1, 1),
+    ]
+    assert players["Di"].points == checked(data).hands[0].scored.match.totals[3]
+
+
+def test_copies_whole_or_cut_change_nothing():
+    data = gallery("fair-change-of-player")
+    assert table(cut(data, 30), data, data).players == table(data).players
+    assert table(cut(true_game(), -1), true_game()).games == 1
+    assert table(cut(data, 30)).players == []
+
+
+@pytest.mark.parametrize("forgers", [("X", "Y", "Z"), ("Ada", "Y", "Z")])
+def test_a_forged_continuation_changes_nothing_beside_the_true_file(forgers):
+    for files in itertools.permutations([true_game(), continued(*forgers)]):
+        assert table(*files, solo=True).players == table(true_game()).players
+        assert len(table(*files).left_out) == 1
+
+
+def test_a_forged_continuation_alone_says_nothing_of_those_who_did_not_sign_it():
+    assert by_name(continued("X", "Y", "Z")) == {}
+    assert sorted(by_name(continued("Ada", "Y", "Z"))) == ["Ada", "Y", "Z"]
+
+
+def test_a_majority_can_neither_undo_a_players_game_nor_better_its_own():
+    second_try = continued("Ada", "Bo", None)
+    true, retold = by_name(true_game()), by_name(second_try)
+    assert retold["Cy"].walked_out == 1
+    for files in itertools.permutations([true_game(), second_try]):
+        both = by_name(*files)
+        assert both["Cy"] == true["Cy"]
+        for name in ("Ada", "Bo"):
+            worse = min(true[name], retold[name], key=lambda each: (each.wins, -each.points))
+            assert replace(both[name], queens=0) == replace(worse, queens=0)
+        assert (table(*files).games, len(table(*files).disputed)) == (1, 1)
+
+
+def test_a_loser_cannot_void_a_game_by_signing_twice_afterwards(run):
+    other = trio().until(Phase.PLAY).step(timed_out=True).transcript()
+    assert json.loads(run("standings", other, true_game(), "--json").out)["games"] == 1
+
+
+def test_a_game_against_bots_counts_only_when_asked_for():
+    alone = continued("Ada", None, None)
+    assert "--solo" in table(alone).left_out[0].reason
+    assert (list(by_name(alone)), list(by_name(alone, solo=True))) == ([], ["Ada"])
+
+
+def test_files_that_do_not_verify_are_listed(run):
+    result = run("standings", true_game(), gallery("cheating-and-replaced"), b"junk")
+    assert result.status == 0
+    assert "Standings after 1 game" in result.out
+    assert "1.hearts: cheating." in result.out
+    assert "2.hearts: unreadable." in result.out
+    assert run("standings", "absent").status == 2
+
+
+def test_csv_holds_only_the_table(run):
+    result = run("standings", true_game(), b"junk", "--csv")
+    rows = list(csv.DictReader(io.StringIO(result.out)))
+    assert [(row["rank"], row["wins"]) for row in rows] == [("1", "1"), ("2", "0"), ("3", "0")]
+    assert "1.hearts: unreadable." in result.err
+
+
+def test_a_name_stays_text_and_in_its_column():
+    hostile = standings([("file", renamed(checked(true_game()), *HOSTILE))])
+    league.write_csv(hostile, out := io.StringIO())
+    names = {row["name"] for row in csv.DictReader(io.StringIO(out.getvalue()))}
+    assert names == {HOSTILE[0], "'=1+1", HOSTILE[2]}
+    rows = league.as_sections(hostile)[0].table()
+    assert len({len(row.replace("王小明", "6 wide")) for row in rows}) == 1
