@@ -15,6 +15,7 @@ from p2p_hearts.peer.view import (
     Note,
     Outcome,
     Question,
+    Reseated,
     RoomView,
     Said,
     Stage,
@@ -49,7 +50,7 @@ class Follower:
         self.ended: Ended | None = None
         self.resting: Trick | None = None  # a full trick that still lies on the table
         self.answer: Answer | None = None  # sent, and not yet seen in an update
-        self.ready = False
+        self.ready = True  # for the next hand
         self.turn_s = 0.0  # for how long the seats now awaited have been
         self._inbox: deque[Update] = deque()
         self._queue: deque[Update] = deque()
@@ -88,7 +89,7 @@ class Follower:
         """Tell the peer what has come into view. True if that is a new question."""
         game, question = self.game, self.question
         if game and self.on_sheet and self._sheet_shown != (game.game, len(game.scores)):
-            self._sheet_shown, self.ready = (game.game, len(game.scores)), False
+            self._sheet_shown = (game.game, len(game.scores))
             self.table.send(ScoresShown())
         if game and question and self._question_shown != (game.game, question.number):
             self._question_shown = (game.game, question.number)
@@ -206,6 +207,8 @@ class Follower:
             self._plays_queued -= 1
             if game and not game.public.trick.plays and game.public.tricks:
                 self.resting = game.public.tricks[-1]
+        elif isinstance(event, Scored | Reseated):
+            self.ready = isinstance(event, Reseated)
         elif isinstance(event, Ended):
             self.ended = event
         return update

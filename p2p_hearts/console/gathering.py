@@ -7,8 +7,6 @@ from p2p_hearts.console.drawing.text import counted, listed
 from p2p_hearts.peer.view import LobbyView
 from p2p_hearts.rules import Rules
 
-LEVELS = ("easy", "normal", "expert")
-
 
 def relaxed(rules: Rules) -> Rules:
     """The next timers in the round: usual, four times as long, off."""

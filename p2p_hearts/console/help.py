@@ -3,7 +3,6 @@
 from functools import partial
 
 from p2p_hearts.console.drawing.reader import Lines, Page, definitions, paragraphs
-from p2p_hearts.console.words import rules_in_force
 from p2p_hearts.rules import Rules
 
 KEYS = {
@@ -68,12 +67,25 @@ def rule_sentences(rules: Rules) -> list[str]:
     ]
 
 
+def rules_in_force(rules: Rules) -> list[str]:
+    """Every house rule, with the goal and the timers also when they are the usual ones."""
+    usual, sentences = Rules(), list(rules.describe())
+    if rules.target == usual.target:
+        sentences.insert(0, f"The game is to {rules.target}.")
+    if rules.pass_timer_s == usual.pass_timer_s:
+        sentences.append(f"You have {rules.pass_timer_s} s to pass.")
+    if rules.play_timer_s == usual.play_timer_s:
+        sentences.append(f"You have {rules.play_timer_s} s to play.")
+    return sentences
+
+
 def _rules_page(rules: Rules, room: int) -> Lines:
     return [
-        *paragraphs(rule_sentences(rules), room),
-        [],
         [("At this table", "title")],
-        *paragraphs(rules_in_force(rules), room),
+        *paragraphs([" ".join(rules_in_force(rules))], room),
+        [],
+        [("The game", "title")],
+        *paragraphs(rule_sentences(rules), room),
     ]
 
 

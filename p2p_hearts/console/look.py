@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 # Each pace multiplies every pause of the table.
 PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
+LEVELS = ("easy", "normal", "expert")  # of the bots
 BACKGROUNDS = ("auto", "dark", "light")
 _SIGNS = "♣♦♥♠╭─▲✓…"
 

@@ -10,9 +10,10 @@ from p2p_hearts.peer.view import (
     Poll,
     Reseated,
     RoomView,
+    Started,
     Update,
 )
-from p2p_hearts.rules import JACK_OF_DIAMONDS, QUEEN_OF_SPADES, Card, Rules, Trick
+from p2p_hearts.rules import JACK_OF_DIAMONDS, QUEEN_OF_SPADES, Card, Trick
 from p2p_hearts.table.events import Cause, Passed, Picked, Played, Scored
 
 _CAUSES = {Cause.LOST: "is not answering", Cause.LEFT: "has left", Cause.CHEATED: "cheated"}
@@ -64,24 +65,14 @@ def duty(game: GameView) -> str:
     return f"You have no {led.word}: discard."
 
 
-def rules_in_force(rules: Rules) -> list[str]:
-    """Every house rule, with the goal and the timers also when they are the usual ones."""
-    usual, sentences = Rules(), list(rules.describe())
-    if rules.target == usual.target:
-        sentences.insert(0, f"The game is to {rules.target}.")
-    if rules.pass_timer_s == usual.pass_timer_s:
-        sentences.append(f"You have {rules.pass_timer_s} s to pass.")
-    if rules.play_timer_s == usual.play_timer_s:
-        sentences.append(f"You have {rules.play_timer_s} s to play.")
-    return sentences
-
-
 def announcements(update: Update) -> list[str]:
     """What deserves to be said aloud about an update; for most, nothing."""
     game = update.game
     match update.event:
         case Note(text) | Reseated(text):
             return [text]
+        case Started() if game:
+            return list(game.warnings)
         case Fraud(accusation):
             return [accusation.text]
         case Picked(seat, timed_out=True) if game:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -80,7 +81,8 @@ def _read_lines(path: Path) -> list[str]:
         ) from error
     if len(data) > MAX_BYTES:
         raise BadSettings(f"{path} is over {MAX_BYTES // 1024} KB. Mend or delete it.")
-    text = _decode(data).lstrip("\ufeff").rstrip("\x1a\r\n")
+    text = _decode(data).lstrip("\ufeff").rstrip("\x1a\r\n").replace("\xa0", " ")
+    text = unicodedata.normalize("NFC", text)  # a name has one key, however its accents are saved
     return re.split(r"\r*\n|\r", text) if text else []
 
 

@@ -82,6 +82,22 @@ def test_the_next_hand_waits_for_enter():
     assert "Pick three cards to pass right to Di." in player.press("enter")
 
 
+def test_a_hand_that_is_dealt_again_needs_no_enter():
+    player = Player(FakeTable())
+    player.play_hand()
+    player.table.push(view.Reseated("Bo left."))
+    assert "Press enter" not in player.look()
+
+
+def test_the_news_of_one_hand_is_gone_in_the_next():
+    player = Player(FakeTable(), (140, 40))
+    player.press("/", *"hi", "enter")
+    assert "Hearts are broken." in player.play_hand()
+    text = player.press("enter")
+    assert "Hearts are broken." not in text
+    assert "Ada: hi" in text
+
+
 def test_a_screen_far_behind_catches_up():
     table = FakeTable(Rules(target=10_000), seat=None)
     for _ in range(20):
@@ -114,7 +130,7 @@ def test_with_nothing_counting_the_screen_sleeps():
 
 
 def test_with_auto_nothing_is_asked_and_the_screen_ends_by_itself():
-    player = Player(FakeTable(Rules.parse(["hands=1"]), seed=4), auto=True)
+    player = Player(FakeTable(Rules.parse(["hands=1"]), totals=(0, 30, 60, 90)), auto=True)
     while not player.table.hand.over:
         assert "Your turn" not in player.press("enter")
         question = player.table.question

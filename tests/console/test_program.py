@@ -96,7 +96,9 @@ def assert_restored(terminal):
     assert b"Traceback" not in terminal.raw
 
 
-@pytest.mark.parametrize("act", [by_keys, by_typing, by_mouse])
+@pytest.mark.parametrize(
+    "act", [by_keys, by_mouse, pytest.param(by_typing, marks=pytest.mark.slow)]
+)
 def test_a_whole_game_is_played_from_the_start_screen(act, settings):
     with settings.open("a", encoding="utf-8") as file:
         file.write('level = "easy"\nrules = ["hands=2"]\n')
@@ -111,6 +113,7 @@ def test_a_whole_game_is_played_from_the_start_screen(act, settings):
     assert run("verify").returncode == 0
 
 
+@pytest.mark.slow
 def test_learning_explains_a_hand_and_returns_to_the_start():
     with Emulator() as terminal:
         terminal.click_on("Learn")
@@ -194,6 +197,18 @@ def test_a_resize_loses_nothing_and_escape_acts_alone():
         terminal.press("escape")
         terminal.expect("Pick three")
         assert b"\a" in terminal.raw
+
+
+@pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}])
+def test_drawing_only_the_rows_that_change_leaves_nothing_behind(env):
+    with Emulator(env=env) as terminal:
+        terminal.expect("q quit")
+        first = terminal.rows
+        for keys, sign in [("s王小明", "王小明"), (["up", "up", "right"], "left/")]:
+            terminal.press(*keys)
+            terminal.expect(sign)
+        terminal.press("escape")
+        terminal.until(lambda: terminal.rows == first, "the first screen again")
 
 
 def test_no_color_and_the_c_locale_are_obeyed():

@@ -65,7 +65,7 @@ def test_a_number_can_be_typed_and_a_bad_one_is_explained():
 
 def test_the_help_has_the_rules_in_force():
     player = Player(FakeTable(Rules.parse(["lead-hearts-anytime"])))
-    text = player.press("?", "right")
+    text = prose(player.press("?", "right"))
     assert "Hearts may be led before they are broken." in text
     assert "No heart may be led" not in text
     assert "Pick three cards" in text

@@ -44,7 +44,10 @@ def test_timeouts_are_announced():
     player = Player(FakeTable())
     player.table.push(Picked(1, timed_out=True))
     assert "Bo ran out of time and passed the three highest cards." in player.look()
-    player.take_turn()
+    player.press(*"2d6dad", "enter")
+    assert "Bo ran out of time" in player.wait(1.5)
+    assert "Di passed you" in player.wait(1)
+    player.wait(3)
     card = player.table.question.view.legal[0]
     player.table.answer([card], timed_out=True)
     assert f"You ran out of time and played the {card.pretty}." in player.look()

@@ -1,8 +1,11 @@
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+
 import pytest
 
 from p2p_hearts.bots import LEVELS
-from p2p_hearts.console import gathering
-from p2p_hearts.console.look import BACKGROUNDS, PACES
+from p2p_hearts.console import look
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.settings import (
     CHOICES,
@@ -45,6 +48,11 @@ def test_no_file_means_the_defaults(path):
 def test_every_way_that_notepad_saves_is_read(path, mark, encoding, newline):
     path.write_bytes((mark + TEXT.replace("\n", newline)).encode(encoding))
     assert load_settings(path) == MEANT
+
+
+def test_text_pasted_from_a_page_or_a_mac_is_read(path):
+    path.write_text('name\xa0= "Zoe\u0308"', encoding="utf-8")
+    assert load_settings(path).name == "Zoë"
 
 
 def test_keys_and_values_may_be_spelt_loosely(path):
@@ -112,6 +120,14 @@ def test_a_folder_that_cannot_be_made_is_reported(path):
 
 
 def test_the_choices_are_those_of_the_console_and_the_bots():
-    assert CHOICES["pace"] == tuple(PACES)
-    assert CHOICES["background"] == BACKGROUNDS
-    assert CHOICES["level"] == gathering.LEVELS == tuple(LEVELS)
+    assert CHOICES["pace"] == tuple(look.PACES)
+    assert CHOICES["background"] == look.BACKGROUNDS
+    assert CHOICES["level"] == look.LEVELS == tuple(LEVELS)
+
+
+def test_the_example_in_the_manual_is_read_and_has_every_setting(path):
+    manual = Path(__file__).parents[2] / "docs" / "playing.md"
+    example = manual.read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+    path.write_text(example, encoding="utf-8")
+    assert load_settings(path).rules == MEANT.rules
+    assert len(tomllib.loads(example)) == len(fields(Settings))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p_hearts.console.drawing.text import columns, fit, to_ascii, width
+from p2p_hearts.console.drawing.text import columns, fit, is_narrow, to_ascii, width
 
 Span = tuple[str, str]  # text, and the name of an ink in `theme`
 Cell = tuple[str, str, str]  # character, ink, ground
@@ -62,8 +62,14 @@ class Canvas:
         if not 0 <= y < self.box.height:
             return x + width(text)
         row = self.rows[y]
+        text = to_ascii(text) if self.ascii else text
+        if is_narrow(text) and 0 <= x < (end := x + len(text)) <= len(row):
+            _part(row, x)
+            _part(row, end)
+            row[x:end] = [(char, ink, old[2]) for char, old in zip(text, row[x:end], strict=True)]
+            return end
         last = None
-        for char in to_ascii(text) if self.ascii else text:
+        for char in text:
             size = columns(char)
             if size == 0 and last is not None:
                 row[last] = (row[last][0] + char, ink, row[last][2])

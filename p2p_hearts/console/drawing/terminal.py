@@ -59,7 +59,7 @@ class Terminal(Container):
         self._screen: Screen
         self._canvas = Canvas(0, 0)
         self._chars: dict[Cell, Char] = {}
-        self._look: Look | None = None
+        self._look = Look()
         self._alarm: asyncio.TimerHandle | None = None
         self._focus = Window()
         keys = KeyBindings()
@@ -157,17 +157,30 @@ class Terminal(Container):
         width, height = write_position.width, write_position.height
         if self._app.is_done:
             return
-        self._canvas = self._draw(width, height)
-        look, chars = self._screen.look, self._chars
-        if look != self._look:
-            self._look = look
-            chars.clear()
-        for y, row in enumerate(self._canvas.rows):
-            for cell in set(row).difference(chars):
-                chars[cell] = Char(cell[0], theme.style(look, cell[1], cell[2]))
-            screen.data_buffer[y].update(enumerate(map(chars.__getitem__, row)))
-            mouse_handlers.mouse_handlers[y].update(dict.fromkeys(range(width), self._on_mouse))
+        old, self._canvas = self._canvas, self._draw(width, height)
+        rows = dict(enumerate(self._canvas.rows))
+        shown = self._app.renderer.last_rendered_screen
+        if shown and old.box == self._canvas.box:
+            # The renderer compares every cell of two buffers, which is most of a frame's cost.
+            # So rows that have not changed are left out of both.
+            for y, row in enumerate(old.rows):
+                if row == rows[y] and self._look == self._screen.look:
+                    del rows[y]
+                    shown.data_buffer.pop(y, None)
+                else:
+                    self._copy(row, shown, y)
+        if self._look != self._screen.look:
+            self._look, self._chars = self._screen.look, {}
+        for y, row in rows.items():
+            self._copy(row, screen, y)
+        for y in range(height):
+            mouse_handlers.mouse_handlers[y].default_factory = lambda: self._on_mouse
         screen.height, screen.show_cursor = height, False
+
+    def _copy(self, row: list[Cell], buffer: Buffer, y: int) -> None:
+        for cell in set(row).difference(self._chars):
+            self._chars[cell] = Char(cell[0], theme.style(self._look, cell[1], cell[2]))
+        buffer.data_buffer[y].update(enumerate(map(self._chars.__getitem__, row)))
 
     def reset(self) -> None:
         pass

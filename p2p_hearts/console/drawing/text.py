@@ -24,6 +24,13 @@ def columns(char: str) -> int:
     return wcwidth(char) if char >= " " else -1
 
 
+@lru_cache(maxsize=2048)
+def is_narrow(text: str) -> bool:
+    """Whether each character takes exactly one column."""
+    return all(columns(char) == 1 for char in text)
+
+
+@lru_cache(maxsize=2048)
 def width(text: str) -> int:
     return sum(max(0, columns(char)) for char in text)
 

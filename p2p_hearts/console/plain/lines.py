@@ -13,14 +13,12 @@ from p2p_hearts.console.link import Hint, Parting, Table, listen
 from p2p_hearts.console.look import PACES, Look
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.orders import obey, read_cards
-from p2p_hearts.console.plain.stdio import KEYBOARD, write
+from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
 from p2p_hearts.peer.commands import Leave, StepAway
 from p2p_hearts.peer.view import GameView, Outcome, Question, RoomView, Said, Update
 from p2p_hearts.rules import IllegalMove, check_pass, timer_play
 
 _WARNING_S = 5
-# On Windows, Ctrl-C does not interrupt a wait.
-_LONGEST_WAIT_S = 0.5
 
 
 class LineTable:
@@ -57,7 +55,7 @@ class LineTable:
         for update in follower.advance(now):
             for line in narrator.told(update):
                 self._write(line) if isinstance(update.event, Said) else self._say(line)
-        if follower.lobby and not follower.game:
+        if follower.lobby and follower.code and not follower.game:
             told = narrator.lobby_told(follower.lobby, follower.code)
             again = told[-1:] if follower.lobby.must_agree and told != self._lobby_told else []
             self._say(*(line for line in told if line not in self._lobby_told or line in again))
@@ -73,7 +71,7 @@ class LineTable:
         while self._teacher and (lesson := self._teacher.lesson(follower)):
             self._say(lesson)
         minded = self._auto or game.seat is None or game.seat in room.away
-        if follower.on_sheet and not (self._on_sheet or follower.won or minded):
+        if follower.on_sheet and not (self._on_sheet or follower.ready or follower.won or minded):
             self._say("Press enter for the next hand.")
         self._on_sheet = follower.on_sheet
         self._playing_out &= game.public.settled and not game.public.over
@@ -171,7 +169,7 @@ def run_lines(table: Table, look: Look, *, auto: bool, hint: Hint | None, teach:
             heard = not auto and _hear(talk)
             wait_s = talk.tick(time.monotonic())
             if not (follower.ended or heard):
-                stirred.wait(_LONGEST_WAIT_S if wait_s is None else min(wait_s, _LONGEST_WAIT_S))
+                stirred.wait(LONGEST_WAIT_S if wait_s is None else min(wait_s, LONGEST_WAIT_S))
         except KeyboardInterrupt:
             if talk.leaving:
                 raise

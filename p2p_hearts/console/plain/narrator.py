@@ -5,6 +5,7 @@ import re
 from p2p_hearts.console import gathering, words
 from p2p_hearts.console.drawing.cards import arranged
 from p2p_hearts.console.drawing.text import listed
+from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.peer.view import (
     GameView,
     LobbyView,
@@ -56,7 +57,7 @@ def told(update: Update) -> list[str]:
             players = listed([player.name for player in game.players])
             return [
                 f"At the table: {players}. Fingerprint {game.fingerprint}. Type help for help.",
-                *game.warnings,
+                *said,
                 *(standing(game) if game.cards or game.scores else []),
             ]
         case Dealt(number) if game:
@@ -106,7 +107,7 @@ def lobby_told(lobby: LobbyView, code: str | None) -> list[str]:
     ]
     return [
         *([f"Friends join with: p2p-hearts join {code or ''}".strip()] if lobby.hosting else []),
-        " ".join([*words.rules_in_force(lobby.rules), f"Bots play at level {lobby.level}."]),
+        " ".join([*rules_in_force(lobby.rules), f"Bots play at level {lobby.level}."]),
         f"Seats: {', '.join(seats)}.",
         *lobby.warnings,
         *(["Type bot to add a bot, or help for more."] if lobby.hosting else []),
@@ -120,9 +121,9 @@ def room_told(game: GameView, old: RoomView, room: RoomView) -> list[str]:
     lost, was_lost = ({absence.seat for absence in view.absent} for view in (room, old))
     if lost - was_lost:
         said.append(words.missing(game, room, 0))
-    if back := sorted(was_lost - lost):
-        said.append(f"No longer waiting for {words.whom(game, back)}.")
-    for seat in sorted({*room.away} ^ {*old.away}):
+    people = {seat for seat, player in enumerate(game.players) if not player.run_by}
+    said += [f"{words.who(game, seat)} is back." for seat in sorted(people & was_lost - lost)]
+    for seat in sorted(({*room.away} ^ {*old.away}) & people - lost):
         whose = "your seat" if seat == game.seat else f"the seat of {words.who(game, seat)}"
         said.append(f"A bot {'now' if seat in room.away else 'no longer'} minds {whose}.")
     if room.paused_by and not old.paused_by:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from p2p_hearts.console import words
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.gathering import LEVELS, relaxed
-from p2p_hearts.console.help import GLOSSARY, STRATEGY, rule_sentences
+from p2p_hearts.console.gathering import relaxed
+from p2p_hearts.console.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
+from p2p_hearts.console.look import LEVELS
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import GameView, LobbyView
@@ -67,7 +68,7 @@ def obey(follower: Follower, line: str) -> list[str] | None:
     elif word in ("help", "?"):
         return _GAME_HELP if game else _LOBBY_HELP
     elif word == "rules":
-        return [*rule_sentences(rules), *words.rules_in_force(rules)]
+        return [*rule_sentences(rules), *rules_in_force(rules)]
     elif word in ("glossary", "strategy"):
         entries = GLOSSARY if word == "glossary" else STRATEGY
         return [f"{term}: {meaning}" for term, meaning in entries.items()]

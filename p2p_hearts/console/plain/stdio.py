@@ -1,15 +1,17 @@
 """Reading and writing plain lines, whatever standard input and output turn out to be."""
 
+import contextlib
 import os
 import sys
 import threading
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from p2p_hearts.console.drawing.text import to_ascii
 from p2p_hearts.console.look import Look
 
 _MAX_LINE_BYTES = 1024
+LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 
 
 def write(look: Look, *lines: str) -> None:
@@ -41,7 +43,10 @@ class Keyboard:
 
     def ask(self, look: Look, question: str) -> str | None:
         write(look, question)
-        return self.start().lines.get()
+        self.start()
+        while True:
+            with contextlib.suppress(Empty):
+                return self.lines.get(timeout=LONGEST_WAIT_S)
 
     def _read(self) -> None:
         pending = b""

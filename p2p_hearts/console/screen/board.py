@@ -142,7 +142,7 @@ def _standing(follower: Follower, game: GameView, room: int) -> Lines:
 
 def draw_sheet(canvas: Canvas, area: Box, follower: Follower, game: GameView) -> None:
     canvas.fill(area, "felt")
-    room = min(area.width - 4, 76)
+    room = min(area.width - (4 if len(game.players) > 4 else 8), 76)
     said = paragraphs(words.verdicts(game, game.scores[-1]), room, "title")
     after: Lines = []
     if follower.ended and follower.ended.transcript:

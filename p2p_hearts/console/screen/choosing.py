@@ -1,7 +1,7 @@
 """The player's choice in the making: the cursor, the cards picked, and a half-typed name."""
 
 from p2p_hearts.console.drawing.cards import Face, arranged
-from p2p_hearts.peer.view import GameView, Question, Stage
+from p2p_hearts.peer.view import GameView, Question
 from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, UnreadableCard
 from p2p_hearts.rules.moves import not_held
 
@@ -85,7 +85,6 @@ class Chooser:
     def faces(self, game: GameView, question: Question | None, active: bool) -> dict[Card, Face]:
         """Raised are the cards picked for the pass, or those that may be played now."""
         legal = question.view.legal if question and not question.passing else None
-        new = game.received if game.stage is Stage.PLAYING and not game.public.tricks else ()
         faces = {}
         for card in self.cards:
             chosen = card in self.picks or card == self.ahead
@@ -94,7 +93,7 @@ class Chooser:
             faces[card] = Face(
                 "dull" if barred else "lit" if cursor else "card",
                 raised=chosen or (legal is not None and not barred),
-                mark="✓" if chosen else "★" if card in new else "",
+                mark="✓" if chosen else "★" if card in game.received else "",
                 cursor=cursor,
             )
         return faces

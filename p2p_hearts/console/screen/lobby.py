@@ -9,9 +9,10 @@ from p2p_hearts.console.drawing.form import cycled
 from p2p_hearts.console.drawing.keys import Binding
 from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
 from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.gathering import LEVELS, relaxed, seat_note
+from p2p_hearts.console.gathering import relaxed, seat_note
+from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.console.link import Table
-from p2p_hearts.console.words import rules_in_force
+from p2p_hearts.console.look import LEVELS
 from p2p_hearts.peer.commands import AddBot, Agree, Remove, SetLevel, SetRules, Swap
 from p2p_hearts.peer.view import LobbyView
 from p2p_hearts.rules import Rules
@@ -76,7 +77,10 @@ class Lobby:
 
     def _draw_code(self, canvas: Canvas, box: Box, code: str | None) -> None:
         rows = 5 if canvas.ascii else 3
-        block = box.centred(box.width, rows + 2)
+        margin = int(box.height > rows + 1)
+        block = Box(box.x, box.y + margin, box.width, box.height - margin).centred(
+            box.width, rows + 2
+        )
         invitation = f"p2p-hearts join {code}" if code else "p2p-hearts join"
         y = box.y + (box.height - 1) // 2
         if box.height > rows and draw_big(canvas, block, code or "open table", "title"):

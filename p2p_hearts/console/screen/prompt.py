@@ -27,9 +27,14 @@ class Prompt:
 def prompt_for(follower: Follower, game: GameView, turn: Turn, auto: bool) -> Prompt:
     room, question = follower.room, follower.question
     if room.paused_by:
-        return Prompt(f"Paused by {room.paused_by}. Press p to go on.", key="p")
+        cure = "" if game.seat is None else " Press p to go on."
+        return Prompt(f"Paused by {room.paused_by}.{cure}", key="p")
     if follower.won:
         return Prompt("")
+    if room.wants_seat and game.seat is None:
+        return Prompt("You have asked for a bot's seat at the next deal.")
+    if room.can_sit:
+        return Prompt("Press enter to take a bot's seat at the next deal.", True, key="enter")
     if game.seat in room.away and not auto:
         return Prompt("A bot is minding your seat. Press any key to take it back.", True, key="b")
     if follower.on_sheet and game.seat is not None and not (follower.ready or auto):

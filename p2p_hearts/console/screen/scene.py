@@ -39,6 +39,12 @@ class Scene:
     last_trick: bool = False
     leaving: bool = False
 
+    @property
+    def minded(self) -> bool:
+        """Whether a bot has the seat until the player's next key."""
+        game, away = self.follower.game, self.follower.room.away
+        return game is not None and game.seat in away and not (self.auto or self.follower.won)
+
 
 def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> None:
     follower = scene.follower
@@ -47,12 +53,12 @@ def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> Non
     prompt = Prompt("")
     if game:
         prompt = _draw_game(canvas, layout, scene, game)
-    elif follower.lobby:
+    elif follower.lobby and follower.code:
         _draw_lobby(canvas, layout, scene, follower.lobby)
     else:
         draw_header(canvas, layout.header, ["Hearts"], [])
         canvas.fill(layout.body, "felt")
-        canvas.centre(layout.body, layout.body.bottom // 2, "Looking for the table…", "strong")
+        canvas.centre(layout.body, layout.body.bottom // 2, "Waiting for the table…", "strong")
     _draw_news(canvas, layout, scene)
     if scene.panel:
         scene.panel.draw(canvas, layout.body)
@@ -112,7 +118,7 @@ def _draw_hand(canvas: Canvas, layout: Layout, scene: Scene, game: GameView) -> 
     follower, chooser = scene.follower, scene.turn.chooser
     question = None if scene.auto else follower.question
     playing = game.stage is Stage.PLAYING
-    active = not scene.auto and (playing or question is not None)
+    active = not (scene.auto or scene.minded) and (playing or question is not None)
     gone = follower.answer.cards if follower.answer and playing else ()
     cards = [card for card in chooser.cards if card not in gone]
     draw_fan(canvas, layout.hand, cards, layout.cards, chooser.faces(game, question, active))
@@ -121,8 +127,7 @@ def _draw_hand(canvas: Canvas, layout: Layout, scene: Scene, game: GameView) -> 
 def _draw_status(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:
     room = follower.room
     parts = [words.proved(game)]
-    if game.seat is None:
-        parts.append("a seat at the next deal" if room.wants_seat else "watching")
+    parts += ["watching"] if game.seat is None else []
     parts += [f"{counted(room.connected, 'peer')} connected"] if room.connected else []
     parts += [f"{room.spectators} watching"] if room.spectators else []
     parts += [f"code {follower.code}"] if follower.code else []

@@ -21,8 +21,9 @@ from p2p_hearts.console.screen.scene import Scene, draw_scene
 from p2p_hearts.console.screen.talk import Remark
 from p2p_hearts.console.screen.turn import REACTION_S, Turn
 from p2p_hearts.peer.commands import GoOn, Leave, Pause, Say, SetRules, StepAway, TakeSeat
-from p2p_hearts.peer.view import GameView, Outcome, Said
+from p2p_hearts.peer.view import Fraud, GameView, Outcome, Reseated, Said, Started
 from p2p_hearts.rules import Rules
+from p2p_hearts.table import events
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
 
@@ -62,8 +63,11 @@ class TableScreen:
         for update in follower.advance(now):
             if isinstance(update.event, Said):
                 scene.talk.add(Remark(update.event.text, now, update.event.name))
-            if said := words.announcements(update):
-                self._tell(" ".join(said))
+            elif isinstance(update.event, events.Dealt):
+                scene.talk.forget_hand()
+            elif said := words.announcements(update):
+                lasting = isinstance(update.event, Started | Reseated | Fraud)
+                scene.talk.queue(Remark(" ".join(said), now, of_the_hand=not lasting))
             if update.event and not follower.question:
                 scene.turn.refusal = ""
         if self._teacher and not scene.lesson:
@@ -99,8 +103,7 @@ class TableScreen:
         scene, follower = self._scene, self.follower
         follower.catch_clock(now)
         scene.turn.refusal = ""
-        game = follower.game
-        if game and game.seat in follower.room.away and not scene.auto and not follower.won:
+        if scene.minded:
             self._send(StepAway(False))
             if key != "c-c":
                 return
@@ -124,6 +127,8 @@ class TableScreen:
                 Binding("c-c", "", self._drop_draft),
             ]
         leave = Binding("c-c", "" if follower.won else "leave", self._ask_to_leave)
+        if scene.minded:
+            return [Binding("any key", "take your seat back", lambda: None), leave]
         if scene.panel:
             again = ("?", "tab", "l") if isinstance(scene.panel, Reader) else ()
             return [*scene.panel.bindings(), *(Binding(k, "", self._close) for k in again), leave]
@@ -193,7 +198,7 @@ class TableScreen:
         ]
 
     def _tell(self, text: str) -> None:
-        self._scene.talk.add(Remark(text, self.follower.now))
+        self._scene.talk.add(Remark(text, self.follower.now, of_the_hand=True))
 
     def _ready(self) -> None:
         # An enter that was meant for the last trick must not sweep the scores away unread.

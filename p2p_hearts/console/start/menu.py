@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from p2p_hearts.console.drawing.form import Field, cycled
-from p2p_hearts.console.gathering import LEVELS
-from p2p_hearts.console.look import BACKGROUNDS, PACES, Look
+from p2p_hearts.console.look import BACKGROUNDS, LEVELS, PACES, Look
 from p2p_hearts.rules import Rules
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 

@@ -132,7 +132,7 @@ class StartScreen:
         block = body.centred(body.width, title_rows + menu_rows)
         self._menu.draw(canvas, Box(0, block.y + title_rows, body.width, menu_rows))
         if title_rows < size.height + 4 or body.width < 72:
-            title = Box(0, block.y, body.width, title_rows)
+            title = Box(0, block.y + 1, body.width, title_rows - 1)
             title = title.centred(body.width, 5 if canvas.ascii else 3)
             if not draw_big(canvas, title, "p2p hearts", "title"):
                 canvas.centre(title, title.y + title.height // 2, "p2p-hearts", "title")
