@@ -20,11 +20,14 @@ from training.state import CPU_S, HANDS, State
 from p2p_hearts.bots.expert.network import Network
 
 HANDS_A_BATCH = 1024
-DECISIONS_A_STEP = 1024
+DECISIONS_A_STEP = 1536
 CHECKPOINT_MINUTES = 5
 # Each falls in a straight line, from the start of the run to its end.
 RATE = (8e-4, 1e-5)
-CURIOSITY = (0.012, 0.002)
+CURIOSITY = (0.02, 0.003)
+# Points off every seat in a hand with a moon. Without them self-play settles into a game in which
+# everyone shoots and nobody defends.
+DREAD = (10, 0)
 
 
 def learn(state: State, folder: Path, budget_s: float, rng: np.random.Generator) -> str:
@@ -32,9 +35,11 @@ def learn(state: State, folder: Path, budget_s: float, rng: np.random.Generator)
     network, elders = state.network(), sorted(folder.glob("minute-*.npz"))
     elder = Network.load(elders[rng.integers(len(elders))]) if elders else network
     batch, players = selfplay.deal(rng, HANDS_A_BATCH), selfplay.seat_players(rng, HANDS_A_BATCH)
-    seen = selfplay.play(batch, players, network, elder, rng)
-    progress = state.counters[CPU_S] / budget_s
-    rate, curiosity = (float(np.interp(progress, (0, 1), ends)) for ends in (RATE, CURIOSITY))
+    rate, curiosity, dread = (
+        float(np.interp(state.counters[CPU_S], (0, budget_s), ends))
+        for ends in (RATE, CURIOSITY, DREAD)
+    )
+    seen = selfplay.play(batch, players, network, elder, rng, dread)
     for rows in np.array_split(rng.permutation(len(seen)), len(seen) // DECISIONS_A_STEP):
         state.step(ppo.gradient(state.network(), seen.sample(rows), curiosity), rate)
     margins, moons = batch.margins(), batch.outcome()[1].any(axis=1)

@@ -93,7 +93,12 @@ def duck(batch: Batch) -> Ints:
 
 
 def play(
-    batch: Batch, players: Ints, learner: Network, elder: Network, rng: np.random.Generator
+    batch: Batch,
+    players: Ints,
+    learner: Network,
+    elder: Network,
+    rng: np.random.Generator,
+    dread: float = 0,
 ) -> Experience:
     """Plays the batch to its end. Forced moves teach nothing, and are not recorded."""
     steps = []
@@ -109,7 +114,8 @@ def play(
             steps.append(((rows, batch.turn[rows]), step))
         batch.move(moves)
     # Generalised advantage estimation, backwards along each seat's own decisions.
-    returns = batch.margins() / POINTS_A_UNIT
+    moons = batch.outcome()[1].any(axis=1, keepdims=True)
+    returns = (batch.margins() - np.float32(dread) * moons) / POINTS_A_UNIT
     for seats, step in reversed(steps):
         step.advantage = returns[seats] - step.value
         returns[seats] = step.value + _TRACE_DECAY * step.advantage

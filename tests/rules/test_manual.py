@@ -2,6 +2,7 @@ import doctest
 from pathlib import Path
 
 from p2p_hearts.rules import HOUSE_RULES
+from tests.processes import run
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
 
@@ -15,3 +16,9 @@ def test_the_example_runs():
     result = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
     assert result.attempted
     assert not result.failed
+
+
+def test_the_command_lists_every_house_rule():
+    done = run("rules", "--ascii")
+    assert (done.returncode, done.stdout.isascii()) == (0, True)
+    assert [rule.name for rule in HOUSE_RULES if rule.usage not in done.stdout] == []

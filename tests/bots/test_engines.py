@@ -1,0 +1,137 @@
+import json
+import re
+import shlex
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from p2p_hearts.bots import LEVELS, make_bot, open_engine
+from p2p_hearts.bots.dialogue import Nonsense, read_request, respond, write_request
+from p2p_hearts.rules import Hand, Rules, timer_pass, timer_play
+from tests.processes import run, verdict
+from tests.rules.deals import position
+
+PAGE = Path(__file__).parents[2] / "docs" / "bots.md"
+VIEW = position(["2C", "5C 9C", "", ""], "2C").view(1)
+PLAY_THE_NINE = """print('{"card": "9C"}', flush=True)"""
+
+
+def python(program):
+    return shlex.join([Path(sys.executable).as_posix(), "-c", program])
+
+
+def example_engine():
+    program = re.search(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[1]
+    assert len(program.splitlines()) <= 20
+    return python(program)
+
+
+def test_the_manuals_engine_plays_in_the_arena():
+    done = run("arena", f"engine:{example_engine()}", "easy", "--hands=12", "--workers=1", "--json")
+    assert (done.returncode, done.stderr, json.loads(done.stdout)["hands"]) == (0, "", 12)
+
+
+@pytest.mark.parametrize("broken", [False, True])
+def test_an_engine_sits_at_a_real_table(broken):
+    engine = python("print('hello')") if broken else example_engine()
+    done = run("play", "--engine", engine, "--rule", "to=1", "--json")
+    events = [json.loads(line) for line in done.stdout.splitlines()]
+    assert verdict(events[-1]["transcript"])["verdict"] == "fair"
+    assert ("The timer chooses" in done.stdout + done.stderr) is broken
+
+
+@pytest.mark.parametrize(
+    ("program", "complaint"),
+    [
+        ("input(); print('pardon?')", "'pardon?' is not a JSON object"),
+        ("""input(); print('{"card": "AS"}')""", "You don't hold the A♠"),
+        ("""input(); print('{"card": 9}')""", '"card" must be a string'),
+        ("input(); print('\\x1b[2J')", "\\x1b[2J"),
+        ("input()\nwhile True: print('x', end='')", "at most 16384 bytes"),
+        ("input(); 1 / 0", "stopped, saying 'ZeroDivisionError"),
+    ],
+)
+def test_a_fault_is_reported_and_the_timers_card_is_played(program, complaint):
+    reports = []
+    with closing(open_engine(python(program), reports.append)) as engine:
+        assert engine.choose_play(VIEW) == timer_play(VIEW)
+    assert len(reports) == 1
+    assert complaint in reports[0]
+    assert reports[0].isprintable()
+
+
+def test_an_engine_that_hangs_is_given_up_after_three_tries():
+    reports = []
+    view = Hand.deal([Rules().deck[seat::4] for seat in range(4)], 1, Rules(pass_timer_s=1)).view(0)
+    with closing(open_engine(python("import time; time.sleep(999)"), reports.append)) as engine:
+        assert {engine.choose_pass(view) for _ in range(5)} == {timer_pass(view.cards)}
+    assert ["no answer in 1 s" in report for report in reports] == [True] * 3
+    assert "from now on" in reports[-1]
+
+
+def test_an_engine_that_died_is_started_again():
+    reports = []
+    with closing(open_engine(python(f"input(); {PLAY_THE_NINE}"), reports.append)) as engine:
+        played = [str(engine.choose_play(VIEW)) for _ in range(7)]
+    assert played == ["9C", "5C"] * 3 + ["9C"]
+    assert len(reports) == 3
+
+
+@pytest.mark.parametrize("command", ["", "no-such-engine-here", "python 'unclosed"])
+def test_a_command_that_cannot_run_is_reported(command):
+    reports = []
+    with closing(open_engine(command, reports.append)) as engine:
+        assert engine.choose_play(VIEW) == timer_play(VIEW)
+    done = run("arena", f"engine:{command}", "easy")
+    assert done.returncode == 2
+    assert reports[0].startswith(done.stderr.strip())
+
+
+def test_a_request_carries_the_whole_view():
+    rules = Rules.parse(["seats=5", "hands=9", "jack-of-diamonds"])
+    hand = Hand.deal([rules.deck[seat::5] for seat in range(5)], 8, rules)
+    view = hand.view(2, (1, 2, 3, 4, -5))
+    assert read_request(write_request(view, True).encode()) == (view, True)
+    hand = hand.pass_cards([held[:3] for held in hand.cards])
+    for _ in range(12):
+        hand = hand.play(hand.legal_cards()[-1])
+    view = hand.view(hand.turn, view.totals)
+    assert read_request(write_request(view, False).encode()) == (view, False)
+
+
+def test_our_engine_answers_every_line_and_survives_bad_ones():
+    bare = {"ask": "play", "seat": 1, "hand": ["9C", "QS"], "plays": [[0, "2C"]]}
+    lines = ["nonsense", "x" * 50_000, "", json.dumps(bare), write_request(VIEW, False)]
+    done = run("engine", "--level", "easy", input="\n".join(lines))
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [answer.get("card") for answer in answers] == [None, None, "9C", "5C"]
+    assert (done.returncode, done.stderr.count("\n")) == (2, 2)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_hand_with_cards_missing_still_gets_a_legal_answer(level):
+    request = write_request(replace(VIEW, cards=VIEW.legal, totals=(99, 0, 0, 0)), False)
+    assert json.loads(respond(make_bot(level), request.encode()))["card"] in map(str, VIEW.legal)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.sampled_from(["2C", "QS", "pass", "left", "to"]),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["to", "seats", "x"]), inner),
+    max_leaves=6,
+)
+REQUEST = json.loads(write_request(VIEW, False))
+
+
+@given(st.sampled_from(sorted(REQUEST)), JSON)
+def test_any_request_is_answered_or_called_nonsense(field, value):
+    try:
+        answer = respond(make_bot(), json.dumps(REQUEST | {field: value}).encode())
+    except Nonsense as error:
+        assert str(error).endswith(".")
+    else:
+        assert "card" in json.loads(answer)

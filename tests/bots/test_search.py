@@ -1,0 +1,121 @@
+import random
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from p2p_hearts.bots import coach, make_bot
+from p2p_hearts.bots.arena import play_hand
+from p2p_hearts.bots.expert import bits
+from p2p_hearts.bots.expert.player import ExpertBot
+from p2p_hearts.bots.expert.worlds import Worlds
+from p2p_hearts.rules import QUEEN_OF_SPADES, Hand, IllegalMove, Match, Rules
+from tests.bots.players import Ticking, unhurried
+from tests.rules.deals import cards, passed_at_random, position
+
+
+def after_random_plays(seed, count):
+    rng = random.Random(seed)
+    hand = passed_at_random(rng, Rules())
+    for _ in range(count):
+        hand = hand.play(rng.choice(hand.legal_cards()))
+    return hand
+
+
+def fitting_deals(view):
+    """By brute force: each way of dealing the unseen cards under which the plays were legal."""
+    public, others = view.public, [seat for seat in range(4) if seat != view.seat]
+    played = [[play.card for play in public.plays if play.seat == seat] for seat in range(4)]
+    slots = [seat for seat in others for _ in range(13 - len(played[seat]))]
+    unseen = sorted(public.unplayed - set(view.cards))
+    for owners in set(permutations(slots)):
+        held = [[c for c, o in zip(unseen, owners, strict=True) if o == s] for s in range(4)]
+        held[view.seat] = list(view.cards)
+        whole = [now + before for now, before in zip(held, played, strict=True)]
+        try:
+            hand = Hand.deal(whole, number=4)
+            for play in public.plays:
+                hand = hand.play(play.card)
+        except IllegalMove:
+            continue
+        if set(view.passed) <= set(whole[(view.seat + 1) % 4]):
+            yield tuple(map(bits.mask, held))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_guesses_are_the_deals_that_fit_and_equally_likely(seed):
+    hand = after_random_plays(seed, 44 - seed % 2)
+    view = hand.view(hand.turn)
+    fitting = set(fitting_deals(view))
+    guesses = Worlds(view).sample(400 * len(fitting), np.random.default_rng(0))
+    counts = Counter(map(tuple, guesses.held.tolist()))
+    assert counts.keys() == fitting
+    assert 320 < min(counts.values()) <= max(counts.values()) < 480
+
+
+@pytest.mark.parametrize("ticks", [10, 40, 100])
+def test_the_expert_stops_within_its_time(ticks):
+    clock, spent = Ticking(), []
+    bot = ExpertBot(ticks, make_bot(), clock=clock)
+    for seed in range(4):
+        hand, started = after_random_plays(seed, 24), clock.now
+        assert bot.choose_play(hand.view(hand.turn, (80, 0, 0, 0))) in hand.legal_cards()
+        spent.append(clock.now - started)
+    assert ticks / 5 < max(spent) <= ticks
+
+
+def queen_to_throw():
+    """The last seat has no club, and may throw the queen on the second seat's ace."""
+    hands = ["KC 6C", "2C AC", "3C 5C", "2D 3D 4D 5D 6D 2H 3H 4H 2S 3S 4S 5S QS"]
+    return position(hands, "2C 3C 6D KC 6C AC 5C")
+
+
+@pytest.mark.parametrize(
+    ("totals", "thrown"), [((60, 90, 60, 30), True), ((20, 90, 60, 45), False)]
+)
+def test_the_expert_ends_the_game_with_the_queen_only_when_it_would_win(totals, thrown):
+    card = unhurried("expert", ticks=120).choose_play(queen_to_throw().view(3, totals))
+    assert (card == QUEEN_OF_SPADES) is thrown
+
+
+def blundered_hand():
+    """The first seat takes the queen with its king, although it could duck."""
+    hands = ["2C 5C 9C 3D 7D 8D 2H 4H 8H 9H 3S 5S KS", "AC 9S", "3C QS", "4C TS"]
+    hand = position(hands, "2C AC 3C 4C 9S QS TS KS")
+    while not hand.over:
+        hand = hand.play(make_bot().choose_play(hand.view(hand.turn)))
+    return hand
+
+
+def test_the_coach_marks_the_costliest_play():
+    (advice,) = coach(blundered_hand(), (0, 0, 0, 0), seat=0, most=1)
+    assert (advice.play_index, str(advice.played)) == (7, "KS")
+    assert advice.better in cards("3S 5S")
+    assert advice.saved_points > 6
+
+
+def test_the_coach_needs_no_other_seats_cards():
+    hand = blundered_hand()
+    hidden = replace(hand, dealt=(), passes=((),) * 4)
+    assert coach(hidden, (0,) * 4, seat=0) == coach(hand, (0,) * 4, seat=0)
+
+
+def test_the_coach_is_silent_on_the_experts_own_play_and_at_other_tables():
+    for rules, level in ((Rules(), "expert"), (Rules(seats=5), "easy")):
+        match = Match(rules)
+        hand = play_hand([make_bot(level, think_s=0)] * rules.seats, match, random.Random(0))
+        assert coach(hand, match.totals, seat=0) == ()
+
+
+def test_numpy_is_imported_only_for_the_expert():
+    program = (
+        "import sys; from p2p_hearts.bots import make_bot;"
+        "make_bot('normal'); print('numpy' in sys.modules);"
+        "make_bot('expert'); print('numpy' in sys.modules)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert output.split() == ["False", "True"]
