@@ -18,15 +18,15 @@ def should_follow(machine: Machine, room: Room, charter: Charter, place: int) ->
         return True
     if _undoes_a_score(before, charter):
         return False
-    staying = len(stayers(before.charter, charter))
-    if 2 * staying >= len(before.charter.people):
+    staying = {before.charter.players[seat].machine for seat in stayers(before.charter, charter)}
+    if 2 * len(staying) >= len(before.charter.people):
         return True
     # A few cannot take the game with them while anyone else is still playing it.
     game = machine.chain.head.charter.game
-    statuses = [room.status(other) for other in room.others if other not in charter.people]
+    statuses = [room.status(other) for other in room.others if other not in staying]
     if any(status and status.game == game for status in statuses):
         return False
-    return machine.seat is None or (staying > 0 and machine.now > SILENCE_S)
+    return machine.seat is None or (bool(staying) and machine.now > SILENCE_S)
 
 
 def _rank(charter: Charter) -> tuple[int, bytes]:

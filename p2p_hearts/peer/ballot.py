@@ -6,6 +6,7 @@ next charter it signs, and from then on it is bound: the old log is over for it.
 
 from p2p_hearts.peer import motions
 from p2p_hearts.peer.drafts import Drafts
+from p2p_hearts.peer.keyring import sharing_keys
 from p2p_hearts.peer.lookout import OVERRUN_S, Lookout, Trouble
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Motion, Stance, Status
@@ -186,6 +187,9 @@ class Ballot:
     def _sign(self, motion: Motion) -> Charter | None:
         statuses = [self._statuses()[voter] for voter in self._voters(motion)]
         people = [self._machine.keys.person, *(status.person for status in statuses)]
+        if clashing := sharing_keys(people):
+            self._give_up_on(clashing - {self._machine.me})
+            return None
         forgiven = self._forgives and all(status.stance.forgives for status in statuses)
         draft = motions.draw_up(self._machine.chain.logs, motion, people, forgiven)
         if draft:

@@ -7,7 +7,18 @@ from p2p_hearts.peer.effects import Signed
 from p2p_hearts.peer.keyring import Person
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Signatures
-from p2p_hearts.table.charter import SIGNATURE_LABEL, Charter, Player, SignedCharter
+from p2p_hearts.table.chain import Chain
+from p2p_hearts.table.charter import (
+    CHARGE,
+    SIGNATURE_LABEL,
+    Charter,
+    Departure,
+    Player,
+    Previous,
+    SignedCharter,
+)
+from p2p_hearts.table.events import Cause
+from p2p_hearts.table.succession import carry_over
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import encode
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
@@ -40,6 +51,20 @@ def seat_players(people: Mapping[int, tuple[str, Person]], seats: int) -> tuple[
     return tuple(players[seat] for seat in range(seats))
 
 
+def continuation(chain: Chain, players: tuple[Player, ...]) -> Previous | None:
+    """What a lobby's charter carries over. Missing it costs nothing, except for a cheat."""
+    if not chain.logs:
+        return None
+    log = chain.head
+    cheats = {log.charter.person_behind(seat) for seat in log.fouls}
+    departures = tuple(
+        Departure(seat, Cause.CHEATED, CHARGE) if seat in cheats else Departure(seat, Cause.LOST, 0)
+        for seat in log.charter.people.values()
+        if players[seat].key != log.charter.players[seat].key
+    )
+    return carry_over(log.referee, log.referee.round, departures)
+
+
 class Drafts:
     """The charters that this machine has signed, and that are not yet in force."""
 
@@ -64,7 +89,7 @@ class Drafts:
             seat: keys.signer_for(seat, charter.players[seat])
             for seat in charter.seats_of(keys.machine)
         }
-        if not signers or any(s.key != charter.players[seat].key for seat, s in signers.items()):
+        if not signers or not keys.fits(charter):
             return False
         signatures = [
             signers[seat].sign(SIGNATURE_LABEL, charter.body) if seat in signers else None

@@ -198,11 +198,14 @@ class Game:
                 machine.ended = Ended(Outcome.STOPPED, "The table has stopped answering.")
 
     def _anyone_behind(self) -> bool:
-        """Whether a machine that we hear may still need something that we hold."""
+        """Whether a machine that may be listening may still need something that we hold."""
         if self._machine.seat is None:
             return False
         ours = what_we_have(self._machine.chain)
-        theirs = [self._progress.get(m) for m in self.room.heard_directly()]
+        # Just after a restart nobody has been heard yet, and nobody counts as absent.
+        unheard = [m for m in self.room.others if not self.room.status(m)]
+        listeners = {*self.room.heard_directly(), *unheard} - self.room.absent().keys()
+        theirs = [self._progress.get(machine) for machine in listeners]
         return any(
             not have or have.history != ours.history or len(have.convicted) < len(ours.convicted)
             for have in theirs

@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 
 from p2p_hearts.peer import commands, views
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import BOT_NAMES, Drafts, distinct_name, seat_players
-from p2p_hearts.peer.keyring import Person, is_sound
+from p2p_hearts.peer.drafts import BOT_NAMES, Drafts, continuation, distinct_name, seat_players
+from p2p_hearts.peer.keyring import Person, is_sound, sharing_keys
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import MAX_VISITORS, Chair, Goodbye, Hello, Message, Reason, Roster
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
 from p2p_hearts.rules import Rules
-from p2p_hearts.table.charter import CHARGE, VERSION, Charter, Departure, Player, Previous, Terms
-from p2p_hearts.table.events import Cause
-from p2p_hearts.table.succession import carry_over
+from p2p_hearts.table.charter import VERSION, Charter, Player, Terms
 
 GUEST_SILENCE_S = 10
 
@@ -116,6 +114,9 @@ class Host:
                 return Reason.FULL
             self._watchers[person.machine] = now
             return None
+        others = [g.hello.person for g in guests if g.hello and g.machine != person.machine]
+        if sharing_keys([person, self._machine.keys.person, *others]):
+            return Reason.KEY_TAKEN
         for guest in guests:
             if guest.machine == person.machine and guest.key == person.key:
                 guest.hello, guest.heard_at = hello, now
@@ -203,19 +204,6 @@ class Host:
             if (person := self._agreed(guest))
         }
         players = seat_players(people, plan.rules.seats)
-        previous = self._previous(players) if self._machine.chain.logs else None
+        previous = continuation(self._machine.chain, players)
         terms = Terms(VERSION, plan.rules.words(), plan.level, plan.spectators, players, previous)
         return Charter.draw_up(terms).body
-
-    def _previous(self, players: tuple[Player, ...]) -> Previous:
-        """Missing a later table costs nothing; only a cheat who stays away is charged."""
-        log = self._machine.chain.head
-        cheats = {log.charter.person_behind(seat) for seat in log.fouls}
-        departures = tuple(
-            Departure(seat, Cause.CHEATED, CHARGE)
-            if seat in cheats
-            else Departure(seat, Cause.LOST, 0)
-            for seat in log.charter.people.values()
-            if players[seat].key != log.charter.players[seat].key
-        )
-        return carry_over(log.referee, log.referee.round, departures)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from p2p_hearts.peer import commands, views
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import Drafts, distinct_name
+from p2p_hearts.peer.drafts import Drafts, continuation, distinct_name
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Goodbye, Hello, Message, Reason, Roster, Welcome
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
@@ -116,7 +116,8 @@ class Guest:
             return
         if (previous.game if previous else None) != roster.continues:
             return
-        if machine.chain.place_for(draft) == len(machine.chain.logs):
+        machine.chain.place_for(draft)
+        if previous == continuation(machine.chain, draft.players):
             self._drafts_seen.add(draft.game)
             self._drafts.sign(draft, host=self.contact)
 

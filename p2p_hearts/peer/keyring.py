@@ -1,12 +1,14 @@
 """The keys of one sitting, all derived from two secrets."""
 
 import functools
+import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from p2p_hearts.crypto.group import in_group
 from p2p_hearts.crypto.signing import Signer, derive, is_signed
-from p2p_hearts.table.charter import MAX_SEATS, Player
+from p2p_hearts.table.charter import MAX_SEATS, Charter, Player
 from p2p_hearts.wire.codec import Bytes32, Bytes64, Limit, Name
 
 _LABEL = "sign/machine"
@@ -40,6 +42,15 @@ def is_sound(person: Person) -> bool:
     )
 
 
+def sharing_keys(people: Iterable[Person]) -> set[bytes]:
+    """The machines that offer a key which another offers too; no charter can seat them all."""
+    return {
+        person.machine
+        for person, other in itertools.permutations(people, 2)
+        if set(person.keys) & set(other.keys)
+    }
+
+
 def curve_secret(sitting: bytes) -> bytes:
     return derive(sitting, "curve")
 
@@ -68,6 +79,11 @@ class Keyring:
         return Person(
             self.name, self.machine, keys, tuple(s.sign(_LABEL, self.machine) for s in signers)
         )
+
+    def fits(self, charter: Charter) -> bool:
+        """Whether the seats that the charter gives this machine, if any, have its own keys."""
+        seats = {seat: charter.players[seat] for seat in charter.seats_of(self.machine)}
+        return all(self.signer_for(s, player).key == player.key for s, player in seats.items())
 
     def signer_for(self, seat: int, player: Player) -> Signer:
         return self._bot_signer(seat) if player.bot else self.signer

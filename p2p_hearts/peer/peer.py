@@ -175,7 +175,8 @@ class Peer:
         if any(record == log.charter_record for log in chain.logs):
             return
         charter = read_signed(record.data)
-        if chain.index(charter.game) is not None:
+        # Anyone can write our machine's key into a charter; only our signature seats us.
+        if chain.index(charter.game) is not None or not machine.keys.fits(charter):
             return
         place, seated = chain.place_for(charter), machine.me in charter.people
         if self.game and not should_follow(machine, self.game.room, charter, place):

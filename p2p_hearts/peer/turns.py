@@ -72,6 +72,7 @@ class Turns:
         }
         self.timeouts = 0
         self._own = machine.seat
+        self._history = referee.history  # the round that the choices and shares are for
         self._choices: dict[int, _Choice] = {}
         self._shares: dict[int, Content] = {}  # made while the player reads the score sheet
         self._next_hand: _Clock | None = None
@@ -155,7 +156,10 @@ class Turns:
         return choice if choice and not choice.cards else None
 
     def _pose_questions(self) -> None:
-        machine, deal = self._machine, self._log.referee.deal
+        machine, referee, deal = self._machine, self._log.referee, self._log.referee.deal
+        if referee.history != self._history:
+            # Had the journal lost an entry of ours, the others would have sent it back to us.
+            self._history, self._choices, self._shares = referee.history, {}, {}
         for seat in self._owing():
             if seat not in self._choices and self.seats[seat].must_choose():
                 view = self.seats[seat].view()

@@ -5,14 +5,20 @@ from dataclasses import replace
 
 import pytest
 
+from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
+from p2p_hearts.peer.drafts import continuation
 from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.messages import Records, write_message
 from p2p_hearts.peer.view import Fraud, Outcome, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit
-from p2p_hearts.table.charter import Departure
+from p2p_hearts.table.charter import SIGNATURE_LABEL, Departure, SignedCharter, read_signed
 from p2p_hearts.table.entry import Play, Share
 from p2p_hearts.table.events import Cause
+from p2p_hearts.table.succession import carry_over
+from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.wire.codec import encode
 from tests.peer.party import PERSON, answer, finish, question, until, until_played, with_person
 from tests.sim import hostile
 from tests.sim.world import AUTO
@@ -192,3 +198,53 @@ def test_a_withheld_last_seed_changes_no_score(world):
     hostile.Withholder(nodes[0], lambda entry: True)
     found = finish(world, nodes[1:])
     assert found.verdict is Verdict.FAIR and found.hands[0].opened is None
+
+
+@pytest.mark.parametrize("claimed", [(0, 1, 2), (1, 2)])
+def test_a_charter_of_one_seats_own_making_moves_nobody(world, claimed):
+    """It names honest machines, under signing keys that the forger holds."""
+    *honest, forger = world.table(4, ["hands=1"])
+    until_played(world, forger, 10)
+    log = forger.chain.head
+    old = log.charter
+    own = old.people[forger.me]
+    machines = {honest[i].me for i in claimed}
+    signers = [Signer(bytes([seat]) * 32) for seat in range(4)]
+    signers[own] = forger.keys.signer
+    players = tuple(
+        replace(
+            p,
+            key=signers[seat].key,
+            machine=p.machine if seat == own or p.machine in machines else b"x" * 32,
+        )
+        for seat, p in enumerate(old.players)
+    )
+    gone = tuple(Departure(seat, Cause.LEFT, 26) for seat in range(4) if seat != own)
+    body = encode(replace(old.terms, players=players, previous=carry_over(log.referee, 0, gone)))
+    signed = SignedCharter(body, tuple(each.sign(SIGNATURE_LABEL, body) for each in signers))
+    record = Record(Kind.CHARTER, encode(signed))
+    assert forger.chain.place_for(read_signed(record.data)) == 1
+    forger.send(commands.Pause(True))
+    world.wait(5)
+    for node in honest:
+        node.deliver(forger.me, write_message(Records((record,), more=False)))
+    forger.send(commands.Pause(False))
+    assert len(finish(world, honest).parts) == 1
+
+
+def test_a_guest_does_not_sign_a_charge_that_the_host_slips_into_a_continuation(world, monkeypatch):
+    def charging(chain, players):
+        (absent,) = continuation(chain, players).departures
+        referee = chain.head.referee
+        return carry_over(referee, referee.round, (replace(absent, charge=26),))
+
+    old = world.table(3, ["hands=1"])
+    until_played(world, old[0], 3)
+    for node in old:
+        node.kill()
+    monkeypatch.setattr("p2p_hearts.peer.hosting.continuation", charging)
+    ada = world.add("Ada", identity=old[0].keys.identity)
+    ada.peer.host(Plan(old[0].chain.head.charter.rules, bots=2), old[0].chain.records())
+    bo = world.pair(world.add("Bo", identity=old[1].keys.identity), ada)
+    world.wait(10)
+    assert ada.disk and bo.last.lobby.totals and not bo.disk

@@ -4,15 +4,17 @@ import pytest
 
 from p2p_hearts.peer import catchup, turns
 from p2p_hearts.peer.effects import Effects
+from p2p_hearts.peer.messages import Records
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import Reveal
+from p2p_hearts.table.entry import Entry, Reveal, write_content
+from p2p_hearts.table.transcript import Kind, Record
 from tests.sim import promises, scenario
 from tests.sim.promises import Broken
 from tests.sim.scenario import simulate
 from tests.sim.shortcuts import shortcuts
 from tests.sim.world import World
 
-QUICK = range(4)
+QUICK = range(3)
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def cheap():
 
 
 @pytest.mark.parametrize(
-    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))]
+    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))]
 )
 def test_promises_hold_under_faults(cheap, seed):
     assert simulate(seed).hands
@@ -68,11 +70,24 @@ def never_catches_anyone_up(monkeypatch):
 
 
 def reveals_its_seed_too_soon(monkeypatch):
-    def hasty(seat, *choice, content=turns.Seat.content):
-        early = seat.deal.phase is Phase.PLAY and len(seat.deal.public.plays) > 8
-        return Reveal(seat.seed) if early else content(seat, *choice)
+    """It sends the reveal ahead, for the round in which it will be due."""
 
-    monkeypatch.setattr(turns.Seat, "content", hasty)
+    def hasty(seat, content, sign=turns.Seat.sign):
+        entry, plays = sign(seat, content), len(seat.deal.public.plays)
+        if seat.deal.phase is Phase.PLAY:
+            due = entry.round + len(seat.deal.rules.deck) - plays
+            reveal = write_content(Reveal(seat.seed))
+            early.append(Entry.sign(seat.signer, entry.game, due, seat.seat, bytes(32), reveal))
+        return entry
+
+    def send(effects, machines, message, real=Effects.send):
+        while early:
+            real(effects, machines, Records((Record(Kind.ENTRY, early.pop().data),), more=False))
+        real(effects, machines, message)
+
+    early = []
+    monkeypatch.setattr(turns.Seat, "sign", hasty)
+    monkeypatch.setattr(Effects, "send", send)
 
 
 def forgets_what_it_signed(monkeypatch):
