@@ -7,7 +7,7 @@ PROTOCOL = "p2p-hearts/1/"
 
 def frame(label: str, *parts: bytes) -> bytes:
     labelled = ((PROTOCOL + label).encode(), *parts)
-    return b"".join(len(part).to_bytes(4, "big") + part for part in labelled)
+    return b"".join([len(part).to_bytes(4, "big") + part for part in labelled])
 
 
 def digest(label: str, *parts: bytes) -> bytes:

@@ -17,6 +17,7 @@ from p2p_hearts.crypto.hashing import number
 Sum = list[tuple[int, Point]]
 Spread = Callable[[Callable[[Sum], Point], list[Sum]], Iterable[Point]]
 
+_ONE = group.scalar(1)
 _WEIGHT_BITS = 128
 _TERMS_PER_TASK = 128
 
@@ -85,9 +86,13 @@ class Claim:
     def challenge(self, context: Context, commitments: bytes) -> Scalar:
         sides = []
         for public, hidden in self.equations:
-            sides.append(b"".join(group.scalar(factor) + point for factor, point in public))
-            sides.append(b"".join(number(s) + group.scalar(f) + point for s, point, f in hidden))
+            sides.append(b"".join([_written(factor) + point for factor, point in public]))
+            sides.append(b"".join([number(s) + _written(f) + point for s, point, f in hidden]))
         return group.hash_to_scalar(f"proof/{self.name}", *context.parts, *sides, commitments)
+
+
+def _written(factor: int) -> Scalar:
+    return _ONE if factor == 1 else group.scalar(factor)
 
 
 def _scaled(k: Scalar, factor: int) -> Scalar:

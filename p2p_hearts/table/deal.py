@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from operator import attrgetter
 from typing import cast
 
 from p2p_hearts.crypto import group, masking
@@ -74,7 +75,7 @@ class Deal:
     def allowed_with(self, card: Card | None) -> list[Card]:
         """What else a seat may hold as it plays `card` or, for None, as it lacks the opener."""
         barred = {self.rules.opening_card} if card is None else {card, *self.public.must_lack(card)}
-        return sorted(self.public.unplayed - barred)
+        return sorted(self.public.unplayed - barred, key=attrgetter("index"))
 
     def share_claim(self, context: Context, shares: Sequence[Point]) -> Claim:
         bases = [self.decks[-1][i].A for i in self.shared_positions(context.seat)]

@@ -111,8 +111,9 @@ class Seat:
         return content.positions if isinstance(content, entry.Pick) else ()
 
     def _cards(self, masked: Iterable[Masked]) -> list[Card]:
-        x, cards = self.x, list(masked)
+        cards = list(masked)
         if unread := [card for card in cards if card not in self._read]:
+            x = self.x
             by_point = dict(zip(self.deal.card_points, self.deal.rules.deck, strict=True))
             self._read |= {card: by_point[card.opened(x)] for card in unread}
         return [self._read[card] for card in cards]
