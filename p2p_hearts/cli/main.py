@@ -1,6 +1,7 @@
 """The entry point. A command is a module here with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -73,7 +74,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return Status.UNFINISHED
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows reports a closed pipe as EINVAL. Nobody is left to tell about that.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) or error.filename:
+            print(f"Stopped: {error}; check the disk and try again.", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Status.UNFINISHED
     return status

@@ -57,6 +57,11 @@ def _setup(args: argparse.Namespace) -> Setup:
     auto = args.auto or args.engine is not None
     if args.json and not (auto or args.watching):
         raise Failure("With --json nobody can be asked for a card; add --auto or --engine.")
+    if args.engine is not None:
+        try:
+            bots.engine_arguments(args.engine)
+        except bots.EngineFault as fault:
+            raise Failure(str(fault)) from fault
     home = Home.find()
     return Setup(
         home,

@@ -4,6 +4,7 @@ import contextlib
 import getpass
 import os
 import secrets
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -99,6 +100,11 @@ def write_through(file: BinaryIO, data: bytes) -> None:
     while rest:
         rest = rest[file.write(rest) :]
     os.fsync(file.fileno())
+    if sys.platform == "darwin":  # where fsync stops at the drive's cache
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
 
 
 def replace_privately(path: Path, data: bytes) -> None:

@@ -112,7 +112,14 @@ def _same_network(setup: Setup, sitting: Sitting) -> "Network":
             return Network(secret, bind, sitting.port)
         except NetworkError:
             pass
-    return Network(secret, bind, setup.port)
+    try:
+        return Network(secret, bind, setup.port)
+    except NetworkError as error:
+        if setup.bind or setup.port or not sitting.bind:
+            raise
+        raise NetworkError(
+            f"The game was bound to {bind}, which cannot be used now; add --bind ADDRESS."
+        ) from error
 
 
 def _new_peer(setup: Setup, secret: bytes, machine: bytes) -> Peer:
