@@ -1,0 +1,113 @@
+"""Four real peers on loopback, each in its own process, noting when things happen.
+
+The part of scripts/bench.py that needs a table.
+"""
+
+import multiprocessing
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from p2p_hearts.crypto import group
+from p2p_hearts.net.code import TableCode
+from p2p_hearts.peer import commands
+from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.view import Ended, Stage
+from p2p_hearts.rules import Rules, timer_pass, timer_play
+from p2p_hearts.runtime import opening
+from p2p_hearts.runtime.home import Home
+from p2p_hearts.table import events
+
+SEATS = 4
+THINK_S = 0.04  # lets the table fall quiet before each choice, as it does between people
+LAST_READY_S = 0.3
+
+
+def unit_s(count: int = 200) -> float:
+    """The CPU time of one variable-base multiplication, just now."""
+    k, point = group.scalar(3**150), group.times(group.scalar(7), group.G)
+    started = time.thread_time()
+    for _ in range(count):
+        group.sodium.crypto_scalarmult_ed25519_noclamp(k, point)
+    return (time.thread_time() - started) / count
+
+
+@dataclass
+class Notes:
+    """Moments are on the monotonic clock, which all processes share."""
+
+    unit_s: list[float] = field(default_factory=list)
+    deal_cpu_s: list[float] = field(default_factory=list)
+    hand_cpu_s: list[float] = field(default_factory=list)
+    chosen_at: dict = field(default_factory=dict)  # by hand and card
+    checked_at: dict = field(default_factory=dict)
+    ready_at: dict = field(default_factory=dict)  # by hand
+    dealt_at: dict = field(default_factory=dict)
+    transcript: str = ""
+
+
+def play(hands: int, folder: Path) -> list[Notes]:
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, context.Pool(SEATS) as pool:
+        codes = manager.Queue()
+        return pool.starmap(_peer, [(i, hands, folder, codes) for i in range(SEATS)], chunksize=1)
+
+
+def _peer(index, hands, folder, codes) -> Notes:
+    setup = opening.Setup(Home(folder, folder), f"Peer {index}", Conduct(), bind="127.0.0.1")
+    rules = Rules.parse([f"hands={hands}", "pass-timer=0", "play-timer=0"])
+    if index:
+        session = opening.as_guest(setup, TableCode.parse(codes.get()), None)
+    else:
+        session = opening.as_host(setup, Plan(rules))
+        for _ in range(SEATS - 1):
+            codes.put(session.code)
+    session.start()
+    return _attend(session)
+
+
+def _attend(session) -> Notes:
+    notes, answered, began_cpu_s = Notes(), set(), None
+
+    def cpu_s() -> float:
+        """Of the whole process, less this thread, which stands in for the screen."""
+        return time.process_time() - time.thread_time()
+
+    while True:
+        update = session.next_update()
+        now, game = time.monotonic(), update.game
+        match update.event:
+            case events.Dealt(hand):
+                notes.dealt_at[hand] = now
+                notes.deal_cpu_s += [cpu_s() - began_cpu_s] if began_cpu_s else []
+            case events.Played(hand, seat, card) if seat != game.seat:
+                notes.checked_at[hand, card] = now
+            case events.Scored() if game.seat:
+                session.send(commands.Ready())
+            case events.Opened():
+                notes.hand_cpu_s += [cpu_s() - began_cpu_s] if began_cpu_s else []
+                began_cpu_s = cpu_s()
+                notes.unit_s.append(unit_s())
+            case Ended(transcript=path):
+                notes.transcript = path
+                return notes
+        if update.lobby and update.lobby.must_agree:
+            session.send(commands.Agree(update.lobby.rules))
+        if game is None:
+            continue
+        hand = game.public.number
+        shuffled = game.checked.shuffles == SEATS * hand and game.stage is Stage.DEALING
+        last = game.seat == 0 and game.waiting_for == (0,) and not game.public.over
+        if shuffled and last and hand > 1 and hand not in notes.ready_at:
+            time.sleep(LAST_READY_S)
+            notes.ready_at[hand] = time.monotonic()
+            session.send(commands.Ready())
+        if (question := game.question) and question.number not in answered:
+            answered.add(question.number)
+            view = question.view
+            cards = timer_pass(view.cards) if question.passing else (timer_play(view),)
+            time.sleep(THINK_S)
+            if not question.passing:
+                notes.chosen_at[hand, cards[0]] = time.monotonic()
+            session.send(commands.Answer(question.number, cards))
