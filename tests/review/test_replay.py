@@ -141,6 +141,7 @@ def test_plain_lines_obey_and_tell_the_rest_when_the_input_ends():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_the_program_replays_on_a_terminal():
     with Emulator("replay", str(FOLDER / "fair-five-seats.hearts")) as terminal:
         terminal.expect("There is no pass")

@@ -31,7 +31,7 @@ class ReplayLines:
         write(self._look, *[_HELP] * asking)
         self._tell()
         while True:
-            line = KEYBOARD.start().lines.get() if asking else None
+            line = KEYBOARD.ask(self._look, ">") if asking else None
             order = "a" if line is None else line.lower()
             if order in ("q", "quit"):
                 return
