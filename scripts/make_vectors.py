@@ -1,0 +1,14 @@
+"""Writes protocol/vectors.json. If that changes the file, the protocol needs a new version.
+
+.venv/bin/python scripts/make_vectors.py
+"""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from tests.crypto.vectors import FILE, as_json
+
+if __name__ == "__main__":
+    FILE.write_text(as_json(), encoding="utf-8", newline="\n")
