@@ -27,7 +27,7 @@ def main() -> int:
     with shortcuts(curve=args.curve):
         for seed in itertools.count(args.seed):
             try:
-                result = simulate(seed)
+                result = simulate(seed, hands=6)
                 hands, tally = hands + result.hands, tally + result.tally
             except Broken as promise:
                 print(f"seed {seed} breaks a promise: {promise}", flush=True)

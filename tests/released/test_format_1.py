@@ -34,4 +34,4 @@ def test_unfinished_journals_and_their_identity_resume_with_the_same_cards(old_h
 def test_settings_open(old_home):
     stored = preferences.stored()
     assert (stored.name, stored.pace, stored.four_colour) == ("Ada", "fast", True)
-    assert list(stored.rules) == ["to=50", "jack-of-diamonds"]
+    assert stored.rules.words() == ("to=50", "jack-of-diamonds")

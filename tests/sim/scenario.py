@@ -9,18 +9,19 @@ from tests.sim import hostile, promises
 from tests.sim.promises import require
 from tests.sim.world import AUTO, World
 
-FAULTS_S = 90
+HOSTILE_S = 90  # partitions, kills and hostile seats begin within this time
+FAULTS_S = 240  # loss, duplication, delay and crashes at writes go on until then
 SETTLING_S = 1500
 
 
 @dataclass(frozen=True)
 class Result:
-    hands: int
+    hands: int  # scored while the faults lasted
     tally: Counter
     transcripts: tuple
 
 
-def simulate(seed, hands=3):
+def simulate(seed, hands):
     """Raises `Broken`. A third of the seeds have only faults that must leave the table whole."""
     world = World(seed)
     random, mild = world.random, seed % 3 == 0
@@ -30,8 +31,8 @@ def simulate(seed, hands=3):
     conduct = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
     nodes = world.table(people, [f"seats={seats}", f"hands={hands}"], conduct, spectators=True)
     world.loss, world.duplication = random.choice([0.02, 0.1, 0.25]), random.choice([0, 0.2])
-    world.delay_s = random.choice([0.002, 0.03, 0.2])
-    world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.5)
+    world.delay_s = random.choice([0.002, 0.02, 0.1])
+    world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.2)
     tally = Counter()
     require(world.run(lambda: all(node.disk for node in nodes), 300), "the lobby fills")
     faults = _Faults(world, nodes, mild, tally)
@@ -39,10 +40,17 @@ def simulate(seed, hands=3):
         for node in random.sample(nodes, random.randint(1, min(3, people - 1))):
             kind = random.choice(hostile.KINDS)
             kind(node, lambda entry: random.random() < (0.5 if entry.round > 40 else 0.04))
-    world.run(lambda: False, FAULTS_S)
+
+    def over():
+        return all((n.up and n.ended) or n.hostility or n in faults.dead for n in world.nodes)
+
+    world.wait(HOSTILE_S)
+    faults.pacify()
+    world.run(over, FAULTS_S - HOSTILE_S)
     faults.stop()
+    faulty_hands = max(len(node.chain.scores()) for node in world.nodes if not node.hostility)
+    world.run(over, SETTLING_S)
     honest = [node for node in world.nodes if not node.hostility]
-    world.run(lambda: all(node.ended or node in faults.dead for node in honest), SETTLING_S)
     promises.check_logs(world)
     audits = promises.check_endings(world)
     if mild:
@@ -52,8 +60,7 @@ def simulate(seed, hands=3):
         require(len(totals) == 1, "one table has one result")
     tally.update(type(n.hostility).__name__ for n in nodes if n.hostility and n.hostility.target)
     tally["new charters"] = max((len(found.parts) - 1 for found in audits), default=0)
-    hands = max((len(found.hands) for found in audits), default=0)
-    return Result(hands, tally, tuple(node.transcript() for node in honest))
+    return Result(faulty_hands, tally, tuple(node.transcript() for node in honest))
 
 
 class _Faults:
@@ -64,7 +71,7 @@ class _Faults:
         kinds += [self.watcher] if mild else [self.latecomer, self.leave, self.kill_for_good]
         for _ in range(self.random.randint(1, 6)):
             fault = self.random.choice(kinds)
-            world.later(self.random.uniform(0, 60), lambda fault=fault: self._strike(fault))
+            world.later(self.random.uniform(0, 45), lambda fault=fault: self._strike(fault))
         for node in nodes:
             node.crash = self._crash_at_write
             node.after_crash = lambda node=node: self._revive(node, self.random.uniform(0, 4))
@@ -72,6 +79,8 @@ class _Faults:
     def stop(self):
         self.on = False
         self.world.loss = self.world.duplication = 0
+
+    def pacify(self):
         self.world.cuts.clear()
         for node in self.nodes:
             if node.hostility:

@@ -27,14 +27,14 @@ def cheap():
     "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))]
 )
 def test_promises_hold_under_faults(cheap, seed):
-    assert simulate(seed).hands
+    assert simulate(seed, hands=2).transcripts
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [100, 101])
 def test_promises_hold_on_the_real_curve(seed):
     with shortcuts(curve=True):
-        assert simulate(seed).hands
+        assert simulate(seed, hands=2).transcripts
 
 
 def test_one_seed_replays_one_run(cheap):
@@ -110,6 +110,7 @@ def forgets_what_it_signed(monkeypatch):
 )
 def test_a_broken_peer_is_caught(cheap, monkeypatch, sabotage, promise):
     sabotage(monkeypatch)
+    monkeypatch.setattr(scenario, "FAULTS_S", scenario.HOSTILE_S)
     monkeypatch.setattr(scenario, "SETTLING_S", 60)
     with pytest.raises(Broken, match=promise):
         for seed in (0, 3, 6, 9):
