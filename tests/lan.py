@@ -16,6 +16,14 @@ from pathlib import Path
 import pytest
 
 _CLONE_NEWNET = 0x40000000
+# Clears up when its input closes, which also happens if the tests are killed.
+_JANITOR = """
+read -r _
+for space; do
+  ip netns pids "$space" | grep -vx "$PPID" | xargs -r kill -9
+  ip netns delete "$space"
+done 2>/dev/null
+"""
 
 
 @functools.cache
@@ -37,9 +45,12 @@ class Lan:
         self.hosts = range(1, hosts + 1)
         self._name = f"hearts{os.getpid()}x{secrets.token_hex(3)}"
         self._addresses = {host: f"10.77.0.{host}" for host in self.hosts}
-        self._made = []
 
     def __enter__(self):
+        spaces = map(self._space, ["switch", *self.hosts])
+        self._janitor = subprocess.Popen(
+            ["sh", "-c", _JANITOR, "sh", *spaces], stdin=subprocess.PIPE, start_new_session=True
+        )
         try:
             self._make("switch")
             self.ip("switch", "link add br0 up type bridge mcast_snooping 0")
@@ -58,12 +69,7 @@ class Lan:
         return self
 
     def __exit__(self, *error):
-        for space in self._made:
-            listing = subprocess.run(["ip", "netns", "pids", space], capture_output=True)
-            for pid in set(map(int, listing.stdout.split())) - {os.getpid()}:
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(pid, 9)
-            subprocess.run(["ip", "netns", "delete", space], check=False)
+        self._janitor.communicate()
 
     def address(self, host):
         return self._addresses[host]
@@ -151,7 +157,6 @@ class Lan:
 
     def _make(self, host):
         subprocess.run(["ip", "netns", "add", self._space(host)], check=True)
-        self._made.append(self._space(host))
 
     def _nft(self, host, *lines):
         argv, env = self.command(host, ["nft", "; ".join(lines)])

@@ -36,8 +36,9 @@ class Interface:
 
 
 def interfaces() -> list[Interface]:
+    """Windows gives the prefix length 255 where it knows none."""
     return [
-        Interface(adapter.nice_name, IPv4Interface((entry.ip, entry.network_prefix)))
+        Interface(adapter.nice_name, IPv4Interface((entry.ip, min(entry.network_prefix, 32))))
         for adapter in ifaddr.get_adapters()
         for entry in adapter.ips
         if isinstance(entry.ip, str)
