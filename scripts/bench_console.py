@@ -2,7 +2,8 @@
 
     python scripts/bench_console.py
 
-Linux only. Everything stays on loopback, in a scratch home folder.
+Linux only. Everything stays on loopback, in a scratch home folder. On a busy machine the
+wall times mostly show the wait for a core; the CPU times still hold.
 """
 
 import os
@@ -42,12 +43,14 @@ def drain(terminal: Emulator, seconds: float) -> None:
 
 def start_screen() -> None:
     """Includes the start of one more Python, which hands the terminal over."""
-    times = []
+    times, costs = [], []
     for _ in range(STARTS):
         began = time.perf_counter()
         with Emulator() as terminal:
             times.append(time_to_show(terminal, b"Settings", began))
-    print(f"{'start screen':44} median {statistics.median(times):5.0f} ms")
+            costs.append(1000 * cpu_s(terminal))
+    wall, cpu = statistics.median(times), statistics.median(costs)
+    print(f"{'start screen':44} median {wall:5.0f} ms, of CPU {cpu:.0f} ms")
 
 
 def key_latency(label: str, size: tuple[int, int], *arguments: str) -> None:
@@ -56,6 +59,7 @@ def key_latency(label: str, size: tuple[int, int], *arguments: str) -> None:
     with Emulator("play", "--to", "10000", *arguments, size=size) as terminal:
         time_to_show(terminal, "♣".encode(), time.perf_counter())
         terminal.press("/" * busy)
+        before = cpu_s(terminal)
         for press in range(PRESSES):
             mark = MARKS[press % len(MARKS)]
             terminal.press("\x7f" * busy)
@@ -63,8 +67,10 @@ def key_latency(label: str, size: tuple[int, int], *arguments: str) -> None:
             pressed = time.perf_counter()
             terminal.press(mark if busy else "right")
             times.append(time_to_show(terminal, (mark if busy else "▲").encode(), pressed))
+        cost = "" if busy else f", of CPU {1000 * (cpu_s(terminal) - before) / PRESSES:.1f} ms"
     median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{f'key, {label}, {size[0]}x{size[1]}':44} median {median:5.1f} ms, 95% {high:5.1f} ms")
+    label = f"key, {label}, {size[0]}x{size[1]}"
+    print(f"{label:44} median {median:5.1f} ms, 95% {high:5.1f} ms{cost}")
 
 
 def cpu_s(terminal: Emulator) -> float:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from p2p_hearts.peer.commands import Command
@@ -11,6 +11,8 @@ from p2p_hearts.rules import Card, SeatView
 
 Advice = tuple[tuple[Card, ...], str]  # the cards, and why
 Hint = Callable[[SeatView, bool], Advice]  # the flag says whether the choice is a pass
+
+_RESYNC_S = 5
 
 
 class Table(Protocol):
@@ -29,13 +31,23 @@ class Parting:
     rematch: bool = False
 
 
+def _is_mere_ticking(old: Update, new: Update) -> bool:
+    """The screen counts seconds by itself, so it need not be drawn again for each of the peer's."""
+    was, now = old.room.timer, new.room.timer
+    if not (was and now and 0 < was.left_s - now.left_s < _RESYNC_S):
+        return False
+    room = replace(old.room, timer=replace(was, left_s=now.left_s))
+    return new == replace(old, event=None, room=room)
+
+
 def listen(table: Table, deliver: Callable[[Update], None]) -> None:
-    """Hand over every update from a new thread, which ends with the last one."""
+    """Hand over the updates from a new thread, which ends with the last one."""
 
     def read() -> None:
+        last = Update()
         while True:
-            if update := table.next_update():
-                deliver(update)
+            if (update := table.next_update()) and not _is_mere_ticking(last, update):
+                deliver(last := update)
                 if isinstance(update.event, Ended):
                     return
 

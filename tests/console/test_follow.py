@@ -1,10 +1,12 @@
 """Pacing, and what the screen tells the peer of it."""
 
+import queue
 from itertools import pairwise
 
 import pytest
 
 from p2p_hearts.console.follow import CARD_S, TRICK_S
+from p2p_hearts.console.link import listen
 from p2p_hearts.console.look import PACES, Look
 from p2p_hearts.peer import view
 from p2p_hearts.peer.commands import Answer, Ready, ScoresShown, Shown
@@ -120,6 +122,17 @@ def test_an_answer_that_the_peer_ignored_is_asked_again():
     assert "Enter passes" not in player.press(*"2d6dad", "enter", "enter")
     assert len(player.table.sent_of(Answer)) == 1
     assert "Enter passes" in player.wait(3)
+
+
+def test_the_peers_own_ticks_wake_the_screen_only_now_and_then():
+    table, heard = FakeTable(), queue.SimpleQueue()
+    for left_s in range(30, 20, -1):
+        table.push(timer=view.Countdown(30, left_s, True))
+    table.push(timer=view.Countdown(30, 21, False))
+    table.push(view.Ended(view.Outcome.LEFT, ""))
+    listen(table, heard.put)
+    timers = [heard.get(timeout=60).room.timer for _ in range(5)]
+    assert [timer and timer.left_s for timer in timers] == [None, 30, 25, 21, 21]
 
 
 def test_with_nothing_counting_the_screen_sleeps():

@@ -146,6 +146,20 @@ def test_two_people_meet_chat_play_and_have_a_rematch():
         host.expect(code[0].removeprefix("join "))
 
 
+def test_the_start_screen_comes_back_after_a_replay_and_after_a_wrong_code():
+    assert run("play", "--auto", *ONE_HAND).returncode == 0
+    with Emulator("host") as host, Emulator() as terminal:
+        terminal.click_on("Replay")
+        terminal.click_on("Ada, ")
+        terminal.expect("(?i)hand 1")
+        terminal.press("c-c")
+        terminal.expect("Play against bots")
+        number, word = host.expect(r"join (\d+)-(\w+)-").groups()
+        wrong = "otter" if word == "maple" else "maple"
+        terminal.press(f"j{number} {wrong} otter", "enter")
+        terminal.until(lambda: "Learn" in terminal.text and "code" in "".join(terminal.rows[-3:]))
+
+
 @pytest.mark.parametrize("how", ["keys", "SIGTERM"])
 def test_leaving_restores_the_terminal_and_the_start_screen_resumes(how):
     with Emulator("play") as terminal:
