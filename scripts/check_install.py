@@ -50,7 +50,7 @@ def main() -> None:
         play_and_verify("The wheel, offline", place, from_wheel)
 
         run(place, sys.executable, "-m", "venv", from_git)
-        install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        install = ["-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
         run(place, from_git / COMMANDS / "python", *install, f"git+{ROOT.as_uri()}")
         play_and_verify("The git URL", place, from_git)
 

@@ -25,7 +25,7 @@ from p2p_hearts.net.seeker import Seeker
 __all__ = ["MAX_MESSAGE_BYTES", "Network", "NetworkError", "machine_key"]
 
 ANNOUNCE_EVERY_S = 1.0
-LINK_WITHIN_S = 8.0
+LINK_WITHIN_S = 12.0
 _MENDING_TICK_S = 0.25
 _SEEKING_TICK_S = 0.05
 _SURVEY_S = 0.08

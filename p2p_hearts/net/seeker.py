@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from p2p_hearts.net import advice
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import Ask, Body, Challenge, Refusal, Welcome, Why
+from p2p_hearts.net.datagrams import Ask, Body, Challenge, Knock, Refusal, Welcome, Why
 from p2p_hearts.net.directory import Directory
 from p2p_hearts.net.events import SeekFailed
 from p2p_hearts.net.limits import MAX_NEARBY, MAX_SEEK_PROOFS
@@ -12,9 +12,12 @@ from p2p_hearts.net.notice import Address, Nearby
 from p2p_hearts.net.pairing import Caller
 
 GIVE_UP_S = 10.0
+# A table that has answered is not behind a firewall, only busy.
+GIVE_UP_ON_BUSY_S = 40.0
 _ASK_EVERY_S = 0.5
 _RESEND_S = 0.25
-_CALL_LASTS_S = 3.0
+_KNOCKS_A_CALL = 12
+_PROOFS_A_CALL = 48
 # Longer than the gap between announcements, so that every table has had its say.
 _HEARD_ALL_S = 1.5
 _LOBBIES_FIRST_S = 0.2
@@ -28,7 +31,7 @@ class _Call:
     table: Nearby
     caller: Caller
     send_at: float
-    sends_left: int = int(_CALL_LASTS_S / _RESEND_S)
+    sends_left: int
 
 
 class Seeker:
@@ -52,6 +55,8 @@ class Seeker:
         self._targets = targets
         self._directory = Directory()
         self._call: _Call | None = None
+        self._last_knock: _Call | None = None
+        self._give_up_s = GIVE_UP_S
         self._proofs = 0
         self._refusals: dict[object, Why] = {}
         self._unanswered: list[Nearby] = []
@@ -60,6 +65,8 @@ class Seeker:
         """Takes a datagram that bears the code's number."""
         if not self._targets or is_direct or self._is_target(source):
             self._directory.note(self.code.number, body, source, now)
+        if is_direct:
+            self._give_up_s = GIVE_UP_ON_BUSY_S
         call = self._call
         if not isinstance(body, Challenge | Welcome | Refusal):
             return
@@ -72,7 +79,7 @@ class Seeker:
                 self.outcome = call.table
         elif call.caller.prove(body):
             self._proofs += 1
-            self._call = _Call(call.table, call.caller, now)
+            self._call = _Call(call.table, call.caller, now, _PROOFS_A_CALL)
 
     def tick(self, now: float) -> Outgoing:
         out: Outgoing = []
@@ -83,6 +90,7 @@ class Seeker:
             out += [(target, Ask()) for target in self._targets] or [(None, Ask())]
         if self._call and now >= self._call.send_at and not self._call.sends_left:
             self._unanswered = [*self._unanswered[-MAX_NEARBY:], self._call.table]
+            self._last_knock = self._call if isinstance(self._call.caller.message, Knock) else None
             self._call = None
         if self._call is None:
             self._call_or_give_up(now)
@@ -108,14 +116,21 @@ class Seeker:
             and table.table not in self._refusals
             and not (table.notice.started and self._lobby_only)
         ]
-        if waited >= GIVE_UP_S or self._proofs >= MAX_SEEK_PROOFS:
+        if waited >= self._give_up_s or self._proofs >= MAX_SEEK_PROOFS:
             self._fail(heard, now)
         elif worth_a_call:
             table = min(worth_a_call, key=self._rank)
             if not table.notice.started or waited >= _LOBBIES_FIRST_S:
-                self._call = _Call(table, Caller(self.code, table.machine, self._machine), now)
+                self._call = _Call(table, self._caller(table), now, _KNOCKS_A_CALL)
         elif waited >= _HEARD_ALL_S and (heard or self._directory.other_versions(now)):
             self._fail(heard, now)
+
+    def _caller(self, table: Nearby) -> Caller:
+        """The same knock again if it can be: a new one would make a busy table start over."""
+        last, self._last_knock = self._last_knock, None
+        if last is not None and last.table == table:
+            return last.caller
+        return Caller(self.code, table.machine, self._machine)
 
     def _rank(self, table: Nearby) -> tuple[int, bool, bool]:
         silences = sum(table.address == each.address for each in self._unanswered)

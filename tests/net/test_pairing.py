@@ -137,7 +137,7 @@ class FakeTable:
 
 def seek(code, tables, lose_every=0, **options):
     seeker, answers = Seeker(code, GUEST, 0, **options), 0
-    for now in (step / 20 for step in range(400)):
+    for now in (step / 20 for step in range(1000)):
         for address, body in seeker.tick(now):
             for table in tables:
                 if address in (None, table.address) and (answer := table.answer(body, now)):
@@ -151,6 +151,14 @@ def test_pairing_outlasts_lost_answers():
     table = FakeTable(1)
     assert seek(CODE, [table], lose_every=2).machine == table.key
     assert table.news == [Paired(GUEST)]
+
+
+def test_a_busy_table_is_waited_for_and_gets_the_same_knock_again():
+    seeker, table, knocks = Seeker(CODE, GUEST, 0), FakeTable(1), set()
+    for now in (step / 4 for step in range(80)):
+        seeker.hear(table.offer, table.address, True, now)
+        knocks |= {body for _, body in seeker.tick(now) if isinstance(body, Knock)}
+    assert seeker.outcome is None and len(knocks) == 1
 
 
 def test_other_tables_of_the_same_number_are_tried_before_giving_up():
