@@ -283,9 +283,15 @@ def false_opener():
 
 @cheat(IMPOSSIBLE_PLAY)
 def wrong_opening_card():
-    """The holder of the 2C leads another card."""
+    """The holder of the 2C leads another card, with a true proof that they hold it."""
     table, seat = _opener(holds=True)
-    return _tries(table, seat, Play(seat.view().cards[1].index, False, b""))
+    deal, held = table.deal, seat.view().cards
+    card, rest = held[1], [other for other in deal.rules.deck if other != held[1]]
+    points = card_point(card.index), [card_point(other.index) for other in rest]
+    claim = masking.holding_claim(deal.keys[seat.seat], deal.held[seat.seat], *points)
+    witness = [seat.x, *(group.scalar(other in held) for other in rest)]
+    proof = claim.prove(seat.context, witness, seat.entropy)
+    return _tries(table, seat, Play(card.index, False, proof))
 
 
 @cheat(IMPOSSIBLE_PLAY)
