@@ -8,7 +8,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
@@ -82,7 +82,10 @@ def _action(card: Card) -> int:
 
 @contextmanager
 def expert(weights: Path, think_s: float) -> Iterator[Bot]:
-    yield ExpertBot(think_s, make_bot("normal"), Network.load(weights), time.process_time)
+    bot = ExpertBot(think_s, make_bot("normal"), Network.load(weights), time.process_time)
+    # The six seatings of a deal share many positions, which need to be searched only once.
+    bot.choose_play = lru_cache(maxsize=1024)(bot.choose_play)
+    yield bot
 
 
 @contextmanager

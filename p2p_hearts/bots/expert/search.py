@@ -17,7 +17,7 @@ from p2p_hearts.bots.expert.worlds import Worlds
 
 Clock = Callable[[], float]
 
-_FIRST_GUESSES, _MOST_GUESSES_AT_ONCE, _ENOUGH_GUESSES = 24, 256, 2000
+_FIRST_GUESSES, _MOST_GUESSES_AT_ONCE, _ENOUGH_GUESSES = 40, 256, 2000
 # A gain is clear when it is this many points, after this many standard errors are taken off.
 _CLEAR_GAIN, _DOUBT = 0.05, 1.3
 
