@@ -5,8 +5,11 @@
 """
 
 import argparse
-import itertools
+import functools
+import gc
+import multiprocessing
 import sys
+import traceback
 from collections import Counter
 from pathlib import Path
 
@@ -16,27 +19,40 @@ from tests.sim.promises import Broken
 from tests.sim.scenario import simulate
 from tests.sim.shortcuts import shortcuts
 
+HANDS_A_GAME = 6
+
+
+def run(seed: int, curve: bool) -> tuple[int, Counter[str], str | None]:
+    """The faulty hands, what went wrong in them, and any promise that broke."""
+    gc.set_threshold(100_000)  # a run keeps every update that it has seen
+    try:
+        with shortcuts(curve):
+            result = simulate(seed, HANDS_A_GAME)
+    except Broken as promise:
+        return 0, Counter(), str(promise)
+    except Exception:
+        return 0, Counter(), traceback.format_exc()
+    return result.hands, result.tally, None
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--hands", type=int, default=1000, help="stop after so many")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--curve", action="store_true", help="the real group, not its stand-in")
+    parser.add_argument("--workers", type=int, help="processes; by default one for each core")
     args = parser.parse_args()
+    seeds = range(args.seed, args.seed + args.hands)
     hands, broken, tally = 0, 0, Counter[str]()
-    with shortcuts(curve=args.curve):
-        for seed in itertools.count(args.seed):
-            try:
-                result = simulate(seed, hands=6)
-                hands, tally = hands + result.hands, tally + result.tally
-            except Broken as promise:
-                print(f"seed {seed} breaks a promise: {promise}", flush=True)
+    with multiprocessing.Pool(args.workers) as pool:
+        results = pool.imap(functools.partial(run, curve=args.curve), seeds)
+        for seed, (more, faults, failure) in zip(seeds, results, strict=True):
+            hands, tally = hands + more, tally + faults
+            if failure:
+                print(f"seed {seed} breaks a promise: {failure}", flush=True)
                 broken += 1
-            except Exception as error:
-                error.add_note(f"seed {seed}")
-                raise
             print(f"seed {seed}: {hands} hands so far", end="\r", file=sys.stderr)
-            if hands + broken >= args.hands:
+            if hands >= args.hands:
                 break
     print(f"seeds {args.seed} to {seed}: {hands} hands, {broken} broken promises")
     print(", ".join(f"{what} {count}" for what, count in sorted(tally.items())))

@@ -4,7 +4,7 @@ from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.room import SILENCE_S, Room
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.log import Log
-from p2p_hearts.table.succession import stayers
+from p2p_hearts.table.succession import is_same_game, stayers
 
 
 def should_follow(machine: Machine, room: Room, charter: Charter, place: int) -> bool:
@@ -16,9 +16,9 @@ def should_follow(machine: Machine, room: Room, charter: Charter, place: int) ->
             return False
     if machine.me in charter.people:
         return True
-    if _undoes_a_score(before, charter):
-        return False
     staying = {before.charter.players[seat].machine for seat in stayers(before.charter, charter)}
+    if _undoes_a_score(before, charter, is_same_game(before.charter, len(staying))):
+        return False
     if 2 * len(staying) >= len(before.charter.people):
         return True
     # A few cannot take the game with them while anyone else is still playing it.
@@ -40,8 +40,8 @@ def _has_shared(machine: Machine, log: Log) -> bool:
     return sharing and any(seat in referee.entered for seat in log.charter.seats_of(machine.me))
 
 
-def _undoes_a_score(log: Log, charter: Charter) -> bool:
-    """The others may have missed the last trick of a hand that we scored, but no more than that."""
+def _undoes_a_score(log: Log, charter: Charter, majority: bool) -> bool:
+    """A majority may have missed the last trick of a hand that we scored, but no more than that."""
     referee, previous = log.referee, charter.terms.previous
-    end = previous.rounds + charter.rules.seats if previous else 0
+    end = previous.rounds + majority * charter.rules.seats if previous else 0
     return len(referee.scores_within(end)) < len(referee.scores_within(referee.round))

@@ -1,15 +1,17 @@
 """One machine's part in a change of players: voting, signing, and giving up on who will not.
 
 A machine makes no entry while its vote is out. When it sees the same vote from everyone in the
-next charter it signs, and from then on it is bound: the old log is over for it.
+next charter it signs, and from then on it is bound: the old log is over for it. It passes on the
+votes that it saw, so a voter who shows different faces cannot part those who stay.
 """
 
 from p2p_hearts.peer import motions
 from p2p_hearts.peer.drafts import Drafts
-from p2p_hearts.peer.keyring import sharing_keys
+from p2p_hearts.peer.keyring import Person, sharing_keys
 from p2p_hearts.peer.lookout import OVERRUN_S, Lookout, Trouble
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import Motion, Stance, Status
+from p2p_hearts.peer.messages import Motion, Stance, Status, Votes
+from p2p_hearts.peer.newcomers import Queue
 from p2p_hearts.peer.room import Room
 from p2p_hearts.peer.view import Leaver, Poll
 from p2p_hearts.table.charter import Charter
@@ -20,20 +22,21 @@ from p2p_hearts.table.succession import is_same_game
 WITHDRAWAL_S = 3
 VOTE_WAIT_S = 120
 NEWCOMER_WAIT_S = 45
-NEWCOMER_SHUNNED_S = 300
+KEPT_VOTES = 4
 
 
 class Ballot:
-    def __init__(
-        self, machine: Machine, room: Room, drafts: Drafts, shunned_until: dict[bytes, float]
-    ) -> None:
+    def __init__(self, machine: Machine, room: Room, drafts: Drafts, queue: Queue) -> None:
         self._machine, self._room, self._drafts = machine, room, drafts
         self._log = machine.chain.head
-        self._shunned_until = shunned_until
+        self._queue = queue
         self.lookout = Lookout(machine, room)
         self._motion: Motion | None = None
         self._vote: Motion | None = None
+        self._voted_for: Motion | None = None  # the last vote, while it may be in flight
         self._voted_at = 0.0
+        self._proofs: dict[object, Votes] = {}  # by the charter, or the double face, that they show
+        self._faces: dict[bytes, Person] = {}
         self._consent: set[int] | None = None  # whom we have agreed to go on without
         self._bound: set[int] | None = None
         self._given_up: set[int] = set()
@@ -52,7 +55,7 @@ class Ballot:
 
     @property
     def stance(self) -> Stance:
-        bound = None if self._bound is None else tuple(sorted(self._bound))
+        bound = self._bound is not None
         return Stance(self._vote, self._forgives, bound, motions.recent_histories(self._log))
 
     def go_on(self, forgive: bool) -> None:
@@ -63,12 +66,11 @@ class Ballot:
     def tick(self, seconds: float, unattended: bool, about_to_share: bool) -> None:
         """`seconds` is 0 while the table is paused."""
         if self._log.referee.match.winner is not None:
-            self._motion = self._vote = self._consent = None
+            self._motion = self._vote = self._voted_for = self._consent = None
             return
         if self._machine.seat is None:
             self._second()
             return
-        self._follow_the_bound()
         self._motion, troubles = self._move(about_to_share)
         vote = None
         if motion := self._motion:
@@ -80,6 +82,17 @@ class Ballot:
                 vote = motion
                 self.go_on(self._forgives)
         self._cast(vote, seconds)
+
+    def receive(self, votes: Votes) -> None:
+        """Someone has signed on the strength of our vote. Then we keep our word."""
+        opened = [self._room.open(presence) for presence in votes.presences]
+        statuses = [each for each in opened if each and each.game == self._log.charter.game]
+        if self._voted_for and len(statuses) == len(opened):
+            self._sign(votes, statuses)
+
+    def beat(self) -> None:
+        for votes in self._proofs.values():
+            self._machine.out.send(self._room.neighbours, votes)
 
     def poll(self) -> Poll | None:
         motion, charter = self._motion, self._log.charter
@@ -94,23 +107,16 @@ class Ballot:
         return Poll(leavers, self._vote is not None, waiting, same_game)
 
     def _statuses(self) -> dict[bytes, Status]:
-        """Of the machines that are heard from and in this game, seated or not."""
-        statuses = {each: self._room.status(each) for each in self._room.neighbours}
+        """Of the machines that are heard from and in this game, seated or not, and our own."""
+        statuses = {m: self._room.status(m) for m in (self._machine.me, *self._room.neighbours)}
         return {m: s for m, s in statuses.items() if s and s.game == self._log.charter.game}
 
     def _stances(self) -> dict[int, Stance]:
         statuses = self._statuses()
         return {s: statuses[m].stance for m, s in self._room.others.items() if m in statuses}
 
-    def _follow_the_bound(self) -> None:
-        """Someone may have signed on the strength of our vote. Then we keep our word."""
-        for stance in self._stances().values() if self._consent is not None else ():
-            bound = stance.bound_without
-            if bound is not None and set(bound) <= (self._consent or set()):
-                self._bound = (self._bound or set()) | set(bound)
-
     def _move(self, about_to_share: bool) -> tuple[Motion | None, dict[int, Trouble]]:
-        cheats = {self._log.charter.person_behind(seat) for seat in self._log.fouls}
+        cheats = self._log.cheats()
         stances = {seat: each for seat, each in self._stances().items() if seat not in cheats}
         end = motions.common_end(self._log, stances)
         troubles = self.lookout.troubles(end)
@@ -122,20 +128,11 @@ class Ballot:
         between_hands = referee.deal.phase is Phase.SHARE and not referee.entered and about_to_share
         newcomer = None
         if not troubles and (between_hands or self._bound is not None):
-            newcomer = self._newcomer()
+            newcomer = self._queue.first()
         if not troubles and newcomer is None and self._bound is None:
             return None, troubles
         causes = {seat: trouble.cause for seat, trouble in troubles.items()}
         return motions.move(self._log, end, causes, newcomer), troubles
-
-    def _newcomer(self) -> bytes | None:
-        charters = [log.charter for log in self._machine.chain.logs]
-        for visitor, status in self._room.visiting().items():
-            welcome = self._shunned_until.get(visitor, 0) <= self._machine.now
-            seat = motions.seat_for(status.person, charters)
-            if welcome and status.manner.wants_seat and seat is not None:
-                return visitor
-        return None
 
     def _second(self) -> None:
         """Without a seat, our only vote is for the motion that gives us one."""
@@ -144,9 +141,9 @@ class Ballot:
             vote = stance.vote
             named = vote and vote.newcomer == self._machine.me and not vote.departures
             if vote and named and (vote.rounds, vote.history) == (referee.round, referee.history):
-                self._vote = vote
+                self._vote = self._voted_for = vote
         if self._vote and not self._dissenters(self._vote):
-            self._sign(self._vote)
+            self._count_votes(self._vote)
 
     def _cast(self, vote: Motion | None, seconds: float) -> None:
         if vote != self._vote:
@@ -154,15 +151,14 @@ class Ballot:
         if vote is None:
             self._withdraw()
             return
-        self._voted_at = self._machine.now
+        self._voted_for, self._voted_at = vote, self._machine.now
         if dissenters := self._dissenters(vote):
             self._voting_s += seconds
             if vote.newcomer and self._voting_s > NEWCOMER_WAIT_S:
                 self._give_up_on({vote.newcomer})
             elif self._voting_s > VOTE_WAIT_S:
                 self._give_up_on(set(dissenters))
-        elif draft := self._sign(vote):
-            self._bound = _leaving(vote)
+        elif draft := self._count_votes(vote):
             self._signing_s += seconds
             if self._signing_s > OVERRUN_S:
                 self._give_up_on(self._drafts.unsigned_by(draft))
@@ -172,7 +168,7 @@ class Ballot:
         if self._bound is None and self._motion is None:
             others_voting = any(stance.vote for stance in self._stances().values())
             if not others_voting or self._machine.now - self._voted_at > WITHDRAWAL_S:
-                self._consent, self._forgives = None, False
+                self._consent, self._voted_for, self._forgives = None, None, False
 
     def _voters(self, motion: Motion) -> list[bytes]:
         """Everyone else in the charter that the motion leads to."""
@@ -184,24 +180,50 @@ class Ballot:
         votes = {machine: status.stance.vote for machine, status in self._statuses().items()}
         return [voter for voter in self._voters(motion) if votes.get(voter) != motion]
 
-    def _sign(self, motion: Motion) -> Charter | None:
-        statuses = [self._statuses()[voter] for voter in self._voters(motion)]
-        people = [self._machine.keys.person, *(status.person for status in statuses)]
-        if clashing := sharing_keys(people):
-            self._give_up_on(clashing - {self._machine.me})
+    def _count_votes(self, motion: Motion) -> Charter | None:
+        """Everyone else has voted. Our own vote counts once it has been signed and sent."""
+        voters = [self._machine.me, *self._voters(motion)]
+        statuses = [status for voter in voters if (status := self._statuses().get(voter))]
+        if len(statuses) < len(voters) or statuses[0].stance.vote != motion:
+            self._machine.out.busy = True
             return None
-        forgiven = self._forgives and all(status.stance.forgives for status in statuses)
+        return self._sign(Votes(tuple(map(self._room.presence, voters))), statuses)
+
+    def _sign(self, votes: Votes, statuses: list[Status]) -> Charter | None:
+        me, motion = self._machine.me, self._voted_for
+        people = [status.person for status in statuses]
+        complete = (
+            motion is not None
+            and all(status.stance.vote == motion for status in statuses)
+            and sorted(p.machine for p in people) == sorted([me, *self._voters(motion)])
+        )
+        two_faced = {p.machine for p in people if self._faces.setdefault(p.machine, p) != p}
+        if spoilers := (two_faced | sharing_keys(people if complete else ())) - {me}:
+            self._pass_on(frozenset(spoilers), votes)
+            self._give_up_on(spoilers)
+            return None
+        if motion is None or not complete:
+            return None
+        forgiven = all(status.stance.forgives for status in statuses)
         draft = motions.draw_up(self._machine.chain.logs, motion, people, forgiven)
         if draft:
+            self._pass_on(draft.game, votes)
             self._drafts.sign(draft)
+            if self._machine.seat is not None:
+                self._bound = (self._bound or set()) | _leaving(motion)
         return draft
+
+    def _pass_on(self, shown: object, votes: Votes) -> None:
+        if shown not in self._proofs:
+            self._proofs = dict([*self._proofs.items(), (shown, votes)][-KEPT_VOTES:])
+            self._machine.out.send(self._room.neighbours, votes)
 
     def _give_up_on(self, machines: set[bytes]) -> None:
         for machine in machines:
             if machine in self._room.others:
                 self._given_up.add(self._room.others[machine])
             else:
-                self._shunned_until[machine] = self._machine.now + NEWCOMER_SHUNNED_S
+                self._queue.give_up_on(machine)
 
 
 def _leaving(motion: Motion) -> set[int]:

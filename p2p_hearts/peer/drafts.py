@@ -7,6 +7,7 @@ from p2p_hearts.peer.effects import Signed
 from p2p_hearts.peer.keyring import Person
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Signatures
+from p2p_hearts.peer.view import Ended, Outcome
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import (
     CHARGE,
@@ -24,6 +25,7 @@ from p2p_hearts.wire.codec import encode
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 BOT_NAMES = ("Alder", "Birch", "Cedar", "Hazel", "Rowan", "Willow")
+MAX_DRAFTS = 64
 _KEPT_DRAFTS = 4
 
 
@@ -51,12 +53,16 @@ def seat_players(people: Mapping[int, tuple[str, Person]], seats: int) -> tuple[
     return tuple(players[seat] for seat in range(seats))
 
 
+def convicted_keys(chain: Chain) -> set[bytes]:
+    return {log.charter.players[seat].key for log in chain.logs for seat in log.cheats()}
+
+
 def continuation(chain: Chain, players: tuple[Player, ...]) -> Previous | None:
     """What a lobby's charter carries over. Missing it costs nothing, except for a cheat."""
     if not chain.logs:
         return None
     log = chain.head
-    cheats = {log.charter.person_behind(seat) for seat in log.fouls}
+    cheats = log.cheats()
     departures = tuple(
         Departure(seat, Cause.CHEATED, CHARGE) if seat in cheats else Departure(seat, Cause.LOST, 0)
         for seat in log.charter.people.values()
@@ -70,6 +76,7 @@ class Drafts:
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
+        self._lobby_drafts = 0
         self._drafts: dict[bytes, tuple[Charter, list[bytes | None]]] = {}
 
     @property
@@ -78,7 +85,13 @@ class Drafts:
 
     def sign(self, charter: Charter, host: bytes | None = None) -> None:
         """Does nothing unless the seats that the charter gives this machine have its own keys."""
-        if charter.game not in self._drafts and self.recall(charter):
+        if charter.game in self._drafts:
+            return
+        self._lobby_drafts += host is not None
+        if self._lobby_drafts > MAX_DRAFTS:
+            text = "Someone keeps changing the table as it is about to start; open a new one."
+            self._machine.ended = Ended(Outcome.STOPPED, text)
+        elif self.recall(charter):
             memo = Signed(charter.body, self._machine.keys.name, host)
             self._machine.out.remember(memo, own=True)
             self._share(charter.game)

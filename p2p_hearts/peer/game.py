@@ -8,9 +8,10 @@ from p2p_hearts.peer.ballot import Ballot
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import Drafts
 from p2p_hearts.peer.lookout import OVERRUN_S
-from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.machine import QUIET_BEAT_S, Machine
 from p2p_hearts.peer.manners import Manners
-from p2p_hearts.peer.messages import Goodbye, Have, Hello, Message, Presence, Welcome
+from p2p_hearts.peer.messages import Goodbye, Have, Hello, Message, Presence, Votes, Welcome
+from p2p_hearts.peer.newcomers import Queue
 from p2p_hearts.peer.room import Room
 from p2p_hearts.peer.turns import TIMEOUTS_BEFORE_AWAY, Turns
 from p2p_hearts.peer.view import (
@@ -30,7 +31,7 @@ from p2p_hearts.rules import Hand, IllegalMove, Rules
 from p2p_hearts.table import events
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry
-from p2p_hearts.table.succession import tell_change
+from p2p_hearts.table.succession import stayers, tell_change
 
 FAREWELL_S = 20
 
@@ -39,10 +40,10 @@ class Game:
     def __init__(self, machine: Machine, drafts: Drafts, *, just_arrived: bool) -> None:
         self._machine, self._drafts = machine, drafts
         self.room, self._manners = Room(machine), Manners(machine)
-        self._shunned_until: dict[bytes, float] = {}
+        self._queue = Queue(machine, self.room)
         self._last_opened: Hand | None = None
         self._progress: dict[bytes, Have] = {}
-        self._over_s = 0.0
+        self._over_s, self._grew_at = 0.0, machine.now
         self._shown = Update()
         self._view: GameView | None = None
         self._take_up_charter()
@@ -55,10 +56,19 @@ class Game:
     def neighbours(self) -> list[bytes]:
         return self.room.neighbours
 
+    @property
+    def is_quiet(self) -> bool:
+        """Everyone is here, and waits for a person."""
+        still = self._machine.now - self._grew_at > 2 * QUIET_BEAT_S
+        return still and not (self.room.missed() or self._ballot.holding)
+
     def reseat(self) -> None:
         """A new charter is in force."""
         earlier, later = (log.charter for log in self._machine.chain.logs[-2:])
         self._take_up_charter()
+        pauser = self._manners.pauser
+        if pauser is not None and pauser not in stayers(earlier, later):
+            self._manners.pause(pauser, False)
         self.tell(Reseated(tell_change(earlier, later)))
 
     def receive(self, sender: bytes, message: Message) -> None:
@@ -72,6 +82,8 @@ class Game:
             case Hello(person) if person.machine == sender and self._machine.seat is not None:
                 reason = self.room.greet(message)
                 self._machine.out.send([sender], Goodbye(reason) if reason else Welcome())
+            case Votes() if sender in self.neighbours:
+                self._ballot.receive(message)
             case Have() if sender in self.neighbours:
                 known = {m: have for m, have in self._progress.items() if m in self.neighbours}
                 self._progress = {**known, sender: message}
@@ -126,12 +138,14 @@ class Game:
         if pauser is not None and machine.chain.head.referee.deal.phase is not Phase.REVEAL:
             return None
         # Dealing to an absent person would make them liable for the charge.
-        return turns.next_entry(may_share=turns.ready and not absent and not self._anyone_left())
+        return turns.next_entry(may_share=turns.ready and not absent)
 
     def speak(self, beat: bool) -> None:
         """Tell the other machines, and the screen, how things stand."""
         machine = self._machine
         self.room.announce(self._manners.own, self._ballot.stance, beat)
+        if beat:
+            self._ballot.beat()
         if beat or machine.ended:
             seated = machine.seat is not None
             listeners = self.neighbours if seated else list(self.room.others)
@@ -142,7 +156,7 @@ class Game:
 
     def advance(self, told: list[events.Event]) -> None:
         """The log in force has grown by one entry."""
-        self._view = None
+        self._view, self._grew_at = None, self._machine.now
         for event in told:
             if isinstance(event, events.Opened):
                 self._last_opened = event.hand
@@ -157,17 +171,14 @@ class Game:
         machine = self._machine
         self.room.reseat()
         self._turns = Turns(machine)
-        self._ballot = Ballot(machine, self.room, self._drafts, self._shunned_until)
+        self._ballot = Ballot(machine, self.room, self._drafts, self._queue)
         self._view = None
         if machine.seat is not None or (machine.conduct.auto and not machine.conduct.watching):
             self._manners.set(wants_seat=machine.seat is None)
 
     def _clocks_run(self) -> bool:
-        held = self._machine.chain.head.fouls or self._ballot.holding or self._anyone_left()
+        held = self._machine.chain.head.fouls or self._ballot.holding
         return not (held or self._manners.pauser is not None or self.room.absent())
-
-    def _anyone_left(self) -> bool:
-        return any(map(self.room.has_left, self.room.others))
 
     def _leave(self, for_good: bool) -> None:
         machine = self._machine

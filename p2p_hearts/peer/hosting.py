@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 
 from p2p_hearts.peer import commands, views
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import BOT_NAMES, Drafts, continuation, distinct_name, seat_players
+from p2p_hearts.peer.drafts import (
+    BOT_NAMES,
+    Drafts,
+    continuation,
+    convicted_keys,
+    distinct_name,
+    seat_players,
+)
 from p2p_hearts.peer.keyring import Person, is_sound, sharing_keys
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import MAX_VISITORS, Chair, Goodbye, Hello, Message, Reason, Roster
@@ -41,7 +48,7 @@ class Host:
         self._machine, self._drafts, self._plan = machine, drafts, plan
         self._seats: list[_Guest | _Bot | None] = [None] * plan.rules.seats
         self._watchers: dict[bytes, float] = {}
-        self._removed: set[bytes] = set()
+        self._removed = convicted_keys(machine.chain)
         self._sent: Roster | None = None
         if signed := drafts.latest:
             self._seats = [self._from_player(player) for player in signed.players]
@@ -119,6 +126,8 @@ class Host:
             return Reason.KEY_TAKEN
         for guest in guests:
             if guest.machine == person.machine and guest.key == person.key:
+                if guest.hello and guest.hello.person != person:
+                    return Reason.REMOVED
                 guest.hello, guest.heard_at = hello, now
                 return None
         if any(guest.key == person.key or guest.machine == person.machine for guest in guests):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from p2p_hearts.peer import commands, views
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import Drafts, continuation, distinct_name
+from p2p_hearts.peer.drafts import Drafts, continuation, convicted_keys, distinct_name
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Goodbye, Hello, Message, Reason, Roster, Welcome
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
@@ -13,7 +13,6 @@ from p2p_hearts.table.charter import Charter, read_rules
 from p2p_hearts.wire.codec import Malformed
 
 HOST_SILENCE_S = 20
-MAX_DRAFTS = 64
 MAX_RENAMES = 32
 
 _REFUSALS = {
@@ -36,7 +35,6 @@ class Guest:
         self._heard_at = machine.now
         self._names_tried = [machine.keys.name]
         self._renamed_at = -1.0
-        self._drafts_seen: set[bytes] = set()
         self._hello()
 
     @property
@@ -103,7 +101,7 @@ class Guest:
         self._roster = roster
         if machine.conduct.auto or (rules == Rules() and not roster.continues):
             self._agree(roster.rules)
-        if roster.draft and len(self._drafts_seen) < MAX_DRAFTS:
+        if roster.draft:
             self._sign(Charter.read(roster.draft), roster)
 
     def _sign(self, draft: Charter, roster: Roster) -> None:
@@ -117,8 +115,10 @@ class Guest:
         if (previous.game if previous else None) != roster.continues:
             return
         machine.chain.place_for(draft)
-        if previous == continuation(machine.chain, draft.players):
-            self._drafts_seen.add(draft.game)
+        if convicted_keys(machine.chain) & {player.key for player in draft.players}:
+            text = "This table seats someone who was caught cheating in the game; host it yourself."
+            machine.ended = Ended(Outcome.STOPPED, text)
+        elif previous == continuation(machine.chain, draft.players):
             self._drafts.sign(draft, host=self.contact)
 
     def _may_rename(self) -> bool:

@@ -39,13 +39,13 @@ class Lookout:
     def troubles(self, rounds: int) -> dict[int, Trouble]:
         """By the seat of each troublesome machine's person, if the log ended after `rounds`."""
         machine, absent = self._machine, self._room.absent()
-        cheats = {self._log.charter.person_behind(seat) for seat in self._log.fouls_within(rounds)}
+        cheats = self._log.cheats(rounds)
         patient_s = machine.conduct.patience_s if machine.conduct.auto else OFFER_AFTER_SILENCE_S
         causes, silence_s = {}, {}
         for other, seat in self._room.others.items():
             if seat in cheats:
                 causes[seat] = Cause.CHEATED
-            elif self._room.has_left(other):
+            elif other in absent and self._room.has_left(other):
                 causes[seat] = Cause.LEFT
             elif other in absent and absent[other] >= min(patient_s, OFFER_AFTER_SILENCE_S):
                 causes[seat], silence_s[seat] = Cause.LOST, absent[other]
@@ -63,9 +63,7 @@ class Lookout:
     def _is_astray(self, machine: bytes) -> bool:
         """Heard from, but no longer writing in this log."""
         status = self._room.status(machine)
-        return status is not None and (
-            status.game != self._log.charter.game or status.stance.bound_without is not None
-        )
+        return status is not None and (status.game != self._log.charter.game or status.stance.bound)
 
     def _is_late(self, seat: int) -> bool:
         deal = self._log.referee.deal

@@ -121,7 +121,7 @@ class Stance:
 
     vote: Motion | None = None
     forgives: bool = False
-    bound_without: Seats | None = None  # it has given up this log, to go on without these
+    bound: bool = False  # it has signed a next charter, and so given up this log
     recent: Annotated[tuple[Bytes32, ...], Limit(RECENT_ROUNDS)] = ()  # histories, after a foul
 
 
@@ -173,7 +173,14 @@ class Presence:
     signature: Bytes64
 
 
-Message = Hello | Roster | Welcome | Goodbye | Signatures | Have | Records | Presence
+@dataclass(frozen=True)
+class Votes:
+    """The statuses from which the sender drew up a charter: proof that all voted for it."""
+
+    presences: Annotated[tuple[Presence, ...], Limit(MAX_SEATS, 1)]
+
+
+Message = Hello | Roster | Welcome | Goodbye | Signatures | Have | Records | Presence | Votes
 
 
 def write_message(message: Message) -> bytes:

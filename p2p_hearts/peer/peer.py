@@ -12,7 +12,7 @@ from p2p_hearts.peer.effects import Effects, Memo, Restarted, Signed
 from p2p_hearts.peer.game import Game
 from p2p_hearts.peer.hosting import Host, Plan
 from p2p_hearts.peer.joining import Guest
-from p2p_hearts.peer.machine import BEAT_S, Allowance, Machine
+from p2p_hearts.peer.machine import BEAT_S, QUIET_BEAT_S, Allowance, Machine
 from p2p_hearts.peer.messages import Have, Records, Signatures, read_message
 from p2p_hearts.peer.view import Fraud, LobbyView, Update
 from p2p_hearts.table.charter import Charter, read_signed
@@ -133,7 +133,9 @@ class Peer:
         machine = self.machine
         beat = machine.now >= self._beat_at
         if beat:
-            self._beat_at = machine.now + BEAT_S
+            self._beat_at = machine.now + (
+                QUIET_BEAT_S if self.game and self.game.is_quiet else BEAT_S
+            )
             self._drafts.beat()
             self._expel_strangers()
         if self._lobby and not machine.ended:
@@ -181,7 +183,8 @@ class Peer:
         place, seated = chain.place_for(charter), machine.me in charter.people
         if self.game and not should_follow(machine, self.game.room, charter, place):
             return
-        if lobby and not seated and not (isinstance(lobby, Guest) and sender == lobby.contact):
+        from_host = isinstance(lobby, Guest) and sender == lobby.contact
+        if lobby and not seated and not (from_host and place == len(chain.logs)):
             return
         chain.adopt(charter, record)
         machine.out.remember(record)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from p2p_hearts.crypto.signing import is_signed
+from p2p_hearts.peer.drafts import convicted_keys
 from p2p_hearts.peer.keyring import is_sound
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import (
@@ -39,8 +40,7 @@ class Room:
         self._heard: dict[bytes, _Heard] = {}
         self._direct_at: dict[bytes, float] = {}
         self._in_touch_at: dict[bytes, float] = {}
-        self._announced: Status | None = None
-        self._cheats: set[bytes] = set()
+        self.cheats: set[bytes] = set()  # convicted signing keys
         self.others: dict[bytes, int] = {}  # the seat of every other seated machine
 
     @property
@@ -52,13 +52,12 @@ class Room:
         machine, players = self._machine, dict[bytes, bytes]()
         for log in machine.chain.logs:
             charter = log.charter
-            self._cheats |= {charter.players[charter.person_behind(s)].key for s in log.fouls}
             for each, seat in charter.people.items():
                 players.pop(each, None)
                 players[each] = charter.players[seat].key
-        seated = machine.chain.head.charter.people
+        seated, self.cheats = machine.chain.head.charter.people, convicted_keys(machine.chain)
         recent = list(players.items())[-len(seated) - MAX_FORMER_PLAYERS :]
-        self._players = {m: key for m, key in recent if m in seated or key not in self._cheats}
+        self._players = {m: key for m, key in recent if m in seated or key not in self.cheats}
         self._players.pop(machine.me, None)
         self.others = {each: seat for each, seat in seated.items() if each != machine.me}
         self._visitors = {m: seen for m, seen in self._visitors.items() if m not in players}
@@ -71,7 +70,7 @@ class Room:
         charter, person = self._machine.chain.head.charter, hello.person
         if person.machine in self.neighbours:
             return None
-        if not is_sound(person) or (person.key in self._cheats and not hello.watching):
+        if not is_sound(person) or (person.key in self.cheats and not hello.watching):
             return Reason.REMOVED
         if hello.watching and not charter.terms.spectators:
             return Reason.NO_SPECTATORS
@@ -88,29 +87,39 @@ class Room:
         machine, author = self._machine, presence.machine
         if sender == author:
             self._direct_at[sender] = machine.now
-        key = self._players.get(author) or self._visitors.get(author, (None,))[0]
         earlier = self._heard.get(author)
-        if key is None or author == machine.me:
+        if author == machine.me or (earlier and presence.number <= earlier.presence.number):
             return None
-        if earlier and presence.number <= earlier.presence.number:
-            return None
-        signed = _signed_bytes(author, presence.number, presence.status)
-        if not is_signed(key, presence.signature, _LABEL, signed):
-            return None
-        status = decode(Status, presence.status, MAX_STATUS_BYTES)
-        if (status.person.machine, status.person.key) != (author, key):
-            return None
-        if not is_sound(status.person):
+        status = self.open(presence)
+        if status is None:
             return None
         self._heard[author] = _Heard(presence, status, machine.now)
         if machine.me in status.reaches or machine.seat is None:
             self._in_touch_at[author] = machine.now
         if author in self._visitors:
-            self._let_in(Visitor(author, key))
+            self._let_in(Visitor(author, status.person.key))
         for visitor in status.visitors if author in self.others else ():
             self._let_in(visitor)
         machine.out.send(self.cut_off_from(author, but=sender), presence)
         return status
+
+    def open(self, presence: Presence) -> Status | None:
+        """The status inside, however old, if someone at this table signed it."""
+        author, keys = presence.machine, self._machine.keys
+        key = self._players.get(author) or self._visitors.get(author, (None,))[0]
+        key = keys.signer.key if author == keys.machine else key
+        signed = _signed_bytes(author, presence.number, presence.status)
+        if key is None or not is_signed(key, presence.signature, _LABEL, signed):
+            return None
+        status = decode(Status, presence.status, MAX_STATUS_BYTES)
+        person = status.person
+        return (
+            status if (person.machine, person.key) == (author, key) and is_sound(person) else None
+        )
+
+    def presence(self, machine: bytes) -> Presence:
+        """The signed form of a machine's `status`."""
+        return self._heard[machine].presence
 
     def status(self, machine: bytes) -> Status | None:
         """What a machine is saying now; None if it has fallen silent."""
@@ -131,9 +140,10 @@ class Room:
     def absent(self) -> dict[bytes, float]:
         """Seconds of silence, for each seated machine that nobody here is in touch with.
 
-        One that shuns only us is not absent: it must not be able to make us alone stop playing.
+        One that shuns only us, or tells only us that it has left, is not absent: it must not be
+        able to make us alone stop playing.
         """
-        missed = self._missed()
+        missed = self.missed()
         if not missed:
             return {}
         witnesses = [s for m in self.others if m not in missed and (s := self.status(m))]
@@ -159,15 +169,17 @@ class Room:
             machine.chain.head.charter.game,
             hears,
             tuple(each for each in self.neighbours if self.status(each)),
-            tuple(self._missed()),
+            tuple(self.missed()),
             tuple(Visitor(m, key) for m, (key, _) in self._visitors.items() if m in hears),
             manner,
             stance,
         )
-        if beat or status != self._announced:
-            self._announced, number, body = status, machine.next_number(), encode(status)
+        if beat or status != self.status(machine.me):
+            number, body = machine.next_number(), encode(status)
             signature = machine.keys.signer.sign(_LABEL, _signed_bytes(machine.me, number, body))
-            machine.out.send(self.neighbours, Presence(machine.me, number, body, signature))
+            presence = Presence(machine.me, number, body, signature)
+            self._heard[machine.me] = _Heard(presence, status, machine.now)
+            machine.out.send(self.neighbours, presence)
         if beat:
             self._tidy()
 
@@ -178,12 +190,12 @@ class Room:
         since = machine.now - VISITOR_SILENCE_S
         self._visitors = {m: seen for m, seen in self._visitors.items() if seen[1] > since}
         for table in (self._heard, self._direct_at, self._in_touch_at):
-            for stranger in table.keys() - {*self._players, *self._visitors}:
+            for stranger in table.keys() - {*self.neighbours, machine.me}:
                 del table[stranger]
 
-    def _missed(self) -> list[bytes]:
+    def missed(self) -> list[bytes]:
         since = self._machine.now - SILENCE_S
-        return [each for each in self.others if self._in_touch_at[each] <= since]
+        return [m for m in self.others if self._in_touch_at[m] <= since or self.has_left(m)]
 
     def _is_fresh(self, at: float | None) -> bool:
         return at is not None and self._machine.now - at < SILENCE_S

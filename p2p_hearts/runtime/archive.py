@@ -5,10 +5,23 @@ from pathlib import Path
 
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.runtime.home import FileTrouble, Home
-from p2p_hearts.table.transcript import HEADER, MAGIC, SUFFIX, Record, write_record
+from p2p_hearts.table.transcript import (
+    HEADER,
+    MAGIC,
+    SUFFIX,
+    CutShort,
+    Kind,
+    Record,
+    Unreadable,
+    read_records,
+    write_record,
+)
+from p2p_hearts.wire.codec import Malformed
 
-# A table that goes on from a stored game may have lost the last few rounds of it.
-_LOOSE_END_BYTES = 64 * 1024
+# How far a stored transcript may run ahead of the same game as it goes on: by entries that were
+# not yet in the journal or, at a continued table, by fewer than it takes to end a game.
+_AHEAD_OF_JOURNAL = 24
+_AHEAD_OF_TABLE = 3
 
 
 def check_destination(path: Path) -> None:
@@ -51,7 +64,7 @@ class Archive:
             if appending and path.exists():
                 _write(path, "ab", data, final)
             else:
-                _write(path, "wb", HEADER + b"".join(map(write_record, records)), final)
+                _rewrite(path, HEADER + b"".join(map(write_record, records)))
         self._written = records
 
     def _own_path(self, machine: Machine, records: list[Record]) -> Path:
@@ -62,10 +75,38 @@ class Archive:
         apart = folder / f"{game}-{machine.me[:4].hex()}{SUFFIX}"
         if machine.conduct.watching or apart.exists():
             return apart
-        if self._resumed or not usual.exists():
-            return usual
-        ours = HEADER + b"".join(map(write_record, records))
-        return usual if ours.startswith(usual.read_bytes()[:-_LOOSE_END_BYTES]) else apart
+        spare = _AHEAD_OF_JOURNAL if self._resumed else _AHEAD_OF_TABLE
+        return apart if usual.exists() and _tells_more(usual, records, spare) else usual
+
+
+def _tells_more(path: Path, records: list[Record], spare: int) -> bool:
+    ours, extra = set(records), 0
+    try:
+        with path.open("rb") as file:
+            for record in read_records(file):
+                extra += record not in ours
+                if extra > spare or (record.kind is not Kind.ENTRY and record not in ours):
+                    return True
+    except (Malformed, Unreadable):
+        return True
+    except CutShort:
+        pass
+    return False
+
+
+def _rewrite(path: Path, data: bytes) -> None:
+    """Beside the old file and then over it, so that a full disk loses nothing."""
+    if path.is_file() and not path.is_symlink():
+        draft = path.with_name(path.name + ".new")
+        try:
+            _write(draft, "wb", data, sync=True)
+            draft.replace(path)
+            return
+        except PermissionError:  # the folder is not ours, or Windows has the file open elsewhere
+            pass
+        finally:
+            draft.unlink(missing_ok=True)
+    _write(path, "wb", data, sync=True)
 
 
 def _write(path: Path, mode: str, data: bytes, sync: bool) -> None:

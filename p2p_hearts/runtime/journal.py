@@ -102,6 +102,16 @@ class Journal:
                 self.path.with_suffix(".lock").unlink()
 
 
+def forget_game(folder: Path, game: bytes) -> None:
+    """Delete the journals left by other sittings of a finished game, unless they are running."""
+    for path in folder.glob("*.journal"):
+        journal = Journal(path)
+        with contextlib.suppress(FileTrouble, OSError):
+            if read_journal(path).games[0] == game.hex():
+                journal.reopen()
+                journal.close(delete=True)
+
+
 def journal_paths(home: Home) -> list[Path]:
     """The latest first."""
     return latest_first(home.journals, "*.journal")

@@ -1,6 +1,7 @@
 """The loop that runs one peer on its own thread. A screen sends commands and reads updates."""
 
 import contextlib
+import errno
 import queue
 import threading
 import time
@@ -12,13 +13,13 @@ from p2p_hearts.peer.effects import Effects
 from p2p_hearts.peer.peer import Peer
 from p2p_hearts.peer.view import Ended, Event, Outcome, Update
 from p2p_hearts.runtime.archive import Archive
-from p2p_hearts.runtime.journal import Journal
+from p2p_hearts.runtime.journal import Journal, forget_game
 from p2p_hearts.runtime.thinker import Thinker
 
 if TYPE_CHECKING:  # a game against bots never loads ZeroMQ
     from p2p_hearts.runtime.switchboard import Switchboard
 
-_TICK_S = 0.25
+_TICK_S = 0.5
 _ARCHIVE_EVERY_S = 1.0
 
 
@@ -80,15 +81,14 @@ class Session:
             ended = machine.ended
             if self.peer.game:
                 self._archive.write(machine, final=True)
-            refused = self.peer.game is None and ended.outcome is Outcome.STOPPED
             if self._journal.exists:
                 self._journal.sync()
-            concluded = refused or ended.outcome is Outcome.FINISHED
+            concluded = ended.outcome is Outcome.FINISHED
         except OSError as error:
-            where = error.filename or self._journal.path
-            text = (
-                f"Stopped, as {where} cannot be written ({error.strerror}); make room on the disk."
-            )
+            where = error.filename or "your data folder"
+            full = error.errno in (errno.ENOSPC, errno.EFBIG)
+            cure = "make room on the disk" if full else "make that place writable"
+            text = f"Stopped, as {where} cannot be written ({error.strerror}); {cure}."
             ended = Ended(Outcome.STOPPED, text)
         except Exception as error:
             ended = Ended(Outcome.STOPPED, f"Stopped by a fault in p2p-hearts itself ({error!r}).")
@@ -147,6 +147,8 @@ class Session:
         self.thinker.stop()
         with contextlib.suppress(OSError):
             self._journal.close(delete=concluded)
+            if concluded:
+                forget_game(self._journal.path.parent, self.peer.machine.chain.logs[0].charter.game)
         if self._switchboard:
             self._switchboard.network.close()
         path = self._archive.path

@@ -75,6 +75,11 @@ class Log:
             if foul.evidence[0].round <= rounds or foul.is_double
         }
 
+    def cheats(self, rounds: int | None = None) -> set[int]:
+        """The seats of the people whose machines are convicted."""
+        fouls = self.fouls if rounds is None else self.fouls_within(rounds)
+        return {self.charter.person_behind(seat) for seat in fouls}
+
     def records(self, rounds: int | None = None) -> list[Record]:
         """This log's part of the transcript, cut after `rounds` if a later charter says so."""
         end = self.referee.round if rounds is None else rounds

@@ -4,7 +4,6 @@ A target lets through only the errors that its decoder promises, and yields what
 """
 
 import io
-from dataclasses import replace
 
 from p2p_hearts.net import datagrams, frames
 from p2p_hearts.net.code import TableCode
@@ -12,7 +11,6 @@ from p2p_hearts.net.datagrams import Ask, Challenge, Knock, Offer, Proof
 from p2p_hearts.net.events import Paired
 from p2p_hearts.net.notice import Address, Notice
 from p2p_hearts.net.pairing import Caller, Door
-from p2p_hearts.peer import room
 from p2p_hearts.peer.messages import Presence, Records, read_message, write_message
 from p2p_hearts.runtime.journal_format import read_pages
 from p2p_hearts.table.audit import audit
@@ -21,6 +19,7 @@ from p2p_hearts.table.referee import Stray
 from p2p_hearts.wire.codec import Malformed
 from tests.fuzz.damage import damage
 from tests.sim import promises
+from tests.sim.hostile import signed_status
 from tests.sim.world import World
 from tests.table.driver import Table
 
@@ -134,10 +133,7 @@ def message(random):
         def vandalise(receiver, data, cy=cy, tries=tries):
             sent = read_message(data)
             if isinstance(sent, Presence) and sent.machine == cy.me:
-                status = damage(random, sent.status)
-                signed = room._signed_bytes(cy.me, sent.number, status)
-                signature = cy.keys.signer.sign(room._LABEL, signed)
-                damaged = write_message(replace(sent, status=status, signature=signature))
+                damaged = write_message(signed_status(cy, sent, damage(random, sent.status)))
             else:
                 damaged = damage(random, data)
             if isinstance(sent, Records) and random.random() < 0.8:

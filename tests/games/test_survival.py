@@ -90,7 +90,7 @@ def test_the_others_finish_without_a_machine_that_is_gone_for_good(table, people
 
 @slow
 def test_a_latecomer_takes_the_bots_seat_and_a_new_table_continues_the_game(table, tmp_path):
-    table.open(3, 6)
+    table.open(3, 4)
     table[0].wait("deal")
     table.append(table.sit(3, "join", table[0].code))
     table[3].wait("deal")
@@ -105,6 +105,7 @@ def test_a_latecomer_takes_the_bots_seat_and_a_new_table_continues_the_game(tabl
     assert host.wait("start")["totals"] == before["totals"]
     assert str(host.finish()) == path
     assert len(list((tmp_path / "Bo" / "transcripts").iterdir())) == 1
+    assert not list((tmp_path / "Bo" / "journals").iterdir())
     assert "Di takes the seat" in changes(host.finish())
 
 

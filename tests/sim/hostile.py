@@ -1,10 +1,22 @@
 """Hostile seats: a real peer behind a filter that rewrites, drops or adds to what it sends."""
 
+import functools
 from dataclasses import replace
 
-from p2p_hearts.peer.messages import Records, Signatures, read_message, write_message
+from p2p_hearts.peer import room
+from p2p_hearts.peer.messages import (
+    MAX_STATUS_BYTES,
+    Presence,
+    Records,
+    Signatures,
+    Stance,
+    Status,
+    read_message,
+    write_message,
+)
 from p2p_hearts.table.entry import Entry, Pick, Play, Reveal, write_content
 from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.wire.codec import decode, encode
 
 
 class Hostility:
@@ -126,6 +138,43 @@ class NonSigner(Hostility):
         return [] if charter or isinstance(message, Signatures) else [data]
 
 
+class Liar(Hostility):
+    """Signs a false status for the first honest machine, and the true one for the others."""
+
+    def chatter(self, receiver, message, data):
+        if not isinstance(message, Presence) or message.machine != self.node.me:
+            return [data]
+        if receiver is not next(node for node in self.node.world.nodes if not node.hostility):
+            return [data]
+        status = encode(self.lie(decode(Status, message.status, MAX_STATUS_BYTES)))
+        return [write_message(signed_status(self.node, message, status))]
+
+
+class FalseFarewell(Liar):
+    def lie(self, status):
+        return replace(status, manner=replace(status.manner, leaving=True))
+
+
+class TwoKeyed(Liar):
+    def lie(self, status):
+        return replace(status, person=self._other_face)
+
+    @functools.cached_property
+    def _other_face(self):
+        return replace(self.node.peer.machine.keys, sitting=bytes(32)).person
+
+
+class TwoMinded(Liar):
+    def lie(self, status):
+        return replace(status, stance=Stance(bound=status.stance.vote is not None))
+
+
+def signed_status(node, presence, status):
+    signed = room._signed_bytes(node.me, presence.number, status)
+    signature = node.peer.machine.keys.signer.sign(room._LABEL, signed)
+    return replace(presence, status=status, signature=signature)
+
+
 class Vandal(Hostility):
     """Adds noise, damaged and replayed messages, and entries forged in others' names."""
 
@@ -154,3 +203,4 @@ class Vandal(Hostility):
 
 
 KINDS = (FalseProof, TwoFaced, Forker, Staller, Withholder, Shunner, NonSigner, Vandal)
+KINDS += (FalseFarewell, TwoKeyed, TwoMinded)

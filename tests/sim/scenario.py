@@ -31,8 +31,9 @@ def simulate(seed, hands):
     conduct = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
     nodes = world.table(people, [f"seats={seats}", f"hands={hands}"], conduct, spectators=True)
     world.loss, world.duplication = random.choice([0.02, 0.1, 0.25]), random.choice([0, 0.2])
-    world.delay_s = random.choice([0.002, 0.02, 0.1])
-    world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.2)
+    world.delay_s = random.choice([0.005, 0.02, 0.06])
+    world.reaction_s = world.delay_s / 2
+    world.think_s = lambda: 20 if random.random() < 0.003 else random.uniform(0, 0.1)
     tally = Counter()
     require(world.run(lambda: all(node.disk for node in nodes), 300), "the lobby fills")
     faults = _Faults(world, nodes, mild, tally)
@@ -71,7 +72,7 @@ class _Faults:
         kinds += [self.watcher] if mild else [self.latecomer, self.leave, self.kill_for_good]
         for _ in range(self.random.randint(1, 6)):
             fault = self.random.choice(kinds)
-            world.later(self.random.uniform(0, 45), lambda fault=fault: self._strike(fault))
+            world.later(self.random.uniform(0, 30), lambda fault=fault: self._strike(fault))
         for node in nodes:
             node.crash = self._crash_at_write
             node.after_crash = lambda node=node: self._revive(node, self.random.uniform(0, 4))

@@ -87,7 +87,8 @@ class Node:
         self._boot()
         self.peer.resume(pages)
 
-    def wake(self, delay_s=0.002):
+    def wake(self, delay_s=None):
+        delay_s = delay_s or self.world.reaction_s
         due = self.world.now + delay_s
         if self._due is None or due < self._due:
             self._due = due
@@ -113,7 +114,7 @@ class Node:
         for ask in effects.asks:
             self._think(ask.question)
         self.updates += effects.updates
-        self.wake(0.002 if effects.busy else TICK_S)
+        self.wake(None if effects.busy else TICK_S)
 
     def _sync(self):
         self.writes += 1
@@ -141,7 +142,7 @@ class World:
         self.now = 0.0
         self.nodes = []
         self.loss = self.duplication = 0.0
-        self.delay_s = 0.002
+        self.delay_s = self.reaction_s = 0.002
         self.cuts = []  # (from, to) pairs of nodes
         self.think_s = lambda: 0.05
         self.tap = self.journal_tap = lambda node, what: None
