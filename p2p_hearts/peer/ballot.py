@@ -128,7 +128,8 @@ class Ballot:
         between_hands = referee.deal.phase is Phase.SHARE and not referee.entered and about_to_share
         newcomer = None
         if not troubles and (between_hands or self._bound is not None):
-            newcomer = self._queue.first()
+            promised = self._voted_for if self._bound is not None else None
+            newcomer = self._queue.first(promised.newcomer if promised else None)
         if not troubles and newcomer is None and self._bound is None:
             return None, troubles
         causes = {seat: trouble.cause for seat, trouble in troubles.items()}

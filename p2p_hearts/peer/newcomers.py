@@ -13,10 +13,15 @@ class Queue:
         self._shunned_until: dict[bytes, float] = {}
         self._closed_for_hand = 0
 
-    def first(self) -> bytes | None:
+    def first(self, promised: bytes | None) -> bytes | None:
+        """One whose charter we have signed stays first, or it could have us sign for ever."""
         machine = self._machine
+        if promised and promised not in self._room.visiting():
+            self.give_up_on(promised)
         if machine.chain.head.referee.deal.public.number == self._closed_for_hand:
             return None
+        if promised:
+            return promised
         charters = [log.charter for log in machine.chain.logs]
         for visitor, status in self._room.visiting().items():
             shunned = visitor in self._shunned_until and self._shunned_until[visitor] > machine.now

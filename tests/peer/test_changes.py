@@ -140,7 +140,7 @@ def test_a_latecomer_who_never_signs_is_left_out(world):
     hostile.NonSigner(late, None).target = "from the start"
     found = finish(world, nodes)
     assert found.verdict is Verdict.FAIR and departures(found) == []
-    assert late.me not in found.parts[-1].charter.people
+    assert len(found.parts) == 2 and late.me not in found.parts[-1].charter.people
 
 
 def test_a_new_table_continues_a_transcript_with_everyone_in_their_old_seat(world):
