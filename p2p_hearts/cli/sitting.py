@@ -2,11 +2,11 @@
 
 import argparse
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from p2p_hearts import bots
 from p2p_hearts.cli import preferences
@@ -110,9 +110,9 @@ def _running(session: Session, engine: str | None) -> Iterator[None]:
             stack.callback(bot.close)
             session.thinker.own_bot = bot
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            if number := getattr(signal, name, None):
-                leave = Leave(for_good=name == "SIGINT")
-                before = signal.signal(number, partial(_on_signal, session, leave))
+            number = getattr(signal, name, None)
+            if number and not (name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN):
+                before = signal.signal(number, lambda *_, name=name: _signalled(session, name))
                 stack.callback(signal.signal, number, before)
         session.start()
         stack.callback(session.stop)
@@ -123,6 +123,16 @@ def _on_signal(session: Session, leave: Leave, *_: object) -> None:
     if session.peer.machine.ended:  # only the last screen is still up
         raise KeyboardInterrupt
     session.send(leave)
+
+
+def _signalled(session: Session, name: str) -> None:
+    if name == "SIGHUP":
+        # The terminal is gone: there is no screen to restore, and one could wait on it for ever.
+        session.stop()
+        os._exit(Status.UNFINISHED)
+    if session.has_ended:  # only the last screen is left, waiting for a key
+        raise KeyboardInterrupt
+    session.send(Leave(for_good=name == "SIGINT"))
 
 
 def _rematch(setup: Setup, finished: Session, args: argparse.Namespace) -> Session:

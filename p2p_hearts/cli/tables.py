@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> Status:
         browser = Browser(options.bind_address(args), args.at)
     except NetworkError as error:
         raise Failure(str(error)) from error
-    shown = set()
+    shown: set[tuple[object, ...]] = set()
     with browser:
         for seconds in (*_GLANCES_S, _ANNOUNCEMENT_S):
             if shown and seconds == _ANNOUNCEMENT_S:

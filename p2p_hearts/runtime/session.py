@@ -45,6 +45,10 @@ class Session:
     def code(self) -> str | None:
         return self._latest.code
 
+    @property
+    def has_ended(self) -> bool:
+        return self._thread.ident is not None and not self._thread.is_alive()
+
     def start(self) -> None:
         self.thinker.start(self.send)
         self._thread.start()

@@ -261,3 +261,11 @@ def test_a_wrong_setting_is_named_with_its_line(settings):
     refused = run(stdin=subprocess.DEVNULL)
     assert refused.returncode == 2
     assert b"line 2: there is no setting pase. Did you mean pace?" in refused.stderr
+
+
+def test_a_closed_terminal_ends_the_program_and_keeps_the_game(home):
+    with Emulator("play") as terminal:
+        terminal.expect("Pick three")
+        terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.wait_for_exit() == 3
+    assert len(list((home / "journals").glob("*.journal"))) == 1
