@@ -29,7 +29,9 @@ def draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameVie
         draw_header(canvas, box, left, [(f"game {goal}" if rules.target else "", "quiet")])
         return
     roomy = box.width >= 76
-    left = [f"Hand {public.number}" + (f"/{rules.hands}" if rules.hands else "")]
+    left = [f"Hand {public.number}"]
+    if rules.hands:
+        left[0] += f"/{rules.hands}" if public.number <= rules.hands else " (tie-break)"
     right: list[Span] = []
     if game.stage is not Stage.PASSING and game.stage is not Stage.DEALING:
         left += [f"trick {len(public.tricks) + (not follower.resting)}"] * roomy
