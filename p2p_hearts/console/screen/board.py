@@ -24,9 +24,10 @@ def names(game: GameView) -> list[str]:
 def draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:
     public, rules = game.public, game.public.rules
     if follower.on_sheet:
-        goal = f"to {rules.target}" if rules.target else f"of {rules.hands}"
         left = ["Game over" if follower.won else f"After hand {game.scores[-1].public.number}"]
-        draw_header(canvas, box, left, [(f"game {goal}" if rules.target else "", "quiet")])
+        draw_header(
+            canvas, box, left, [(f"game to {rules.target}" if rules.target else "", "quiet")]
+        )
         return
     roomy = box.width >= 76
     left = [f"Hand {public.number}"]
