@@ -16,7 +16,7 @@ UNUSUAL = [
     "seats=5 no-tricks-bonus first-trick-points",
     "seats=6 lead-hearts-anytime passing=no-hold",
     "hands=1 queen-breaks-hearts hearts-before-queen moon=subtract",
-    "to=20 jack-of-diamonds no-tricks-bonus exact-target-resets",
+    "to=20 jack-of-diamonds exact-target-resets",
 ]
 
 
@@ -38,6 +38,16 @@ def test_no_move_is_illegal_with_freak_hands(level):
             view = hand.view(hand.turn)
             assert hint(view, passing=False).reason.endswith(".")
             hand = hand.play(bot.choose_play(view))
+
+
+@pytest.mark.parametrize("word", ["seats=3", "seats=6", "no-tricks-bonus"])
+def test_under_rules_that_it_never_learned_the_expert_plays_as_normal(word):
+    match = Match(Rules.parse([word]))
+    expert, normal = (
+        play_hand([make_bot(level)] * match.rules.seats, match, random.Random(0))
+        for level in ("expert", "normal")
+    )
+    assert expert == normal
 
 
 def rearranged(hand, seat, rng):

@@ -75,7 +75,7 @@ def queen_to_throw():
 
 
 @pytest.mark.parametrize(
-    ("totals", "thrown"), [((60, 90, 60, 30), True), ((20, 90, 60, 45), False)]
+    ("totals", "thrown"), [((60, 87, 60, 58), True), ((20, 90, 60, 45), False)]
 )
 def test_the_expert_ends_the_game_with_the_queen_only_when_it_would_win(totals, thrown):
     card = unhurried("expert", ticks=120).choose_play(queen_to_throw().view(3, totals))

@@ -15,14 +15,14 @@ from p2p_hearts.bots.expert.search import Clock, Deadline, Search
 from p2p_hearts.bots.expert.worlds import Worlds
 from p2p_hearts.bots.moon import sure_spoilers
 from p2p_hearts.bots.reading import Reading
-from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, SeatView
+from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, Rules, SeatView
 
 _MOST_CANDIDATES = 4
 _SLIGHTEST_CHANCE = 0.005
 
 
 class ExpertBot:
-    """`stand_in` plays at tables that do not have the four seats which the network knows."""
+    """`stand_in` plays under the rules that the network was not trained for."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class ExpertBot:
         self._network = network or Network.load()
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
-        if view.rules.seats != SEATS:
+        if not _trained_for(view.rules):
             return self._stand_in.choose_pass(view)
         batch, three = Batch.seen_from(view, passing=True), []
         for _ in range(PASS_SIZE):
@@ -45,7 +45,7 @@ class ExpertBot:
         return tuple(sorted(three))
 
     def choose_play(self, view: SeatView) -> Card:
-        if view.rules.seats != SEATS or len(view.legal) == 1:
+        if not _trained_for(view.rules) or len(view.legal) == 1:
             return self._stand_in.choose_play(view)
         deadline = Deadline(self._think_s, self._clock)
         moves, chances = ranked(self._network, view, respectable(view))
@@ -59,6 +59,10 @@ class ExpertBot:
         aim = goal.win_the_game(view) if ending else goal.win_the_hand(view)
         search = Search(self._network, worlds, aim, np.random.default_rng(len(view.public.plays)))
         return bits.card_of(search.best(moves[:_MOST_CANDIDATES], deadline))
+
+
+def _trained_for(rules: Rules) -> bool:
+    return rules.seats == SEATS and not rules.no_tricks_bonus
 
 
 def respectable(view: SeatView) -> Iterable[Card]:
