@@ -119,12 +119,6 @@ def _running(session: Session, engine: str | None) -> Iterator[None]:
         yield
 
 
-def _on_signal(session: Session, leave: Leave, *_: object) -> None:
-    if session.peer.machine.ended:  # only the last screen is still up
-        raise KeyboardInterrupt
-    session.send(leave)
-
-
 def _signalled(session: Session, name: str) -> None:
     if name == "SIGHUP":
         # The terminal is gone: there is no screen to restore, and one could wait on it for ever.
