@@ -108,7 +108,12 @@ def forget_game(folder: Path, game: bytes) -> None:
         journal = Journal(path)
         with contextlib.suppress(FileTrouble, OSError):
             if read_journal(path).games[0] == game.hex():
-                journal.reopen()
+                try:
+                    journal.reopen()
+                except AlreadyRunning:
+                    continue
+                except FileTrouble:
+                    pass  # its own process has just deleted it, and only our lock is left
                 journal.close(delete=True)
 
 
