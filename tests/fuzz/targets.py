@@ -86,6 +86,8 @@ def entry(random):
             place = honest.game, honest.round, seat, honest.history
             try:
                 foul = table.referee.judge((Entry.sign(table.seats[seat].signer, *place, content),))
+            except Malformed:
+                yield "too large"
             except Stray:
                 yield "sound"
             else:

@@ -7,7 +7,7 @@ import pytest
 from tests.fuzz.targets import TARGETS
 from tests.sim.shortcuts import shortcuts
 
-TRIES = {"pairing": 40, "entry": 30, "transcript": 25}
+TRIES = {"pairing": 120, "entry": 30, "transcript": 25}
 
 
 @pytest.mark.parametrize("name", TARGETS)
