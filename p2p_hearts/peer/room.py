@@ -186,7 +186,8 @@ class Room:
     def _tidy(self) -> None:
         machine = self._machine
         for leaver in filter(self.has_left, self.others):
-            machine.out.send(set(self.others) - {leaver}, self._heard[leaver].presence)
+            stayers = [each for each in self.others if each != leaver]
+            machine.out.send(stayers, self._heard[leaver].presence)
         since = machine.now - VISITOR_SILENCE_S
         self._visitors = {m: seen for m, seen in self._visitors.items() if seen[1] > since}
         for table in (self._heard, self._direct_at, self._in_touch_at):

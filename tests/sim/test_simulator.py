@@ -1,5 +1,10 @@
 """Seeded faulty games, and proof that the simulator notices a broken peer."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from p2p_hearts.peer import catchup, turns
@@ -15,6 +20,7 @@ from tests.sim.shortcuts import shortcuts
 from tests.sim.world import World
 
 QUICK = range(3)
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -37,8 +43,20 @@ def test_promises_hold_on_the_real_curve(seed):
         assert simulate(seed, hands=2).transcripts
 
 
-def test_one_seed_replays_one_run(cheap):
-    assert simulate(5, hands=1) == simulate(5, hands=1)
+@pytest.mark.slow
+def test_one_seed_replays_one_run_in_any_process():
+    """Python orders a set of bytes differently in each process; no peer may act on that order."""
+    program = (
+        "from tests.sim import scenario, shortcuts\n"
+        "with shortcuts.shortcuts(): print([scenario.simulate(seed, 1) for seed in (1, 5, 8)])"
+    )
+
+    def run(hash_seed):
+        env = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return subprocess.check_output([sys.executable, "-c", program], env=env, cwd=ROOT)
+
+    same = run("1") == run("2")
+    assert same
 
 
 @pytest.mark.parametrize("crash", ["torn", "unsent"])

@@ -122,7 +122,8 @@ class Node:
         data, crash = b"".join(map(journal_format.write_page, memos)), self.crash()
         if crash == "torn":
             # A journal's first write is a rename, so it is whole or absent.
-            self.disk += data[: self.world.random.randrange(len(data))] if self.disk else b""
+            if self.disk and data:
+                self.disk += data[: self.world.random.randrange(len(data))]
         else:
             self.disk = (self.disk or journal_format.HEADER) + data
             for memo in memos:
