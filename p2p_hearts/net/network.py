@@ -21,6 +21,7 @@ from p2p_hearts.net.notice import Address, Nearby, Notice
 from p2p_hearts.net.pairing import Door
 from p2p_hearts.net.radio import Heard, Radio
 from p2p_hearts.net.seeker import Seeker
+from p2p_hearts.wire.allowance import Allowance
 
 __all__ = ["MAX_MESSAGE_BYTES", "Network", "NetworkError", "machine_key"]
 
@@ -67,8 +68,8 @@ class Network:
         # Paired but not yet linked: until when to wait, and the table if we are the guest.
         self._awaited: dict[bytes, tuple[float, Nearby | None]] = {}
         self._on_trial: set[bytes] = set()
-        self._answers = limits.Allowance(limits.ANSWERS)
-        self._warnings = limits.Allowance(limits.VERSION_WARNINGS)
+        self._answers = Allowance(limits.ANSWERS)
+        self._warnings = Allowance(limits.VERSION_WARNINGS)
         self._tick_at = self._announce_at = 0.0
         self._is_closed = False
 

@@ -13,6 +13,7 @@ from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Challenge, Knock, Proof, Refusal, Welcome, Why
 from p2p_hearts.net.events import Paired, WrongTry
 from p2p_hearts.net.notice import Address
+from p2p_hearts.wire.allowance import Allowance
 
 PAIRING_LASTS_S = 15.0
 
@@ -79,10 +80,10 @@ class Door:
         self.code = code
         self._machine = machine
         self._visits: dict[bytes, _Visit] = {}
-        self._knocks = limits.Allowance(limits.KNOCKS)
-        self._knocks_by_address = limits.Allowance(limits.KNOCKS_AN_ADDRESS)
-        self._tries = limits.Allowance(limits.TRIES)
-        self._tries_by_address = limits.Allowance(limits.TRIES_AN_ADDRESS)
+        self._knocks = Allowance(limits.KNOCKS)
+        self._knocks_by_address = Allowance(limits.KNOCKS_AN_ADDRESS)
+        self._tries = Allowance(limits.TRIES)
+        self._tries_by_address = Allowance(limits.TRIES_AN_ADDRESS)
 
     def challenge(self, knock: Knock, source: Address, now: float) -> Challenge | Refusal | None:
         if knock.table != self._machine or knock.guest == self._machine:

@@ -13,6 +13,7 @@ from p2p_hearts.net.datagrams import Body, Foreign
 from p2p_hearts.net.events import NetworkError
 from p2p_hearts.net.interfaces import DISCOVERY_PORT, GROUP, Interface, interfaces
 from p2p_hearts.net.notice import Address
+from p2p_hearts.wire.allowance import Allowance
 from p2p_hearts.wire.codec import Malformed
 
 _RELIST_S = 2.0
@@ -42,7 +43,7 @@ class Radio:
             # If another program holds the port, asking and announcing still work.
             with contextlib.suppress(OSError):
                 self._shared.append(_open(ip, DISCOVERY_PORT, shared=True))
-        self._allowance = limits.Allowance(limits.DATAGRAMS_A_SENDER)
+        self._allowance = Allowance(limits.DATAGRAMS_A_SENDER)
         self._relist_at = float("-inf")
 
     @classmethod

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from p2p_hearts.peer import commands, views
+from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.ballot import Ballot
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import Drafts
@@ -231,7 +231,7 @@ class Game:
 
     def _update(self, event: Event | None) -> Update:
         if self._view is None or self._view.question != self._turns.question:
-            self._view = views.game_view(self._machine, self._turns, self._last_opened)
+            self._view = showing.game_view(self._machine, self._turns, self._last_opened)
         return Update(event, game=self._view, room=self._room_view())
 
     def _show(self, update: Update) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from p2p_hearts.peer import commands, views
+from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import (
     BOT_NAMES,
@@ -107,7 +107,7 @@ class Host:
             machine.out.send(self.neighbours, what_we_have(machine.chain))
 
     def view(self) -> LobbyView | None:
-        return views.lobby_view(self._machine, self._sent, hosting=True) if self._sent else None
+        return showing.lobby_view(self._machine, self._sent, hosting=True) if self._sent else None
 
     def _greet(self, hello: Hello) -> Reason | None:
         person, now = hello.person, self._machine.now

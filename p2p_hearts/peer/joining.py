@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from p2p_hearts.peer import commands, views
+from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import Drafts, continuation, convicted_keys, distinct_name
 from p2p_hearts.peer.machine import Machine
@@ -40,7 +40,8 @@ class Guest:
     @property
     def neighbours(self) -> list[bytes]:
         signed = self._drafts.latest
-        return list({self.contact, *(signed.people if signed else ())} - {self._machine.me})
+        machines = dict.fromkeys([self.contact, *(signed.people if signed else ())])
+        return [machine for machine in machines if machine != self._machine.me]
 
     def receive(self, sender: bytes, message: Message) -> None:
         if sender != self.contact:
@@ -80,7 +81,7 @@ class Guest:
         if self._roster is None:
             return None
         must_agree = self._agreed != self._roster.rules
-        return views.lobby_view(self._machine, self._roster, must_agree=must_agree)
+        return showing.lobby_view(self._machine, self._roster, must_agree=must_agree)
 
     def _hello(self) -> None:
         machine = self._machine

@@ -49,19 +49,3 @@ class Machine:
     def count_restart(self) -> None:
         """Numbers used after a restart are above all those used before it."""
         self._counter += 2**32
-
-
-class Allowance:
-    """A token bucket: `burst` at once, then `per_second`."""
-
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._left, self._at = burst, 0.0
-
-    def spend(self, now: float, amount: float = 1) -> bool:
-        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-        self._at = now
-        if self._left < amount:
-            return False
-        self._left -= amount
-        return True

@@ -1,12 +1,12 @@
 """What people do at the table outside the log: chat, pause, step away, ask for a seat, leave."""
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from p2p_hearts.peer.machine import Allowance, Machine
+from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import RECENT_LINES, Line, Manner
 from p2p_hearts.peer.view import Note, Said
+from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
 CHAT_LINES_PER_SECOND = 1
@@ -19,10 +19,8 @@ class Manners:
         self._machine = machine
         self.own = Manner()
         self._last_line: dict[bytes, int] = {}
-        self._may_say = Allowance(CHAT_LINES_PER_SECOND, RECENT_LINES)
-        self._may_hear: dict[int, Allowance] = defaultdict(
-            lambda: Allowance(CHAT_LINES_PER_SECOND, 2 * RECENT_LINES)
-        )
+        self._may_say = Allowance(Rate(RECENT_LINES, 1 / CHAT_LINES_PER_SECOND))
+        self._may_hear = Allowance(Rate(2 * RECENT_LINES, 1 / CHAT_LINES_PER_SECOND))
 
     @property
     def pauser(self) -> int | None:
@@ -39,7 +37,7 @@ class Manners:
         text = clean(text, MAX_CHAT_CHARS)
         if not text:
             return []
-        if not self._may_say.spend(self._machine.now):
+        if not self._may_say.take(self._machine.now):
             return [Note(f"Not sent, as chat is limited to a line a second: {text}")]
         line = Line(self._machine.next_number(), text)
         self.set(chat=(*self.own.chat, line)[-RECENT_LINES:])
@@ -55,7 +53,7 @@ class Manners:
         for line in manner.chat:
             if line.number > self._last_line.get(author, 0):
                 self._last_line[author] = line.number
-                if self._may_hear[seat].spend(self._machine.now):
+                if self._may_hear.take(self._machine.now, seat):
                     said.append(self._said(seat, line.text))
         return said
 

@@ -1,7 +1,6 @@
 """The peer: takes the time, messages and commands, and returns effects. It keeps the chain."""
 
 import contextlib
-from collections import defaultdict
 from collections.abc import Iterable
 
 from p2p_hearts.peer.allegiance import should_follow
@@ -12,7 +11,7 @@ from p2p_hearts.peer.effects import Effects, Memo, Restarted, Signed
 from p2p_hearts.peer.game import Game
 from p2p_hearts.peer.hosting import Host, Plan
 from p2p_hearts.peer.joining import Guest
-from p2p_hearts.peer.machine import BEAT_S, QUIET_BEAT_S, Allowance, Machine
+from p2p_hearts.peer.machine import BEAT_S, QUIET_BEAT_S, Machine
 from p2p_hearts.peer.messages import Have, Records, Signatures, read_message
 from p2p_hearts.peer.view import Fraud, LobbyView, Update
 from p2p_hearts.table.charter import Charter, read_signed
@@ -20,6 +19,7 @@ from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.log import Log, evidence_record
 from p2p_hearts.table.referee import Foul, Settle, settle_now, take_on_trust
 from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Malformed
 
 MESSAGES_PER_SECOND = 500
@@ -41,12 +41,8 @@ class Peer:
         self._beat_at = 0.0
         self._lobby_shown: LobbyView | None = None
         self._admitted_at: dict[bytes, float] = {}
-        self._may_send: dict[bytes, Allowance] = defaultdict(
-            lambda: Allowance(MESSAGES_PER_SECOND, 2 * MESSAGES_PER_SECOND)
-        )
-        self._may_fetch: dict[bytes, Allowance] = defaultdict(
-            lambda: Allowance(CATCH_UP_BYTES_PER_SECOND, CATCH_UP_BYTES_PER_SECOND)
-        )
+        self._may_send = Allowance(Rate(2 * MESSAGES_PER_SECOND, 1 / MESSAGES_PER_SECOND))
+        self._may_fetch = Allowance(Rate(CATCH_UP_BYTES_PER_SECOND, 1 / CATCH_UP_BYTES_PER_SECOND))
 
     def host(self, plan: Plan, earlier: Iterable[Record] = ()) -> None:
         """`earlier` is an audited transcript, for a table that continues it."""
@@ -90,7 +86,7 @@ class Peer:
         self._clock = now
         machine.now += seconds
         for sender, data in inbox:
-            if self._may_send[sender].spend(machine.now):
+            if self._may_send.take(machine.now, sender):
                 with contextlib.suppress(Malformed):
                     self._receive(sender, data)
         for command in commands:
@@ -118,7 +114,7 @@ class Peer:
             case Have():
                 batch = what_they_lack(machine.chain, message)
                 size = sum(len(record.data) for record in batch.records)
-                if size and self._may_fetch[sender].spend(machine.now, size):
+                if size and self._may_fetch.take(machine.now, sender, size):
                     machine.out.send([sender], batch)
             case Records(records, more):
                 before = what_we_have(machine.chain)
@@ -161,8 +157,7 @@ class Peer:
         for stranger, at in list(self._admitted_at.items()):
             if machine.now - at > STRANGER_S:
                 machine.out.expel.append(stranger)
-                for table in (self._admitted_at, self._may_send, self._may_fetch):
-                    table.pop(stranger, None)
+                del self._admitted_at[stranger]
 
     def _take(self, record: Record, sender: bytes, settle: Settle) -> None:
         if record.kind is Kind.CHARTER:

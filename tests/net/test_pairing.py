@@ -98,12 +98,6 @@ def test_knocking_is_rationed_and_the_oldest_pairing_gives_way(monkeypatch):
     assert door.judge(first.message, HERE, 0, True) == (None, None)
 
 
-def test_an_allowance_remembers_a_bounded_number_of_senders():
-    allowance = limits.Allowance(limits.Rate(1, 60))
-    assert all(allowance.take(0, sender) for sender in range(limits.MAX_SENDERS + 1))
-    assert (allowance.left(0, 0), allowance.left(0, 1)) == (1, 0)
-
-
 @settings(max_examples=25)
 @given(
     st.sampled_from([b"A", b"B", b"S", b"\0"]),
