@@ -8,7 +8,7 @@ from p2p_hearts.peer.ballot import Ballot
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import Drafts
 from p2p_hearts.peer.lookout import OVERRUN_S
-from p2p_hearts.peer.machine import QUIET_BEAT_S, Machine
+from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.manners import Manners
 from p2p_hearts.peer.messages import Goodbye, Have, Hello, Message, Presence, Votes, Welcome
 from p2p_hearts.peer.newcomers import Queue
@@ -43,7 +43,7 @@ class Game:
         self._queue = Queue(machine, self.room)
         self._last_opened: Hand | None = None
         self._progress: dict[bytes, Have] = {}
-        self._over_s, self._grew_at = 0.0, machine.now
+        self._over_s = 0.0
         self._shown = Update()
         self._view: GameView | None = None
         self._take_up_charter()
@@ -58,9 +58,9 @@ class Game:
 
     @property
     def is_quiet(self) -> bool:
-        """Everyone is here, and waits for a person."""
-        still = self._machine.now - self._grew_at > 2 * QUIET_BEAT_S
-        return still and not (self.room.missed() or self._ballot.holding)
+        """Every link is up, and the game neither changes players nor ends."""
+        linked = self.room.others.keys() <= set(self.room.heard_directly())
+        return linked and not (self.room.missed() or self._ballot.holding or self._over_s)
 
     def reseat(self) -> None:
         """A new charter is in force."""
@@ -156,7 +156,7 @@ class Game:
 
     def advance(self, told: list[events.Event]) -> None:
         """The log in force has grown by one entry."""
-        self._view, self._grew_at = None, self._machine.now
+        self._view = None
         for event in told:
             if isinstance(event, events.Opened):
                 self._last_opened = event.hand

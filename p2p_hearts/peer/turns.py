@@ -52,6 +52,7 @@ class _Choice:
     question: Question
     clock: _Clock
     bot_asked: bool = False
+    prepared: bool = False
     cards: tuple[Card, ...] = ()
     timed_out: bool = False
 
@@ -122,6 +123,8 @@ class Turns:
 
     def tick(self, seconds: float, unattended: bool) -> None:
         """`seconds` is 0 while the clocks are held."""
+        self._forget_closed_round()
+        self._prepare_proofs()
         self._pose_questions()
         for seat, choice in self._choices.items():
             if not choice.cards:
@@ -155,11 +158,20 @@ class Turns:
         choice = None if self._own is None else self._choices.get(self._own)
         return choice if choice and not choice.cards else None
 
+    def _forget_closed_round(self) -> None:
+        """Had the journal lost an entry of ours, the others would have sent it back to us."""
+        if (history := self._log.referee.history) != self._history:
+            self._history, self._choices, self._shares = history, {}, {}
+
+    def _prepare_proofs(self) -> None:
+        """In some later step than the question, which thus does not wait for it."""
+        for seat, choice in self._choices.items():
+            if not (choice.prepared or choice.cards or choice.question.passing):
+                choice.prepared = True
+                self.seats[seat].prepare_to_play()
+
     def _pose_questions(self) -> None:
-        machine, referee, deal = self._machine, self._log.referee, self._log.referee.deal
-        if referee.history != self._history:
-            # Had the journal lost an entry of ours, the others would have sent it back to us.
-            self._history, self._choices, self._shares = referee.history, {}, {}
+        machine, deal = self._machine, self._log.referee.deal
         for seat in self._owing():
             if seat not in self._choices and self.seats[seat].must_choose():
                 view = self.seats[seat].view()

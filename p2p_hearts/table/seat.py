@@ -6,7 +6,7 @@ from p2p_hearts.crypto import group, masking, seed
 from p2p_hearts.crypto.group import Entropy, G, Scalar
 from p2p_hearts.crypto.hashing import number
 from p2p_hearts.crypto.masking import Masked, card_point
-from p2p_hearts.crypto.proof import Context
+from p2p_hearts.crypto.proof import Context, Stock
 from p2p_hearts.crypto.shuffle import prove_shuffle
 from p2p_hearts.crypto.signing import Signer, derive
 from p2p_hearts.rules import Card, SeatView
@@ -28,6 +28,7 @@ class Seat:
         self._hand = 0
         self._seed = b""
         self._read: dict[Masked, Card] = {}
+        self._stock = Stock()
 
     @property
     def deal(self) -> Deal:
@@ -72,6 +73,11 @@ class Seat:
             return self.deal.rules.opening_card in self.view().cards
         return self.deal.phase in (Phase.PICK, Phase.PLAY)
 
+    def prepare_to_play(self) -> None:
+        """Most of the next play proof. It covers every unplayed card, so its time shows nothing."""
+        points = (card_point(card.index) for card in self.deal.public.unplayed)
+        self._stock.fill(points, self.entropy)
+
     def content(self, choice: Sequence[Card] = (), timed_out: bool = False) -> Content:
         match self.deal.phase:
             case Phase.COMMIT:
@@ -102,7 +108,7 @@ class Seat:
         held = set(self.view().cards)
         b = [group.scalar(other in held) for other in self.deal.allowed_with(card)]
         claim = self.deal.holding_claim(self.seat, card)
-        return claim.prove(self.context, [self.x, *b], self.entropy)
+        return claim.prove(self.context, [self.x, *b], self.entropy, self._stock)
 
     def _picks(self) -> tuple[int, ...]:
         if self.deal.picks:
