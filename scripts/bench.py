@@ -15,7 +15,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import fmean, median, quantiles
 
 import bench_table
 
@@ -34,16 +34,17 @@ def cost(seconds: float, unit_s: float) -> str:
 
 def table(hands: int, folder: Path) -> Path:
     peers = bench_table.play(hands, folder)
-    unit_s = median(each for peer in peers for each in peer.unit_s)
+    unit_s = fmean(each for peer in peers for each in peer.unit_s)
     row("One unit, while the table plays", f"{unit_s * 1e6:.0f} µs")
-    row("A deal, CPU for each peer", cost(median(s for p in peers for s in p.deal_cpu_s), unit_s))
-    row("A hand, CPU for each peer", cost(median(s for p in peers for s in p.hand_cpu_s), unit_s))
+    row("A deal, CPU for each peer", cost(fmean(s for p in peers for s in p.deal_cpu_s), unit_s))
+    row("A hand, CPU for each peer", cost(fmean(s for p in peers for s in p.hand_cpu_s), unit_s))
     checks_s = [
         max(other.checked_at[play] for other in peers if other is not peer) - chosen_at
         for peer in peers
         for play, chosen_at in peer.chosen_at.items()
     ]
-    figure = f"{quantiles(checks_s, n=20)[-1] * 1000:.1f} ms (median {median(checks_s) * 1000:.1f})"
+    slow_s, usual_s = quantiles(checks_s, n=20)[-1], median(checks_s)
+    figure = f"{slow_s * 1000:.0f} ms ({slow_s / unit_s:.0f} units; median {usual_s * 1000:.0f} ms)"
     row("From choosing a card to its check by all, 95th percentile", figure)
     deals_s = [
         max(other.dealt_at[hand] for other in peers) - ready_at
@@ -64,10 +65,10 @@ def verify(path: Path) -> None:
         return len(found.hands)
 
     hands = checked(map)  # also warms the card points, which a process makes once
-    before_s, cpu_s = bench_table.unit_s(2000), time.process_time()
-    checked(map)
-    cpu_s = time.process_time() - cpu_s
-    row("verify, CPU a hand", cost(cpu_s / hands, (before_s + bench_table.unit_s(2000)) / 2))
+    with bench_table.timing_units() as units_s:
+        started = time.process_time()
+        checked(map)
+        row("verify, CPU a hand", cost((time.process_time() - started) / hands, fmean(units_s)))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         started = time.monotonic()
         checked(pool.map)

@@ -5,8 +5,12 @@ The part of scripts/bench.py that needs a table.
 
 import multiprocessing
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
+from unittest import mock
 
 from p2p_hearts.crypto import group
 from p2p_hearts.net.code import TableCode
@@ -20,17 +24,30 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.table import events
 
 SEATS = 4
-THINK_S = 0.04  # lets the table fall quiet before each choice, as it does between people
+# A screen shows the question, and then a person thinks. Meanwhile the table falls quiet.
+SHOW_S, THINK_S = 0.03, 0.03
 LAST_READY_S = 0.3
+SAMPLE_ONE_IN = 17
 
 
-def unit_s(count: int = 200) -> float:
-    """The CPU time of one variable-base multiplication, just now."""
-    k, point = group.scalar(3**150), group.times(group.scalar(7), group.G)
-    started = time.thread_time()
-    for _ in range(count):
-        group.sodium.crypto_scalarmult_ed25519_noclamp(k, point)
-    return (time.thread_time() - started) / count
+@contextmanager
+def timing_units() -> Iterator[list[float]]:
+    """The CPU times of a sample of the multiplications that the program itself makes.
+
+    A machine's speed can change from moment to moment, so a unit timed apart would mislead.
+    """
+    multiply, calls, times_s = group.sodium.crypto_scalarmult_ed25519_noclamp, count(), []
+
+    def sampled(k, point):
+        if next(calls) % SAMPLE_ONE_IN:
+            return multiply(k, point)
+        started = time.thread_time()
+        product = multiply(k, point)
+        times_s.append(time.thread_time() - started)
+        return product
+
+    with mock.patch.object(group.sodium, "crypto_scalarmult_ed25519_noclamp", sampled):
+        yield times_s
 
 
 @dataclass
@@ -63,8 +80,9 @@ def _peer(index, hands, folder, codes) -> Notes:
         session = opening.as_host(setup, Plan(rules))
         for _ in range(SEATS - 1):
             codes.put(session.code)
-    session.start()
-    return _attend(session)
+    with timing_units() as units_s:
+        session.start()
+        return replace(_attend(session), unit_s=units_s)
 
 
 def _attend(session) -> Notes:
@@ -88,7 +106,6 @@ def _attend(session) -> Notes:
             case events.Opened():
                 notes.hand_cpu_s += [cpu_s() - began_cpu_s] if began_cpu_s else []
                 began_cpu_s = cpu_s()
-                notes.unit_s.append(unit_s())
             case Ended(transcript=path):
                 notes.transcript = path
                 return notes
@@ -103,10 +120,15 @@ def _attend(session) -> Notes:
             time.sleep(LAST_READY_S)
             notes.ready_at[hand] = time.monotonic()
             session.send(commands.Ready())
-        if (question := game.question) and question.number not in answered:
+        question = game.question
+        # Whoever holds the opening card is slower to look at the pass than the rest to deny it.
+        asked = question and (question.passing or game.waiting_for == (game.seat,))
+        if asked and question.number not in answered:
             answered.add(question.number)
             view = question.view
             cards = timer_pass(view.cards) if question.passing else (timer_play(view),)
+            time.sleep(SHOW_S)
+            session.send(commands.Shown(question.number))
             time.sleep(THINK_S)
             if not question.passing:
                 notes.chosen_at[hand, cards[0]] = time.monotonic()
