@@ -45,7 +45,9 @@ class State:
         return Network(_layers(self.numbers[0].copy()))
 
     def step(self, slopes: dict[str, Floats], rate: float) -> None:
-        slope = np.concatenate([slopes[name].ravel() for name in SHAPES])
+        """A layer that `slopes` leaves out has a gradient of zero."""
+        parts = (slopes.get(name, np.zeros(shape, np.float32)) for name, shape in SHAPES.items())
+        slope = np.concatenate([part.ravel() for part in parts])
         weights, momentum, square = self.numbers
         with self.lock:
             self.counters[STEPS] += 1

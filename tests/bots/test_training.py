@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from p2p_hearts.bots.expert.network import WEIGHTS, Network, log_chances
-from scripts.training import critic, ppo, selfplay
+from scripts.training import critic, mimic, ppo, selfplay
 from scripts.training.state import State
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "train_expert.py"
@@ -27,9 +28,8 @@ def loss(network, seen):
 def test_the_gradient_is_the_slope_of_the_loss():
     rng = np.random.default_rng(0)
     network = State(rng).network()
-    seen = selfplay.play(
-        selfplay.deal(rng, 8), selfplay.seat_players(rng, 8), network, network, rng
-    )
+    guests = dict.fromkeys([selfplay.ELDER, selfplay.MIMIC], network)
+    seen = selfplay.play(selfplay.deal(rng, 8), selfplay.seat_players(rng, 8), network, guests, rng)
     seen = seen.sample(rng.permutation(len(seen)))
     # Moving away from the network that played makes some of the ratios clip.
     layers = {name: w + rng.normal(0, 0.02, w.shape) for name, w in network.layers.items()}
@@ -40,10 +40,16 @@ def test_the_gradient_is_the_slope_of_the_loss():
         assert (slopes[name] * nudge).sum() == pytest.approx((up - down) / 2, rel=1e-3, abs=0), name
 
 
+def test_the_mimic_learns_to_choose_as_normal_does():
+    rng, seen = np.random.default_rng(0), mimic.lessons(12, random.Random(0))
+    before = mimic.agreement(State(rng).network(), seen)
+    assert mimic.agreement(mimic.study(seen, rng).network(), seen) > before + 0.2
+
+
 @pytest.mark.slow
 def test_training_goes_on_from_where_it_stopped(tmp_path):
     def train(cpu_s, workers):
-        options = ["--hours", str(cpu_s / 3600), "--workers", str(workers)]
+        options = ["--hours", str(cpu_s / 3600), "--workers", str(workers), "--watch", "8"]
         subprocess.run([sys.executable, SCRIPT, tmp_path, *options], check=True)
         with np.load(tmp_path / "weights.npz") as stored:
             return dict(stored)

@@ -4,6 +4,7 @@ Of `Batch.held` only the seat on turn is read, and of `Batch.passed` only what i
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ class Choices:
     traits: NDArray[np.uint8]
     """The columns of `trait_flags` that are set."""
 
-    @property
+    @cached_property
     def starts(self) -> Ints:
         """Where each decision's cards begin."""
         return np.searchsorted(self.row, np.arange(len(self.situation)))
