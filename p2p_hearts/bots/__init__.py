@@ -2,18 +2,18 @@
 
 from p2p_hearts.bots.bot import Bot, Hint
 from p2p_hearts.bots.coaching import Advice, coach
-from p2p_hearts.bots.engine import EngineFault, engine_arguments, open_engine
+from p2p_hearts.bots.engine import Engine, EngineFault, engine_arguments
 from p2p_hearts.bots.levels import LEVELS, hint, make_bot
 
 __all__ = [
     "LEVELS",
     "Advice",
     "Bot",
+    "Engine",
     "EngineFault",
     "Hint",
     "coach",
     "engine_arguments",
     "hint",
     "make_bot",
-    "open_engine",
 ]

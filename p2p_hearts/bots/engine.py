@@ -98,7 +98,7 @@ class _Process:
 
 
 class Engine:
-    """After a fault the timer's choice is made, and the program is started afresh."""
+    """A fault goes to `report` as a sentence; the timer chooses, and the program starts afresh."""
 
     def __init__(self, command: str, report: Callable[[str], None]) -> None:
         self._command, self._report = command, report
@@ -110,12 +110,10 @@ class Engine:
             self._running()
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
-        limit_s = view.rules.pass_timer_s or Rules().pass_timer_s
-        return self._ask(view, True, limit_s) or timer_pass(view.cards)
+        return self._ask(view, passing=True) or timer_pass(view.cards)
 
     def choose_play(self, view: SeatView) -> Card:
-        limit_s = view.rules.play_timer_s or Rules().play_timer_s
-        return (self._ask(view, False, limit_s) or (timer_play(view),))[0]
+        return (self._ask(view, passing=False) or (timer_play(view),))[0]
 
     def close(self) -> None:
         """May be called from any thread."""
@@ -134,8 +132,9 @@ class Engine:
                 self._process.end(grace_s)
             self._process = None
 
-    def _ask(self, view: SeatView, passing: bool, limit_s: float) -> tuple[Card, ...]:
+    def _ask(self, view: SeatView, passing: bool) -> tuple[Card, ...]:
         """No cards, if the engine fails."""
+        limit_s = view.rules.timer_s(passing) or Rules().timer_s(passing)
         try:
             if not (process := self._running()):
                 return ()
@@ -156,8 +155,3 @@ class Engine:
         self._closed = self._faults == FAULTS_IN_A_ROW
         self._end(grace_s=0)
         self._report(f"{what} The timer chooses {'from now on' if self._closed else 'instead'}.")
-
-
-def open_engine(command: str, report: Callable[[str], None]) -> Engine:
-    """Never raises: every fault goes to `report` as a sentence."""
-    return Engine(command, report)

@@ -93,5 +93,5 @@ def seated(name: str, think_s: float) -> Iterator[bots.Bot]:
         yield bots.make_bot(name, think_s)
         return
     complain = partial(print, f"{name}:", file=sys.stderr)
-    with contextlib.closing(bots.open_engine(name.removeprefix(_ENGINE), complain)) as engine:
+    with contextlib.closing(bots.Engine(name.removeprefix(_ENGINE), complain)) as engine:
         yield engine

@@ -106,7 +106,7 @@ def _hint(view: SeatView, passing: bool) -> tuple[tuple[Card, ...], str]:
 def _running(session: Session, engine: str | None) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         if engine is not None:
-            bot = bots.open_engine(engine, lambda text: session.tell(Note(text)))
+            bot = bots.Engine(engine, lambda text: session.tell(Note(text)))
             stack.callback(bot.close)
             session.thinker.own_bot = bot
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):

@@ -4,12 +4,11 @@ import contextlib
 import time
 from pathlib import Path
 
+from p2p_hearts.cli.transcripts import skimmed
 from p2p_hearts.console.start.menu import Option
+from p2p_hearts.review import skim
 from p2p_hearts.runtime.home import FileTrouble, Home
 from p2p_hearts.runtime.journal import journal_paths, read_journal
-from p2p_hearts.table.charter import read_signed
-from p2p_hearts.table.transcript import CutShort, Unreadable, read_records
-from p2p_hearts.wire.codec import Malformed
 
 _LATEST = 20
 
@@ -30,10 +29,10 @@ def played() -> list[Option]:
     """A value is the transcript's path. Only its charter is read; `replay` checks the rest."""
     options = []
     for path in Home.find().stored_transcripts()[:_LATEST]:
-        unusable = (OSError, Unreadable, Malformed, CutShort, StopIteration)
-        with contextlib.suppress(*unusable), path.open("rb") as file:
-            players = read_signed(next(read_records(file)).data).players
-            options.append(Option(str(path), _when(path), ", ".join(p.name for p in players)))
+        with contextlib.suppress(OSError):
+            if charter := next(skimmed(path, skim.charters), None):
+                names = ", ".join(player.name for player in charter.players)
+                options.append(Option(str(path), _when(path), names))
     return options
 
 

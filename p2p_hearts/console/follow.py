@@ -21,7 +21,7 @@ from p2p_hearts.peer.view import (
     Stage,
     Update,
 )
-from p2p_hearts.rules import Card, Trick
+from p2p_hearts.rules import Card, Rules, Trick
 from p2p_hearts.table.events import Dealt, Passed, Played, Scored
 
 CARD_S = 0.6
@@ -121,6 +121,11 @@ class Follower:
         if self.resting or self.answer or not question or not open_now:
             return None
         return question if question.number == open_now.number else None
+
+    @property
+    def rules(self) -> Rules:
+        game, lobby = self.game, self.lobby
+        return game.public.rules if game else lobby.rules if lobby else Rules()
 
     @property
     def on_sheet(self) -> bool:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from p2p_hearts.console.drawing.form import cycled
-from p2p_hearts.console.drawing.text import counted, listed
 from p2p_hearts.peer.view import LobbyView
 from p2p_hearts.rules import Rules
+from p2p_hearts.wire.phrases import counted, listed
 
 
 def relaxed(rules: Rules) -> Rules:

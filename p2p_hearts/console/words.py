@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from p2p_hearts.console.drawing.text import counted, listed
 from p2p_hearts.peer.view import (
     Fraud,
     GameView,
@@ -15,6 +14,7 @@ from p2p_hearts.peer.view import (
 )
 from p2p_hearts.rules import JACK_OF_DIAMONDS, QUEEN_OF_SPADES, Card, Trick
 from p2p_hearts.table.events import Cause, Passed, Picked, Played, Scored
+from p2p_hearts.wire.phrases import counted, listed
 
 _CAUSES = {Cause.LOST: "is not answering", Cause.LEFT: "has left", Cause.CHEATED: "cheated"}
 

@@ -29,9 +29,10 @@ from p2p_hearts.peer.view import (
 )
 from p2p_hearts.rules import Hand, IllegalMove, Rules
 from p2p_hearts.table import events
+from p2p_hearts.table.changes import tell_change
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry
-from p2p_hearts.table.succession import stayers, tell_change
+from p2p_hearts.table.succession import stayers
 
 FAREWELL_S = 20
 

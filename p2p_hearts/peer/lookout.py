@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.room import Room
-from p2p_hearts.peer.turns import NEXT_HAND_S, timer_s
+from p2p_hearts.peer.turns import NEXT_HAND_S
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause
 
@@ -69,6 +69,6 @@ class Lookout:
         deal = self._log.referee.deal
         allowed_s: float = NEXT_HAND_S if deal.phase is Phase.SHARE else 0
         if deal.phase in (Phase.PICK, Phase.OPEN, Phase.PLAY):
-            allowed_s = timer_s(deal) or float("inf")
+            allowed_s = deal.rules.timer_s(deal.phase is Phase.PICK) or float("inf")
         overrun_s = max(self._owing_s.get(seat, 0) - allowed_s, self._astray_s.get(seat, 0))
         return overrun_s > OVERRUN_S

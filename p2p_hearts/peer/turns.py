@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from p2p_hearts.peer.effects import Ask
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.view import Countdown, Question
-from p2p_hearts.rules import Card, IllegalMove, check_pass, timer_pass, timer_play
-from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.rules import Card, timer_pass, timer_play
+from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Content, Entry
 from p2p_hearts.table.seat import Seat
 
@@ -15,11 +15,6 @@ NEXT_HAND_UNATTENDED_S = 4
 # A screen may lag the game to be readable, but a clock never waits longer than this for it.
 MAX_SCREEN_LAG_S = 12
 TIMEOUTS_BEFORE_AWAY = 2
-
-
-def timer_s(deal: Deal) -> int:
-    """The time for a choice in the open round; 0 is no limit."""
-    return deal.rules.pass_timer_s if deal.phase is Phase.PICK else deal.rules.play_timer_s
 
 
 @dataclass
@@ -116,7 +111,7 @@ class Turns:
         """Raises `IllegalMove` with the reason; the question then stays open."""
         for seat, choice in self._choices.items():
             if choice.question.number == number and not choice.cards:
-                _check(choice.question, cards)
+                choice.question.check(cards)
                 choice.cards = cards
                 if seat == self._own:
                     self.timeouts = 0
@@ -177,7 +172,8 @@ class Turns:
                 view = self.seats[seat].view()
                 question = Question(machine.next_number(), deal.phase is Phase.PICK, view)
                 lag_s = MAX_SCREEN_LAG_S if machine.conduct.paced and seat == self._own else 0
-                self._choices[seat] = _Choice(question, _Clock(timer_s(deal), lag_s))
+                limit_s = deal.rules.timer_s(question.passing)
+                self._choices[seat] = _Choice(question, _Clock(limit_s, lag_s))
 
     def _await(self, seat: int, choice: _Choice, seconds: float, unattended: bool) -> None:
         question, own = choice.question, seat == self._own
@@ -190,13 +186,3 @@ class Turns:
         elif (unattended or not own) and choice.clock.lag_s <= 0 and not choice.bot_asked:
             choice.bot_asked = True
             self._machine.out.asks.append(Ask(question, self._log.charter.terms.level, own))
-
-
-def _check(question: Question, cards: tuple[Card, ...]) -> None:
-    view = question.view
-    if question.passing:
-        check_pass(view.cards, cards)
-    elif len(cards) != 1:
-        raise IllegalMove("Play one card.")
-    elif refusal := view.public.refusal(view.cards, cards[0]):
-        raise IllegalMove(refusal)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from p2p_hearts.rules import Card, Hand, PublicHand, Rules, SeatView
+from p2p_hearts.rules import Card, Hand, IllegalMove, PublicHand, Rules, SeatView, check_pass
 from p2p_hearts.table import events
 from p2p_hearts.table.events import Accusation, Cause, Checked, Scored
 
@@ -46,6 +46,15 @@ class Question:
     number: int
     passing: bool
     view: SeatView
+
+    def check(self, cards: tuple[Card, ...]) -> None:
+        """Raises `IllegalMove`, with the reason, unless these cards answer it."""
+        if self.passing:
+            check_pass(self.view.cards, cards)
+        elif len(cards) != 1:
+            raise IllegalMove("Play one card.")
+        elif refusal := self.view.public.refusal(self.view.cards, cards[0]):
+            raise IllegalMove(refusal)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from p2p_hearts.review.section import counted
 from p2p_hearts.table.charter import Charter, Player
+from p2p_hearts.wire.phrases import counted
 
 
 class Circle:

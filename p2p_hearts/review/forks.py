@@ -53,9 +53,7 @@ def _accuse(part: Part, forks: Sequence[Fork]) -> Part:
     charter, accusations = part.charter, list(part.accusations)
     for fork in forks:
         if fork.game == charter.game and all(each.seat != fork.seat for each in accusations):
-            player, when = charter.players[fork.seat], part.rounds[: fork.round + 1][-1]
-            runner = charter.players[charter.person_behind(fork.seat)]
-            name = player.name + (f" (a bot on {runner.name}'s machine)" if player.bot else "")
+            name, when = charter.full_name(fork.seat), part.rounds[: fork.round + 1][-1]
             text = f"{name} signed two versions of one move: one here, the other in {fork.other}."
             accusations.append(Accusation(fork.seat, when.hand, when.trick, text))
     return replace(part, accusations=accusations)

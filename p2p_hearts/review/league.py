@@ -3,9 +3,10 @@
 import csv
 from typing import TextIO
 
-from p2p_hearts.review.section import Row, Section, counted
+from p2p_hearts.review.section import Row, Section
 from p2p_hearts.review.standings import Standing, Standings
 from p2p_hearts.table.charter import fingerprint
+from p2p_hearts.wire.phrases import counted
 
 _COLUMNS = ("games", "wins", "points_a_hand", "hands", "moons", "queens", "walked_out")
 _HEADING = ("", "name", "key", "games", "wins", "points/hand", "moons", "queens", "walked out")

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from p2p_hearts.review import known
-from p2p_hearts.review.section import Row, Section, counted
+from p2p_hearts.review.section import Row, Section
 from p2p_hearts.rules import Card, Rules
 from p2p_hearts.table.audit import Audit
+from p2p_hearts.wire.phrases import counted
 
 TITLE = "Was I just unlucky?"
 DANGERS = {

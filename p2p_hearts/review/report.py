@@ -7,11 +7,11 @@ from dataclasses import asdict
 from p2p_hearts.review import verdict
 from p2p_hearts.review.circle import Circle
 from p2p_hearts.review.luck import luck
-from p2p_hearts.review.section import Row, Section, counted
+from p2p_hearts.review.section import Row, Section
 from p2p_hearts.table.audit import Audit, CheckedHand, Part
 from p2p_hearts.table.charter import Charter, fingerprint
 from p2p_hearts.table.events import Picked
-from p2p_hearts.table.succession import listed
+from p2p_hearts.wire.phrases import counted, listed
 
 
 def report(found: Audit, circle: Circle | None = None) -> list[Section]:

@@ -33,11 +33,6 @@ def as_lines(sections: Iterable[Section]) -> list[str]:
     return lines[1:]
 
 
-def counted(number: int, noun: str) -> str:
-    plural = "" if number == 1 else "es" if noun.endswith("s") else "s"
-    return f"{number} {noun}{plural}"
-
-
 def _width(text: str) -> int:
     return max(0, wcswidth(text))
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from p2p_hearts.review.section import Section, counted
+from p2p_hearts.review.section import Section
 from p2p_hearts.rules import Card, Hand, PublicHand, Trick
 from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.table.events import Picked, Played, Scored
+from p2p_hearts.wire.phrases import counted
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 
-from p2p_hearts.review.section import counted
 from p2p_hearts.table.audit import Audit, Part
+from p2p_hearts.table.changes import tell_change
 from p2p_hearts.table.charter import Charter, fingerprint
-from p2p_hearts.table.succession import is_same_game, stayers, tell_change
+from p2p_hearts.table.succession import is_same_game, stayers
+from p2p_hearts.wire.phrases import counted
 
 
 def last_game(found: Audit) -> tuple[Part, ...]:

@@ -90,6 +90,10 @@ class Rules:
         """The lowest club."""
         return self.deck[0]
 
+    def timer_s(self, passing: bool) -> int:
+        """The time for a pass or a play; 0 is no limit."""
+        return self.pass_timer_s if passing else self.play_timer_s
+
     def pass_offset(self, hand_number: int) -> int:
         """How many seats to the left the cards go; 0 is a hold. Hands count from 1."""
         offsets = _PASS_OFFSETS[self.seats]

@@ -98,6 +98,11 @@ class Charter:
     def person_behind(self, seat: int) -> int:
         return self.people[self.players[seat].machine]
 
+    def full_name(self, seat: int) -> str:
+        """For an accusation: a bot's deeds are those of the machine that runs it."""
+        player, person = self.players[seat], self.players[self.person_behind(seat)]
+        return f"{player.name} (a bot on {person.name}'s machine)" if player.bot else player.name
+
     def seats_of(self, machine: bytes) -> list[int]:
         return [seat for seat, player in enumerate(self.players) if player.machine == machine]
 

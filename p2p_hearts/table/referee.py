@@ -163,10 +163,7 @@ class Referee:
         return content
 
     def _foul(self, seat: int, deed: str, evidence: tuple[Entry, ...]) -> Foul:
-        players = self.charter.players
-        name = players[seat].name
-        if players[seat].bot:
-            name += f" (a bot on {players[self.charter.person_behind(seat)].name}'s machine)"
+        name = self.charter.full_name(seat)
         when = self.rounds[min(evidence[0].round, self.round)]
         return Foul(Accusation(seat, when.hand, when.trick, f"{name} {deed}."), evidence)
 

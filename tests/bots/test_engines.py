@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from p2p_hearts.bots import LEVELS, make_bot, open_engine
+from p2p_hearts.bots import LEVELS, Engine, make_bot
 from p2p_hearts.bots.dialogue import Nonsense, read_request, respond, write_request
 from p2p_hearts.rules import Hand, Rules, timer_pass, timer_play
 from tests.processes import run, verdict
@@ -58,7 +58,7 @@ def test_an_engine_sits_at_a_real_table(broken):
 )
 def test_a_fault_is_reported_and_the_timers_card_is_played(program, complaint):
     reports = []
-    with closing(open_engine(python(program), reports.append)) as engine:
+    with closing(Engine(python(program), reports.append)) as engine:
         assert engine.choose_play(VIEW) == timer_play(VIEW)
     assert len(reports) == 1
     assert complaint in reports[0]
@@ -68,7 +68,7 @@ def test_a_fault_is_reported_and_the_timers_card_is_played(program, complaint):
 def test_an_engine_that_hangs_is_given_up_after_three_tries():
     reports = []
     view = Hand.deal([Rules().deck[seat::4] for seat in range(4)], 1, Rules(pass_timer_s=1)).view(0)
-    with closing(open_engine(python("import time; time.sleep(999)"), reports.append)) as engine:
+    with closing(Engine(python("import time; time.sleep(999)"), reports.append)) as engine:
         assert {engine.choose_pass(view) for _ in range(5)} == {timer_pass(view.cards)}
     assert ["no answer in 1 s" in report for report in reports] == [True] * 3
     assert "from now on" in reports[-1]
@@ -76,7 +76,7 @@ def test_an_engine_that_hangs_is_given_up_after_three_tries():
 
 def test_an_engine_that_died_is_started_again():
     reports = []
-    with closing(open_engine(python(f"input(); {PLAY_THE_NINE}"), reports.append)) as engine:
+    with closing(Engine(python(f"input(); {PLAY_THE_NINE}"), reports.append)) as engine:
         played = [str(engine.choose_play(VIEW)) for _ in range(7)]
     assert played == ["9C", "5C"] * 3 + ["9C"]
     assert len(reports) == 3
@@ -85,7 +85,7 @@ def test_an_engine_that_died_is_started_again():
 @pytest.mark.parametrize("command", ["", "no-such-engine-here", "python 'unclosed"])
 def test_a_command_that_cannot_run_is_reported(command):
     reports = []
-    with closing(open_engine(command, reports.append)) as engine:
+    with closing(Engine(command, reports.append)) as engine:
         assert engine.choose_play(VIEW) == timer_play(VIEW)
     done = run("arena", f"engine:{command}", "easy")
     assert done.returncode == 2

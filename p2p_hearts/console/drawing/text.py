@@ -1,7 +1,6 @@
 """Measuring, cutting and wrapping text by terminal columns, and spelling it in ASCII."""
 
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 
 from wcwidth import wcwidth
@@ -82,12 +81,3 @@ def wrap(text: str, room: int) -> tuple[str, ...]:
             lines.append(_head(word, room))
             word = word[len(lines[-1]) :]
     return tuple(lines)
-
-
-def listed(names: Sequence[str]) -> str:
-    """`Ada`, `Ada and Bo`, `Ada, Bo and Cy`."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -16,7 +16,7 @@ from p2p_hearts.console.plain.orders import obey, read_cards
 from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
 from p2p_hearts.peer.commands import Leave, StepAway
 from p2p_hearts.peer.view import GameView, Outcome, Question, RoomView, Said, Update
-from p2p_hearts.rules import IllegalMove, check_pass, timer_play
+from p2p_hearts.rules import IllegalMove, timer_play
 
 _WARNING_S = 5
 
@@ -130,12 +130,7 @@ class LineTable:
                 raise IllegalMove("The table is paused. Type unpause to go on.")
             if not question:
                 raise IllegalMove("It is not your turn.")
-            if question.passing:
-                check_pass(game.cards, cards)
-            elif len(cards) != 1:
-                raise IllegalMove("Play one card.")
-            elif why := game.public.refusal(game.cards, cards[0]):
-                raise IllegalMove(why)
+            question.check(cards)
             self.follower.send_answer(question, cards)
 
     def _advise(self, question: Question | None) -> None:

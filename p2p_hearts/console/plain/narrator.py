@@ -4,7 +4,6 @@ import re
 
 from p2p_hearts.console import gathering, words
 from p2p_hearts.console.drawing.cards import arranged
-from p2p_hearts.console.drawing.text import listed
 from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.peer.view import (
     GameView,
@@ -17,6 +16,7 @@ from p2p_hearts.peer.view import (
 )
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Trick
 from p2p_hearts.table.events import Dealt, Played, Scored
+from p2p_hearts.wire.phrases import listed
 
 _CARD = re.compile(r"(?:10|[2-9JQKA])[♣♦♥♠]")
 
@@ -78,8 +78,7 @@ def told(update: Update) -> list[str]:
 
 
 def asked(game: GameView, question: Question) -> list[str]:
-    rules = game.public.rules
-    limit_s = rules.pass_timer_s if question.passing else rules.play_timer_s
+    limit_s = game.public.rules.timer_s(question.passing)
     time = f" You have {limit_s} seconds." if limit_s else ""
     cards = f"Your cards: {by_suit(game.cards)}."
     if question.passing:

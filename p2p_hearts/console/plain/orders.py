@@ -10,7 +10,7 @@ from p2p_hearts.console.look import LEVELS
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import GameView, LobbyView
-from p2p_hearts.rules import Card, Rules, UnreadableCard
+from p2p_hearts.rules import Card, UnreadableCard
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
 _LONGEST_SPELLING = 4  # the queen of spades
@@ -60,7 +60,6 @@ def obey(follower: Follower, line: str) -> list[str] | None:
     """
     word, _, rest = line.replace("/", "say ", line.startswith("/")).partition(" ")
     word, game, lobby = word.lower(), follower.game, follower.lobby
-    rules = game.public.rules if game else lobby.rules if lobby else Rules()
     if word in _SIMPLE:
         follower.table.send(_SIMPLE[word])
     elif word == "say":
@@ -68,7 +67,7 @@ def obey(follower: Follower, line: str) -> list[str] | None:
     elif word in ("help", "?"):
         return _GAME_HELP if game else _LOBBY_HELP
     elif word == "rules":
-        return [*rule_sentences(rules), *rules_in_force(rules)]
+        return [*rule_sentences(follower.rules), *rules_in_force(follower.rules)]
     elif word in ("glossary", "strategy"):
         entries = GLOSSARY if word == "glossary" else STRATEGY
         return [f"{term}: {meaning}" for term, meaning in entries.items()]

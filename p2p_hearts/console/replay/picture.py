@@ -7,10 +7,11 @@ from p2p_hearts.console.drawing.cards import SMALL, Face, arranged, draw_fan
 from p2p_hearts.console.drawing.felt import Plate, draw_felt
 from p2p_hearts.console.drawing.header import draw_header
 from p2p_hearts.console.drawing.reader import Lines, draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import counted, fit, width
+from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.console.replay.place import Place
 from p2p_hearts.review.story import Frame, Mark
 from p2p_hearts.rules import Card
+from p2p_hearts.wire.phrases import counted
 
 _FELT_ROWS = 8
 _NAME_COLUMNS = 10

@@ -59,8 +59,7 @@ def awaited(follower: Follower, game: GameView) -> tuple[int, ...]:
 
 def others_left_s(follower: Follower, game: GameView) -> float | None:
     """Our own count of the time that another person has; theirs is the one that decides."""
-    rules = game.public.rules
-    limit_s = rules.pass_timer_s if game.stage is Stage.PASSING else rules.play_timer_s
+    limit_s = game.public.rules.timer_s(game.stage is Stage.PASSING)
     people = [s for s in awaited(follower, game) if s != game.seat and not game.players[s].run_by]
     return max(0.0, limit_s - follower.turn_s) if limit_s and people else None
 

@@ -10,7 +10,7 @@ from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.header import draw_header
 from p2p_hearts.console.drawing.keys import Binding, draw_keys
 from p2p_hearts.console.drawing.reader import Reader, draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import counted, fit, tail, width
+from p2p_hearts.console.drawing.text import fit, tail, width
 from p2p_hearts.console.follow import Follower
 from p2p_hearts.console.screen import board, lobby
 from p2p_hearts.console.screen.layout import Layout, lay_out
@@ -18,6 +18,7 @@ from p2p_hearts.console.screen.prompt import Prompt, draw_prompt, prompt_for
 from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.console.screen.turn import Turn
 from p2p_hearts.peer.view import GameView, LobbyView, Stage
+from p2p_hearts.wire.phrases import counted
 
 _LEAVING = [
     "For now: your seat is kept, and `p2p-hearts resume` brings you back to the same cards.",

@@ -234,9 +234,8 @@ class TableScreen:
         self._scene.panel = None
 
     def _help(self) -> None:
-        game, lobby = self.follower.game, self.follower.lobby
-        rules = game.public.rules if game else lobby.rules if lobby else Rules()
-        self._scene.panel = Reader(help_pages(rules, "Keys" if game else "Rules"), self._close)
+        first = "Keys" if self.follower.game else "Rules"
+        self._scene.panel = Reader(help_pages(self.follower.rules, first), self._close)
 
     def _edit_rules(self, rules: Rules) -> None:
         draft = RulesDraft(rules)
