@@ -24,19 +24,19 @@ def run(args: argparse.Namespace) -> Status:
     """Leaving files out is part of the job, so it fails only if none could be read."""
     from p2p_hearts.cli.printing import print_sections
     from p2p_hearts.cli.transcripts import audit_files, gather, stored
-    from p2p_hearts.review import league
+    from p2p_hearts.review import standings_output
     from p2p_hearts.review.standings import standings
     from p2p_hearts.table.audit import Verdict
 
     paths = gather(args.files) or stored()
     table = standings(((str(path), found) for path, found in audit_files(paths)), args.solo)
     if args.json:
-        print(json.dumps(league.as_json(table)))
+        print(json.dumps(standings_output.as_json(table)))
     elif args.csv:
-        league.write_csv(table, sys.stdout)
+        standings_output.write_csv(table, sys.stdout)
         with redirect_stdout(sys.stderr):
-            print_sections(league.remarks(table), args.ascii)
+            print_sections(standings_output.remarks(table), args.ascii)
     else:
-        print_sections(league.as_sections(table), args.ascii)
+        print_sections(standings_output.as_sections(table), args.ascii)
     unreadable = sum(each.verdict is Verdict.UNREADABLE for each in table.left_out)
     return Status.USAGE if unreadable == len(paths) else Status.DONE

@@ -1,13 +1,10 @@
 """A machine at a game in progress, with a seat or without: what it does, and what it shows."""
 
-import math
-from dataclasses import replace
-
 from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.ballot import Ballot
 from p2p_hearts.peer.catchup import what_we_have
 from p2p_hearts.peer.drafts import Drafts
-from p2p_hearts.peer.lookout import OVERRUN_S
+from p2p_hearts.peer.ending import Ending
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.manners import Manners
 from p2p_hearts.peer.messages import Goodbye, Have, Hello, Message, Presence, Votes, Welcome
@@ -15,15 +12,10 @@ from p2p_hearts.peer.newcomers import Queue
 from p2p_hearts.peer.room import Room
 from p2p_hearts.peer.turns import TIMEOUTS_BEFORE_AWAY, Turns
 from p2p_hearts.peer.view import (
-    Absence,
-    Countdown,
-    Ended,
     Event,
     GameView,
     Note,
-    Outcome,
     Reseated,
-    RoomView,
     Started,
     Update,
 )
@@ -34,8 +26,6 @@ from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.succession import stayers
 
-FAREWELL_S = 20
-
 
 class Game:
     def __init__(self, machine: Machine, drafts: Drafts, *, just_arrived: bool) -> None:
@@ -43,8 +33,7 @@ class Game:
         self.room, self._manners = Room(machine), Manners(machine)
         self._queue = Queue(machine, self.room)
         self._last_opened: Hand | None = None
-        self._progress: dict[bytes, Have] = {}
-        self._over_s = 0.0
+        self._ending = Ending(machine, self.room, self._manners)
         self._shown = Update()
         self._view: GameView | None = None
         self._take_up_charter()
@@ -61,7 +50,8 @@ class Game:
     def is_quiet(self) -> bool:
         """Every link is up, and the game neither changes players nor ends."""
         linked = self.room.others.keys() <= set(self.room.heard_directly())
-        return linked and not (self.room.missed() or self._ballot.holding or self._over_s)
+        over = self._machine.chain.head.referee.match.winner is not None
+        return linked and not (self.room.missed() or self._ballot.holding or over)
 
     def reseat(self) -> None:
         """A new charter is in force."""
@@ -86,14 +76,13 @@ class Game:
             case Votes() if sender in self.neighbours:
                 self._ballot.receive(message)
             case Have() if sender in self.neighbours:
-                known = {m: have for m, have in self._progress.items() if m in self.neighbours}
-                self._progress = {**known, sender: message}
+                self._ending.note(sender, message)
 
     def command(self, command: commands.Command) -> None:
         seat = self._machine.seat
         match command:
             case commands.Leave(for_good):
-                self._leave(for_good)
+                self._ending.leave(for_good)
             case commands.TakeSeat() if seat is None and not self._machine.conduct.watching:
                 self._manners.set(wants_seat=True)
             case _ if seat is None:
@@ -132,7 +121,7 @@ class Game:
         self._ballot.tick(0 if paused_here else seconds, unattended, turns.ready)
         running_s = seconds if self._clocks_run() else 0
         self._ballot.lookout.tick(running_s)
-        self._consider_ending(seconds)
+        self._ending.tick(seconds)
         if machine.chain.head.fouls or self._ballot.holding:
             return None
         turns.tick(running_s, unattended)
@@ -152,7 +141,8 @@ class Game:
             listeners = self.neighbours if seated else list(self.room.others)
             machine.out.send(listeners, what_we_have(machine.chain))
         update = self._update(None)
-        if update.game is not self._shown.game or _coarse(update.room) != _coarse(self._shown.room):
+        alike = showing.coarse(update.room) == showing.coarse(self._shown.room)
+        if update.game is not self._shown.game or not alike:
             self._show(update)
 
     def advance(self, told: list[events.Event]) -> None:
@@ -181,92 +171,13 @@ class Game:
         held = self._machine.chain.head.fouls or self._ballot.holding
         return not (held or self._manners.pauser is not None or self.room.absent())
 
-    def _leave(self, for_good: bool) -> None:
-        machine = self._machine
-        log = machine.chain.head
-        if log.referee.match.winner is not None:
-            self._finish()
-            return
-        self._manners.set(leaving=for_good)
-        if log.fouls:
-            story = " ".join(foul.accusation.text for foul in log.fouls.values())
-            machine.ended = Ended(Outcome.FRAUD, f"The game stopped: {story}")
-        else:
-            machine.ended = Ended(Outcome.LEFT, "You left the game.")
-
-    def _consider_ending(self, seconds: float) -> None:
-        machine, others = self._machine, self.room.others
-        log = machine.chain.head
-        if any(seat in self._turns.seats for seat in log.fouls):
-            self._leave(for_good=True)
-        elif log.referee.match.winner is not None:
-            self._over_s += seconds
-            done = log.referee.deal.phase is Phase.DONE or log.fouls
-            if (done and not self._anyone_behind()) or self._over_s > FAREWELL_S:
-                self._finish()
-        elif machine.seat is None:
-            silence_s = min(self.room.absent().get(other, 0) for other in others)
-            if silence_s > max(machine.conduct.patience_s, OVERRUN_S):
-                machine.ended = Ended(Outcome.STOPPED, "The table has stopped answering.")
-
-    def _anyone_behind(self) -> bool:
-        """Whether a machine that may be listening may still need something that we hold."""
-        if self._machine.seat is None:
-            return False
-        ours = what_we_have(self._machine.chain)
-        # Just after a restart nobody has been heard yet, and nobody counts as absent.
-        unheard = [m for m in self.room.others if not self.room.status(m)]
-        listeners = {*self.room.heard_directly(), *unheard} - self.room.absent().keys()
-        theirs = [self._progress.get(machine) for machine in listeners]
-        return any(
-            not have or have.history != ours.history or len(have.convicted) < len(ours.convicted)
-            for have in theirs
-        )
-
-    def _finish(self) -> None:
-        log = self._machine.chain.head
-        match = log.referee.match
-        winner = match.winner or 0
-        text = f"{log.charter.players[winner].name} wins with {match.totals[winner]}."
-        self._machine.ended = Ended(Outcome.FINISHED, text)
-
     def _update(self, event: Event | None) -> Update:
         if self._view is None or self._view.question != self._turns.question:
             self._view = showing.game_view(self._machine, self._turns, self._last_opened)
-        return Update(event, game=self._view, room=self._room_view())
+        parts = self._machine, self.room, self._manners, self._turns
+        room = showing.room_view(*parts, self._ballot.poll(), self._clocks_run())
+        return Update(event, game=self._view, room=room)
 
     def _show(self, update: Update) -> None:
         self._shown = update
         self._machine.out.updates.append(update)
-
-    def _room_view(self) -> RoomView:
-        machine, room, own = self._machine, self.room, self._manners.own
-        log, absent, running = machine.chain.head, room.absent(), self._clocks_run()
-        charter, pauser = log.charter, self._manners.pauser
-        statuses = {seat: room.status(other) for other, seat in room.others.items()}
-        away = [seat for seat, status in statuses.items() if status and status.manner.away]
-        may_ask = machine.seat is None and not machine.conduct.watching and not own.wants_seat
-        return RoomView(
-            tuple(Absence(room.others[m], int(seconds)) for m, seconds in absent.items()),
-            len(room.others) - len(absent),
-            tuple(sorted([*away, machine.seat] if own.away and machine.seat is not None else away)),
-            None if pauser is None else charter.players[pauser].name,
-            self._turns.timer(running),
-            self._turns.next_hand(running),
-            self._ballot.poll(),
-            tuple(foul.accusation for foul in log.fouls.values()),
-            may_ask and len(charter.people) < len(charter.players),
-            own.wants_seat,
-            len(room.visiting()),
-        )
-
-
-def _coarse(room: RoomView) -> RoomView:
-    """With whole seconds on the clocks, so that a running clock makes one update a second."""
-
-    def rounded(clock: Countdown | None) -> Countdown | None:
-        return clock and replace(clock, left_s=math.ceil(clock.left_s))
-
-    if not (room.timer or room.next_hand):
-        return room
-    return replace(room, timer=rounded(room.timer), next_hand=rounded(room.next_hand))

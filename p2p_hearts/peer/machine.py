@@ -8,9 +8,6 @@ from p2p_hearts.peer.keyring import Keyring
 from p2p_hearts.peer.view import Ended
 from p2p_hearts.table.chain import Chain
 
-BEAT_S = 0.5
-QUIET_BEAT_S = 1.0
-
 
 @dataclass(frozen=True)
 class Conduct:

@@ -11,7 +11,7 @@ from p2p_hearts.peer.effects import Effects, Memo, Restarted, Signed
 from p2p_hearts.peer.game import Game
 from p2p_hearts.peer.hosting import Host, Plan
 from p2p_hearts.peer.joining import Guest
-from p2p_hearts.peer.machine import BEAT_S, QUIET_BEAT_S, Machine
+from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Have, Records, Signatures, read_message
 from p2p_hearts.peer.view import Fraud, LobbyView, Update
 from p2p_hearts.table.charter import Charter, read_signed
@@ -22,6 +22,8 @@ from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Malformed
 
+BEAT_S = 0.5
+QUIET_BEAT_S = 1.0
 MESSAGES_PER_SECOND = 500
 CATCH_UP_BYTES_PER_SECOND = 2 * 1024 * 1024
 STRANGER_S = 15

@@ -1,14 +1,27 @@
 """Making the snapshots of peer/view.py from a machine's state."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.peer.drafts import spread_bots
 from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.manners import Manners
 from p2p_hearts.peer.messages import Roster
+from p2p_hearts.peer.room import Room
 from p2p_hearts.peer.turns import Turns
-from p2p_hearts.peer.view import GameView, LobbyView, PlayerView, Stage
+from p2p_hearts.peer.view import (
+    Absence,
+    Countdown,
+    GameView,
+    LobbyView,
+    PlayerView,
+    Poll,
+    RoomView,
+    Stage,
+)
 from p2p_hearts.rules import Hand, SeatView
 from p2p_hearts.table.charter import Charter, fingerprint, read_rules
 from p2p_hearts.table.deal import Phase
@@ -82,6 +95,41 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
         Checked(*map(sum, counts)),
         _warnings(players),
     )
+
+
+def room_view(
+    machine: Machine, room: Room, manners: Manners, turns: Turns, poll: Poll | None, running: bool
+) -> RoomView:
+    """`running` says whether the clocks are."""
+    log, absent, own = machine.chain.head, room.absent(), manners.own
+    charter, pauser = log.charter, manners.pauser
+    statuses = {seat: room.status(other) for other, seat in room.others.items()}
+    away = [seat for seat, status in statuses.items() if status and status.manner.away]
+    may_ask = machine.seat is None and not machine.conduct.watching and not own.wants_seat
+    return RoomView(
+        tuple(Absence(room.others[m], int(seconds)) for m, seconds in absent.items()),
+        len(room.others) - len(absent),
+        tuple(sorted([*away, machine.seat] if own.away and machine.seat is not None else away)),
+        None if pauser is None else charter.players[pauser].name,
+        turns.timer(running),
+        turns.next_hand(running),
+        poll,
+        tuple(foul.accusation for foul in log.fouls.values()),
+        may_ask and len(charter.people) < len(charter.players),
+        own.wants_seat,
+        len(room.visiting()),
+    )
+
+
+def coarse(room: RoomView) -> RoomView:
+    """With whole seconds on the clocks, so that a running clock makes one update a second."""
+
+    def rounded(clock: Countdown | None) -> Countdown | None:
+        return clock and replace(clock, left_s=math.ceil(clock.left_s))
+
+    if not (room.timer or room.next_hand):
+        return room
+    return replace(room, timer=rounded(room.timer), next_hand=rounded(room.next_hand))
 
 
 def _players(charter: Charter) -> tuple[PlayerView, ...]:

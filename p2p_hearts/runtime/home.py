@@ -4,11 +4,10 @@ import contextlib
 import getpass
 import os
 import secrets
-import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
+from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 IDENTITY_MAGIC = b"p2p-hearts identity\n\x00\x01"
@@ -87,38 +86,3 @@ def latest_first(folder: Path, pattern: str) -> list[Path]:
         with contextlib.suppress(OSError):
             dated.append((path.stat().st_mtime_ns, path))
     return [path for _, path in sorted(dated, reverse=True)]
-
-
-def open_privately(path: Path, mode: str) -> BinaryIO:
-    """Unbuffered, and readable by its owner only. On Windows the user's profile does that."""
-    return open(path, mode + "b", buffering=0, opener=lambda p, flags: os.open(p, flags, 0o600))  # type: ignore[return-value]
-
-
-def write_through(file: BinaryIO, data: bytes) -> None:
-    """Returns only when all of it is on the disk."""
-    rest = memoryview(data)
-    while rest:
-        rest = rest[file.write(rest) :]
-    os.fsync(file.fileno())
-    if sys.platform == "darwin":  # where fsync stops at the drive's cache
-        import fcntl
-
-        with contextlib.suppress(OSError):
-            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
-
-
-def replace_privately(path: Path, data: bytes) -> None:
-    """The file appears whole or not at all."""
-    draft = path.with_name(path.name + ".new")
-    try:
-        with open_privately(draft, "w") as file:
-            write_through(file, data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    with contextlib.suppress(OSError):  # Windows cannot open a folder, and has no need to
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -9,14 +9,8 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from p2p_hearts.peer.effects import Signed
-from p2p_hearts.runtime.home import (
-    FileTrouble,
-    Home,
-    latest_first,
-    open_privately,
-    replace_privately,
-    write_through,
-)
+from p2p_hearts.runtime.disk import open_privately, replace_privately, write_through
+from p2p_hearts.runtime.home import FileTrouble, Home, latest_first
 from p2p_hearts.runtime.journal_format import HEADER, Page, Sitting, read_pages, write_page
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, Kind, Record

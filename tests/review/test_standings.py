@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.review import league
+from p2p_hearts.review import standings_output
 from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import QUEEN_OF_SPADES
 from p2p_hearts.table.deal import Phase
@@ -122,8 +122,8 @@ def test_csv_holds_only_the_table(run):
 
 def test_a_name_stays_text_and_in_its_column():
     hostile = standings([("file", renamed(checked(true_game()), *HOSTILE))])
-    league.write_csv(hostile, out := io.StringIO())
+    standings_output.write_csv(hostile, out := io.StringIO())
     names = {row["name"] for row in csv.DictReader(io.StringIO(out.getvalue()))}
     assert names == {HOSTILE[0], "'=1+1", HOSTILE[2]}
-    rows = league.as_sections(hostile)[0].table()
+    rows = standings_output.as_sections(hostile)[0].table()
     assert len({len(row.replace("王小明", "6 wide")) for row in rows}) == 1

@@ -6,7 +6,7 @@ from functools import partial
 
 from p2p_hearts.console import words
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.drawing.form import Form, RulesDraft
+from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.keys import Binding, dispatch, edited
 from p2p_hearts.console.drawing.reader import Page, Reader
 from p2p_hearts.console.drawing.sheet import dealt_lines, score_lines, trick_lines
@@ -15,6 +15,7 @@ from p2p_hearts.console.help import help_pages
 from p2p_hearts.console.lessons import Teacher
 from p2p_hearts.console.link import Hint, Table
 from p2p_hearts.console.look import PACES, Look
+from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.screen import board
 from p2p_hearts.console.screen.lobby import Lobby
 from p2p_hearts.console.screen.scene import Scene, draw_scene

@@ -1,0 +1,42 @@
+"""Writing secrets: readable by their owner only, and on the disk before the call returns."""
+
+import contextlib
+import os
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+
+def open_privately(path: Path, mode: str) -> BinaryIO:
+    """Unbuffered, and readable by its owner only. On Windows the user's profile does that."""
+    return open(path, mode + "b", buffering=0, opener=lambda p, flags: os.open(p, flags, 0o600))  # type: ignore[return-value]
+
+
+def write_through(file: BinaryIO, data: bytes) -> None:
+    """Returns only when all of it is on the disk."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":  # where fsync stops at the drive's cache
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+
+
+def replace_privately(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(path.name + ".new")
+    try:
+        with open_privately(draft, "w") as file:
+            write_through(file, data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):  # Windows cannot open a folder, and has no need to
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
