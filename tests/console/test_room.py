@@ -130,6 +130,13 @@ def test_the_poll_names_the_charge_and_takes_an_answer(key, forgive):
     assert "You agreed. Waiting for Di." in player.look()
 
 
+def test_the_poll_can_be_answered_while_a_bot_minds_the_seat():
+    player = scenes.poll(SMALL, Look())
+    player.press("b")
+    player.press("g")
+    assert player.table.sent[-2:] == [commands.StepAway(False), commands.GoOn()]
+
+
 def test_fraud_stays_on_the_screen():
     player = scenes.playing(SMALL, Look())
     accusation = Accusation(1, 1, 4, "Bo played the 4♥ but could not prove that it was legal.")

@@ -106,8 +106,8 @@ class TableScreen:
         scene.turn.refusal = ""
         if scene.minded:
             self._send(StepAway(False))
-            if key != "c-c":
-                return
+            dispatch(self._bindings(), key)
+            return
         if dispatch(self._bindings(), key):
             return
         if scene.talk.draft is not None:
@@ -129,7 +129,8 @@ class TableScreen:
             ]
         leave = Binding("c-c", "" if follower.won else "leave", self._ask_to_leave)
         if scene.minded:
-            return [Binding("any key", "take your seat back", lambda: None), leave]
+            back = Binding("any key", "take your seat back", lambda: None)
+            return [*self._poll_keys(), back, leave]
         if scene.panel:
             again = ("?", "tab", "l") if isinstance(scene.panel, Reader) else ()
             return [*scene.panel.bindings(), *(Binding(k, "", self._close) for k in again), leave]
