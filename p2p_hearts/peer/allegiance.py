@@ -22,9 +22,11 @@ def should_follow(machine: Machine, room: Room, charter: Charter, place: int) ->
     if 2 * len(staying) >= len(before.charter.people):
         return True
     # A few cannot take the game with them while anyone else is still playing it.
-    game = machine.chain.head.charter.game
+    if rivals and machine.seat is not None:
+        return False
+    games = [log.charter.game for log in (before, *rivals)]
     statuses = [room.status(other) for other in room.others if other not in staying]
-    if any(status and status.game == game for status in statuses):
+    if any(status and status.game in games for status in statuses):
         return False
     return machine.seat is None or (bool(staying) and machine.now > SILENCE_S)
 

@@ -1,13 +1,14 @@
 """One machine's part in a change of players: voting, signing, and giving up on who will not.
 
-A machine makes no entry while its vote is out. When it sees the same vote from everyone in the
+A machine makes no entry while it votes in company. When it sees the same vote from everyone in the
 next charter it signs, and from then on it is bound: the old log is over for it. It passes on the
-votes that it saw, so a voter who shows different faces cannot part those who stay.
+votes that it saw, so a voter who tells it one thing and the others another cannot part them.
 """
 
 from p2p_hearts.peer import motions
 from p2p_hearts.peer.drafts import Drafts
-from p2p_hearts.peer.keyring import Person, sharing_keys
+from p2p_hearts.peer.faces import Faces
+from p2p_hearts.peer.keyring import sharing_keys
 from p2p_hearts.peer.lookout import OVERRUN_S, Lookout, Trouble
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Motion, Stance, Status, Votes
@@ -33,15 +34,16 @@ class Ballot:
         self.lookout = Lookout(machine, room)
         self._motion: Motion | None = None
         self._vote: Motion | None = None
-        self._voted_for: Motion | None = None  # the last vote, while it may be in flight
+        self._voted_for: Motion | None = None  # the last vote, while we would keep our word
         self._voted_at = 0.0
-        self._proofs: dict[object, Votes] = {}  # by the charter, or the double face, that they show
-        self._faces: dict[bytes, Person] = {}
+        self._proofs: dict[object, Votes] = {}  # by the charter, or the shared key, that they show
+        self._faces = Faces()
         self._consent: set[int] | None = None  # whom we have agreed to go on without
         self._bound: set[int] | None = None
         self._given_up: set[int] = set()
         self._forgives = False
         self._voting_s = self._signing_s = 0.0
+        self._dissent_s: dict[tuple[bytes, int], float] = {}  # by machine and round
         previous = drafts.latest.terms.previous if drafts.latest else None
         if previous and previous.game == self._log.charter.game and machine.seat is not None:
             self._bound = {departure.seat for departure in previous.departures}
@@ -50,8 +52,15 @@ class Ballot:
 
     @property
     def holding(self) -> bool:
-        """Whether this machine must make no entry just now."""
-        return self._consent is not None
+        """Whether this machine must make no entry just now.
+
+        Not for a vote that no other stayer shares: a lie told only to us would make us the staller.
+        """
+        vote = self._voted_for
+        if self._bound is not None or self._consent is None or not (vote and vote.departures):
+            return self._bound is not None or self._consent is not None
+        stances, stayers = self._stances(), set(self._room.others.values()) - _leaving(vote)
+        return not stayers or any(stances[seat].vote for seat in stayers & stances.keys())
 
     @property
     def stance(self) -> Stance:
@@ -87,11 +96,11 @@ class Ballot:
         """Someone has signed on the strength of our vote. Then we keep our word."""
         opened = [self._room.open(presence) for presence in votes.presences]
         statuses = [each for each in opened if each and each.game == self._log.charter.game]
-        if self._voted_for and len(statuses) == len(opened):
+        if len(statuses) == len(opened):
             self._sign(votes, statuses)
 
     def beat(self) -> None:
-        for votes in self._proofs.values():
+        for votes in (*self._proofs.values(), *self._faces.proofs.values()):
             self._machine.out.send(self._room.neighbours, votes)
 
     def poll(self) -> Poll | None:
@@ -122,7 +131,8 @@ class Ballot:
         troubles = self.lookout.troubles(end)
         if not troubles and self._bound is None:
             self._given_up.clear()
-        for seat in self._given_up | (self._bound or set()):
+        two_faced = {seat for m, seat in self._room.others.items() if m in self._faces.proofs}
+        for seat in self._given_up | two_faced | (self._bound or set()):
             troubles.setdefault(seat, Trouble(Cause.LOST, float("inf")))
         referee = self._log.referee
         between_hands = referee.deal.phase is Phase.SHARE and not referee.entered and about_to_share
@@ -153,23 +163,39 @@ class Ballot:
             self._withdraw()
             return
         self._voted_for, self._voted_at = vote, self._machine.now
-        if dissenters := self._dissenters(vote):
-            self._voting_s += seconds
-            if vote.newcomer and self._voting_s > NEWCOMER_WAIT_S:
-                self._give_up_on({vote.newcomer})
-            elif self._voting_s > VOTE_WAIT_S:
-                self._give_up_on(set(dissenters))
+        self._voting_s += seconds
+        if vote.newcomer and self._voting_s > NEWCOMER_WAIT_S:
+            self._give_up_on({vote.newcomer})
+        elif dissenters := self._dissenters(vote):
+            self._wait_for(dissenters, vote, seconds if vote.departures else 0)
         elif draft := self._count_votes(vote):
             self._signing_s += seconds
             if self._signing_s > OVERRUN_S:
                 self._give_up_on(self._drafts.unsigned_by(draft))
 
+    def _wait_for(self, dissenters: list[bytes], vote: Motion, seconds: float) -> None:
+        """The wait adds up over a round, so making the vote lapse now and then gains nothing."""
+        waited = {place: s for place, s in self._dissent_s.items() if place[1] == vote.rounds}
+        for machine in dissenters:
+            waited[machine, vote.rounds] = waited.get((machine, vote.rounds), 0) + seconds
+        self._dissent_s = waited
+        # A trouble that only we may have been shown is no ground for leaving half of the others.
+        plain = {self._room.others[m] for m in self._room.absent()} | self._log.cheats()
+        outvoted = 2 * len(dissenters) > len(self._voters(vote))
+        if _leaving(vote) & plain or self._bound is not None or not outvoted:
+            self._give_up_on({m for m in dissenters if waited[m, vote.rounds] > VOTE_WAIT_S})
+
     def _withdraw(self) -> None:
-        """Our vote may still be in flight, so play on only once the others have dropped theirs."""
+        """Our vote may still be in flight, so play on only once the others have dropped theirs.
+
+        Someone may yet be shown it and sign, so we stand by it until its round closes.
+        """
         if self._bound is None and self._motion is None:
             others_voting = any(stance.vote for stance in self._stances().values())
             if not others_voting or self._machine.now - self._voted_at > WITHDRAWAL_S:
-                self._consent, self._voted_for, self._forgives = None, None, False
+                self._consent, self._forgives = None, False
+                if self._voted_for and self._voted_for.rounds != self._log.referee.round:
+                    self._voted_for = None
 
     def _voters(self, motion: Motion) -> list[bytes]:
         """Everyone else in the charter that the motion leads to."""
@@ -198,12 +224,13 @@ class Ballot:
             and all(status.stance.vote == motion for status in statuses)
             and sorted(p.machine for p in people) == sorted([me, *self._voters(motion)])
         )
-        two_faced = {p.machine for p in people if self._faces.setdefault(p.machine, p) != p}
-        if spoilers := (two_faced | sharing_keys(people if complete else ())) - {me}:
+        self._faces.compare(zip(people, votes.presences, strict=True), self._room.neighbours)
+        if motion is None or not complete:
+            return None
+        two_faced = self._faces.proofs.keys() & {person.machine for person in people}
+        if spoilers := (two_faced | sharing_keys(people)) - {me}:
             self._pass_on(frozenset(spoilers), votes)
             self._give_up_on(spoilers)
-            return None
-        if motion is None or not complete:
             return None
         forgiven = all(status.stance.forgives for status in statuses)
         draft = motions.draw_up(self._machine.chain.logs, motion, people, forgiven)

@@ -6,17 +6,59 @@ import pytest
 
 from p2p_hearts.peer import commands, motions
 from p2p_hearts.peer.hosting import Plan
-from p2p_hearts.peer.messages import Motion
+from p2p_hearts.peer.messages import (
+    MAX_STATUS_BYTES,
+    Motion,
+    Presence,
+    Records,
+    Signatures,
+    Status,
+    Votes,
+    read_message,
+    write_message,
+)
 from p2p_hearts.peer.view import Fraud, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Departure
 from p2p_hearts.table.events import Cause
+from p2p_hearts.wire.codec import decode, encode
 from tests.peer.party import PERSON, finish, question, until, until_played
 from tests.sim import hostile
 
 
 def turn_bad(kind, node):
     kind(node, None).target = "from now on"
+
+
+def retold(node, presence, change):
+    status = change(decode(Status, presence.status, MAX_STATUS_BYTES))
+    return hostile.signed_status(node, presence, encode(status))
+
+
+def lie(node, change, keeps_back=lambda message: False):
+    """`change(receiver, status)` gives the status that the node shows to that receiver."""
+
+    def hostility(receiver, data):
+        message = read_message(data)
+        if isinstance(message, Presence) and message.machine == node.me:
+            return [write_message(retold(node, message, lambda status: change(receiver, status)))]
+        return [] if keeps_back(message) else [data]
+
+    node.hostility = hostility
+
+
+def standing(status, **stance):
+    return replace(status, stance=replace(status.stance, **stance))
+
+
+def vote_of(node):
+    return node.peer.game.room.status(node.me).stance.vote
+
+
+def all_stay_to_the_end(world, honest):
+    found = finish(world, honest)
+    assert all({node.me for node in honest} <= set(part.charter.people) for part in found.parts)
+    return found
 
 
 def test_telling_one_machine_that_you_left_does_not_make_it_the_staller(world):
@@ -34,8 +76,86 @@ def test_a_voter_with_two_faces_cannot_part_those_who_stay(world, kind):
     honest = [node for node in nodes if node not in (leaver, liar)]
     turn_bad(kind, liar)
     leaver.send(commands.Leave())
-    for part in finish(world, honest).parts:
-        assert {node.me for node in honest} <= set(part.charter.people)
+    all_stay_to_the_end(world, honest)
+
+
+@pytest.mark.parametrize(("think_s", "timer"), [(5, "play-timer=15"), (200, "play-timer=0")])
+def test_telling_one_machine_that_you_have_signed_does_not_part_it_from_the_rest(
+    world, think_s, timer
+):
+    ada, bo, cy, liar = world.table(4, ["hands=1", timer])
+    until_played(world, ada, 2)
+    world.think_s = lambda: think_s
+    lie(liar, lambda receiver, status: standing(status, bound=receiver is ada))
+    until(world, lambda: vote_of(ada))
+    world.wait(200)
+    world.think_s = lambda: 0.05
+    assert len(all_stay_to_the_end(world, [ada, bo, cy]).parts) == 1
+
+
+def test_a_second_face_that_one_voter_has_seen_is_shown_to_all(world):
+    *honest, liar, gone = world.table(5, ["seats=5", "hands=1"])
+    until_played(world, gone, 4)
+    gone.kill()
+    lie(
+        liar,
+        lambda _, status: standing(status, vote=None, bound=False),
+        keeps_back=lambda message: isinstance(message, Votes | Signatures),
+    )
+    until(world, lambda: all(map(vote_of, honest)))
+    other = replace(liar.keys, sitting=bytes(32)).person
+    face = retold(liar, liar.peer.game.room.presence(liar.me), lambda s: replace(s, person=other))
+    honest[0].deliver(liar.me, write_message(Votes((face,))))
+    world.wait(1)
+    lie(liar, lambda _, status: status)
+    all_stay_to_the_end(world, honest)
+
+
+def test_votes_that_are_shown_late_to_one_machine_bind_all_or_none(world):
+    ada, bo, liar = seated = world.table(3, ["hands=2"])
+    until_played(world, ada, 2)
+    visitor = world.pair(world.add(), ada)
+    until(world, lambda: visitor.peer.game)
+    ballot = visitor.peer.game._ballot
+    ballot._second, ballot.receive = lambda: None, lambda votes: None
+    until(world, lambda: all(map(vote_of, seated)))
+    world.wait(1)
+    motion, room = vote_of(ada), visitor.peer.game.room
+    own = retold(visitor, room.presence(visitor.me), lambda status: standing(status, vote=motion))
+    votes = Votes((*(room.presence(node.me) for node in seated), own))
+    lie(liar, lambda receiver, status: standing(status, vote=motion) if receiver is ada else status)
+    lie(visitor, lambda to, s: replace(s, manner=replace(s.manner, wants_seat=to is ada)))
+    until(world, lambda: bo.peer.machine.seat in ada.chain.head.referee.entered)
+    ada.deliver(visitor.me, write_message(votes))
+    world.wait(1)
+    visitor.kill()
+    assert len(all_stay_to_the_end(world, [ada, bo]).parts) > 1
+
+
+def test_making_the_poll_lapse_now_and_then_does_not_hold_it_up_for_ever(world):
+    ada, bo, liar, gone = world.table(4, ["hands=1"])
+    until_played(world, ada, 4)
+    gone.kill()
+    liar.peer.game._ballot.tick = lambda *_: None
+    lie(liar, lambda _, status: replace(status, misses=()) if world.now % 100 > 98 else status)
+    until(world, lambda: ada.events(Reseated) and bo.events(Reseated), limit_s=300)
+    assert set(ada.chain.head.charter.people) == {ada.me, bo.me}
+
+
+def test_a_dropped_player_cannot_outbid_the_charter_that_dropped_them(world):
+    *honest, liar = world.table(4, ["hands=1"])
+    until_played(world, liar, 4)
+    liar.kill()
+    log = liar.chain.head
+    end, seats = log.referee.round - 2, sorted(node.peer.machine.seat for node in honest)
+    gone = tuple(Departure(seat, Cause.LOST, 26) for seat in seats)
+    motion = Motion(end, log.referee.rounds[end].history, gone, None)
+    liar.peer._drafts.sign(motions.draw_up(liar.chain.logs, motion, [liar.keys.person], False))
+    alone = write_message(Records((liar.peer._drafts.take_completed(),), more=False))
+    until(world, lambda: any(node.events(Reseated) for node in honest))
+    first = next(node for node in honest if node.events(Reseated))
+    first.deliver(liar.me, alone)
+    all_stay_to_the_end(world, honest)
 
 
 def test_claiming_to_have_signed_buys_no_new_deal(world):
