@@ -17,7 +17,10 @@ def main() -> int:
     steps = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "--quiet", "."],
-        *(["mypy", "--strict", "--platform", system] for system in ("linux", "win32", "darwin")),
+        *(
+            ["mypy", "--strict", "--platform", system, "--cache-dir", f".mypy_cache/{system}"]
+            for system in ("linux", "win32", "darwin")
+        ),
         ["lint-imports"],
         ["pytest", "-q", "-rsfE", "-n", "auto", "--dist", "worksteal", *tier, *for_pytest],
     ]

@@ -37,6 +37,7 @@ def test_the_manuals_engine_plays_in_the_arena():
 
 
 @pytest.mark.parametrize("broken", [False, True])
+@pytest.mark.slow
 def test_an_engine_sits_at_a_real_table(broken):
     engine = python("print('hello')") if broken else example_engine()
     done = run("play", "--engine", engine, "--rule", "to=1", "--json")

@@ -14,7 +14,8 @@ KEYS = {"enter": "\r", "escape": "\x1b", "tab": "\t", "c-c": "\x03", "space": " 
 KEYS |= {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"}
 PROGRAM = (sys.executable, "-c", "import sys, p2p_hearts.cli.main as m; sys.exit(m.main())")
 _ADOPT_TERMINAL = (
-    "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "import fcntl, os, signal, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "signal.signal(signal.SIGHUP, signal.SIG_DFL); "  # which `nohup pytest` would leave ignored
     "os.execv(sys.argv[1], sys.argv[1:])"
 )
 _DEADLINE_S = 90

@@ -99,6 +99,7 @@ def assert_restored(terminal):
 @pytest.mark.parametrize(
     "act", [by_keys, by_mouse, pytest.param(by_typing, marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_a_whole_game_is_played_from_the_start_screen(act, settings):
     with settings.open("a", encoding="utf-8") as file:
         file.write('level = "easy"\nrules = ["hands=2"]\n')
@@ -188,6 +189,7 @@ def test_a_crash_restores_the_terminal_and_tells_the_way_back():
 @pytest.mark.parametrize(
     ("arguments", "sign"), [((), "Play against"), (("play", *ONE_HAND), "Transcript")]
 )
+@pytest.mark.slow
 def test_sigterm_ends_the_first_screen_and_the_last(arguments, sign):
     with Emulator(*arguments) as terminal:
         if arguments:

@@ -51,6 +51,7 @@ def test_no_table():
         refused(run("join", code, "--at", at, "--auto", "--json"), 3, "doctor")
 
 
+@pytest.mark.slow
 def test_a_wrong_code_and_stray_bytes_get_nowhere_and_the_game_goes_on(start):
     host = start("host", "--bots", 2, "--rule", "hands=1")
     code, address = TableCode.parse(host.code), ("127.0.0.1", host.wait("table")["port"])

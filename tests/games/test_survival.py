@@ -127,6 +127,7 @@ def test_a_seat_runs_once_and_survives_a_kill_and_a_torn_journal(start, home):
     assert not list((home / "journals").iterdir())
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_seat_before_it_sends_anything_unrecorded(start, tmp_path):
     resource = pytest.importorskip("resource", reason="file size limits are POSIX")
 

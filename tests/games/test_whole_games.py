@@ -49,6 +49,7 @@ def test_four_terminals_with_one_home_and_no_names_play_on_loopback(
     assert not list((home / "journals").iterdir())
 
 
+@pytest.mark.slow
 def test_two_people_each_run_a_bot_and_a_spectator_keeps_the_transcript(start):
     host = start("host", "--bots", 2, "--rule", "hands=1", "--name", "Ada", "--spectators")
     watcher = start("watch", host.code, "--name", "Eve")

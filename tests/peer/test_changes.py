@@ -182,6 +182,7 @@ def test_fraud_stops_every_honest_screen_and_the_rest_go_on(world, kind, words):
         assert found.match.winner is not None
 
 
+@pytest.mark.slow
 def test_one_seat_cannot_take_the_game_with_it(world):
     nodes = world.table(3, ["hands=1"], replace(AUTO, patience_s=600), bots=0)
     hasty = world.pair(world.add(conduct=replace(AUTO, patience_s=4)), nodes[0])

@@ -80,6 +80,7 @@ def test_a_voter_with_two_faces_cannot_part_those_who_stay(world, kind):
 
 
 @pytest.mark.parametrize(("think_s", "timer"), [(5, "play-timer=15"), (200, "play-timer=0")])
+@pytest.mark.slow
 def test_telling_one_machine_that_you_have_signed_does_not_part_it_from_the_rest(
     world, think_s, timer
 ):

@@ -117,6 +117,7 @@ def test_the_screen_answers_while_the_coach_thinks():
             assert re.search(rf"(?s)trick {trick} .*Coach: {words}", player.press("c"))
 
 
+@pytest.mark.slow
 def test_the_coach_offers_people_a_card_that_they_held():
     chapter = story_of().chapters[1]
     marks, plays = coach(chapter), chapter.scored.public.plays
