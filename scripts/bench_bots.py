@@ -5,6 +5,7 @@ The expert's time is counted in CPU seconds here, so that a busy machine does no
 
 import argparse
 import os
+import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ import numpy as np
 import pyspiel
 
 from p2p_hearts.bots import Bot, make_bot
-from p2p_hearts.bots.arena import Contest, hold
+from p2p_hearts.bots.arena import Contest, hold, play_hand
 from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.network import WEIGHTS, Network
 from p2p_hearts.bots.expert.player import ExpertBot
@@ -26,7 +27,7 @@ from p2p_hearts.bots.expert.worlds import Worlds
 from p2p_hearts.bots.tally import Tally
 from p2p_hearts.cli.arena import report
 from p2p_hearts.cli.progress import Progress
-from p2p_hearts.rules import Card, SeatView
+from p2p_hearts.rules import Card, Match, Rules, SeatView
 
 # One seat is about to end the game, and the other three could each still win it.
 LAST_HAND_TOTALS = (92, 60, 64, 68)
@@ -93,10 +94,31 @@ def ismcts() -> Iterator[Bot]:
     yield Ismcts()
 
 
+def time_moves(think_s: float, hands: int) -> None:
+    """On the wall clock, as at a table."""
+    bot, times_s = make_bot("expert", think_s), []
+
+    def timed(view: SeatView, choose=bot.choose_play) -> Card:
+        started = time.monotonic()
+        card = choose(view)
+        times_s.append(time.monotonic() - started)
+        return card
+
+    bot.choose_play = timed
+    for number in range(hands):
+        play_hand([bot] * 4, Match(Rules(), (), number), random.Random(number))
+    over = sum(each > think_s for each in times_s)
+    print(f"Of {len(times_s)} plays, {over} overran; the longest took {max(times_s):.3f} s.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("opponent", help="ismcts, network (the same weights, no search), or a checkpoint's file")
+    add(
+        "opponent",
+        help="ismcts, network (the same weights, no search), a checkpoint's file, "
+        "or clock (times the plays)",
+    )
     add("--weights", type=Path, default=WEIGHTS, help="the expert's (default: those shipped)")
     add("--think", type=float, default=0, help="the expert's CPU seconds for a move (default 0)")
     add("--hands", type=int, default=1500)
@@ -104,6 +126,9 @@ def main() -> None:
     add("--endings", action="store_true", help=f"play games out from {LAST_HAND_TOTALS} instead")
     add("--workers", type=int, default=os.cpu_count())
     args = parser.parse_args()
+    if args.opponent == "clock":
+        time_moves(args.think, args.hands)
+        return
     named = {"ismcts": ismcts, "network": partial(expert, args.weights, 0)}
     opponent = named.get(args.opponent, partial(expert, Path(args.opponent), 0))
     contest = Contest(

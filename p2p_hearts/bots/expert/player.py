@@ -18,7 +18,7 @@ from p2p_hearts.bots.reading import Reading
 from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, Rules, SeatView
 
 _MOST_CANDIDATES = 4
-_SLIGHTEST_CHANCE = 0.005
+_SLIGHTEST_CHANCE = 0.002
 
 
 class ExpertBot:
