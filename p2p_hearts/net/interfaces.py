@@ -2,6 +2,7 @@
 
 import socket
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from ipaddress import IPv4Address, IPv4Interface
 
 import ifaddr
@@ -15,24 +16,26 @@ DEFAULT_PORTS = range(47447, 47479)
 GROUP = "239.255.72.84"
 _MAX_HOST_CHARS = 260
 
+parsed = lru_cache(maxsize=256)(IPv4Address)  # the same few addresses are heard all evening
+
 
 @dataclass(frozen=True)
 class Interface:
     name: str
     address: IPv4Interface
 
-    @property
+    @cached_property
     def ip(self) -> str:
         return str(self.address.ip)
 
-    @property
+    @cached_property
     def broadcast(self) -> str | None:
         """None on a point-to-point link, as a VPN often is."""
         network = self.address.network
         return str(network.broadcast_address) if network.prefixlen < 31 else None
 
     def holds(self, ip: str) -> bool:
-        return IPv4Address(ip) in self.address.network
+        return parsed(ip) in self.address.network
 
 
 def interfaces() -> list[Interface]:

@@ -2,13 +2,12 @@
 
 import contextlib
 from collections.abc import Container, Iterator
-from ipaddress import IPv4Address
 
 import zmq
 
 from p2p_hearts.net import frames, limits
 from p2p_hearts.net.contact import PULSE_EVERY_S, Contact
-from p2p_hearts.net.interfaces import Interface
+from p2p_hearts.net.interfaces import Interface, parsed
 from p2p_hearts.net.notice import Address
 from p2p_hearts.wire.codec import Malformed
 
@@ -117,7 +116,7 @@ class Mesh:
 
     def _reaches(self, ip: str) -> bool:
         try:
-            address = IPv4Address(ip)
+            address = parsed(ip)
         except ValueError:
             return False
         if address.is_multicast or address.is_unspecified:

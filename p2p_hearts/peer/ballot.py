@@ -126,8 +126,8 @@ class Ballot:
 
     def _move(self, about_to_share: bool) -> tuple[Motion | None, dict[int, Trouble]]:
         cheats = self._log.cheats()
-        stances = {seat: each for seat, each in self._stances().items() if seat not in cheats}
-        end = motions.common_end(self._log, stances)
+        stances = self._stances().items() if cheats else ()
+        end = motions.common_end(self._log, {s: each for s, each in stances if s not in cheats})
         troubles = self.lookout.troubles(end)
         if not troubles and self._bound is None:
             self._given_up.clear()
@@ -190,7 +190,8 @@ class Ballot:
 
         Someone may yet be shown it and sign, so we stand by it until its round closes.
         """
-        if self._bound is None and self._motion is None:
+        voted = self._consent is not None or self._voted_for
+        if voted and self._bound is None and self._motion is None:
             others_voting = any(stance.vote for stance in self._stances().values())
             if not others_voting or self._machine.now - self._voted_at > WITHDRAWAL_S:
                 self._consent, self._forgives = None, False

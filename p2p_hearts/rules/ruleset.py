@@ -51,11 +51,11 @@ class Rules:
 
     def words(self) -> tuple[str, ...]:
         """The one shortest list of words that `parse` reads as these rules."""
-        return tuple(rule.word(value) for rule, value in self._unusual())
+        return tuple(rule.word(value) for rule, value in self._unusual)
 
     def describe(self) -> tuple[str, ...]:
         """A sentence for each rule that differs from the standard game."""
-        return tuple(rule.describe(value) for rule, value in self._unusual())
+        return tuple(rule.describe(value) for rule, value in self._unusual)
 
     def as_dict(self) -> dict[str, Value]:
         return {rule.name: getattr(self, rule.attribute) for rule in HOUSE_RULES}
@@ -69,6 +69,7 @@ class Rules:
             if value is not None
         )
 
+    @cached_property
     def _unusual(self) -> list[tuple[HouseRule, Value]]:
         mine, usual = self.as_dict(), Rules().as_dict()
         return [

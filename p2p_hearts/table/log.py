@@ -17,6 +17,7 @@ class Log:
         self.referee = Referee(charter)
         self.fouls: dict[int, Foul] = {}  # by seat
         self._rounds: list[dict[int, Record]] = [{}]
+        self._closed: list[Record] = []  # of the closed rounds, in the transcript's order
         self._early: dict[tuple[int, int], Entry] = {}
 
     def offer(self, entry: Entry, settle: Settle = settle_now) -> list[Event] | None:
@@ -43,6 +44,7 @@ class Log:
             return None
         self._rounds[-1][entry.seat] = Record(Kind.ENTRY, entry.data)
         if referee.round == len(self._rounds):
+            self._closed += self.entries(referee.round - 1).values()
             self._rounds.append({})
         if foul and len(foul.evidence) == 1 and foul.evidence[0].contradicts(entry):
             # The refused entry proves nothing once its round is closed; the pair always will.
@@ -84,10 +86,12 @@ class Log:
         """This log's part of the transcript, cut after `rounds` if a later charter says so."""
         end = self.referee.round if rounds is None else rounds
         # Of the rounds left open, only a reveal is worth keeping: each seed in it is checked.
-        kept = end + (rounds is None and self.referee.deal.phase is Phase.REVEAL)
+        revealing = rounds is None and self.referee.deal.phase is Phase.REVEAL
+        dropped = sum(map(len, self._rounds[end:-1]))
         return [
             self.charter_record,
-            *(record for round in range(kept) for record in self.entries(round).values()),
+            *self._closed[: len(self._closed) - dropped],
+            *(self.entries(end).values() if revealing else ()),
             *map(evidence_record, self.fouls_within(end).values()),
         ]
 

@@ -28,6 +28,7 @@ class Seat:
         self._hand = 0
         self._seed = b""
         self._read: dict[Masked, Card] = {}
+        self._viewed: tuple[object, SeatView] | None = None
         self._stock = Stock()
 
     @property
@@ -53,19 +54,10 @@ class Seat:
 
     def view(self) -> SeatView:
         """Picked cards stay in the hand until the exchange is complete."""
-        deal = self.deal
-        dealt = self._cards(deal.dealt[self.seat]) if deal.dealt else []
-        received = self._cards(deal.received[self.seat]) if deal.received else []
-        passed = [dealt[i] for i in self._picks()]
-        held = {*dealt, *received}.difference(passed if received else ()) & deal.public.unplayed
-        return SeatView(
-            self.seat,
-            tuple(sorted(held)),
-            deal.public,
-            tuple(sorted(passed)),
-            tuple(sorted(received)),
-            self.referee.match.totals,
-        )
+        moment = self.referee.history, self._picks()
+        if self._viewed is None or self._viewed[0] != moment:
+            self._viewed = moment, self._look()
+        return self._viewed[1]
 
     def must_choose(self) -> bool:
         """Whether the open round's entry takes a decision by the player."""
@@ -109,6 +101,21 @@ class Seat:
         b = [group.scalar(other in held) for other in self.deal.allowed_with(card)]
         claim = self.deal.holding_claim(self.seat, card)
         return claim.prove(self.context, [self.x, *b], self.entropy, self._stock)
+
+    def _look(self) -> SeatView:
+        deal = self.deal
+        dealt = self._cards(deal.dealt[self.seat]) if deal.dealt else []
+        received = self._cards(deal.received[self.seat]) if deal.received else []
+        passed = [dealt[i] for i in self._picks()]
+        held = {*dealt, *received}.difference(passed if received else ()) & deal.public.unplayed
+        return SeatView(
+            self.seat,
+            tuple(sorted(held)),
+            deal.public,
+            tuple(sorted(passed)),
+            tuple(sorted(received)),
+            self.referee.match.totals,
+        )
 
     def _picks(self) -> tuple[int, ...]:
         if self.deal.picks:

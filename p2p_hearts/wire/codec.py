@@ -78,13 +78,13 @@ def _refuse_extension(code: int, data: bytes) -> None:
 
 
 def _flatten(value: Any) -> Any:
+    if value is None or type(value) in (bytes, int, bool, str):
+        return value
     if isinstance(value, enum.Enum):
         return value.value
     if isinstance(value, tuple):
         return [_flatten(item) for item in value]
-    if dataclasses.is_dataclass(value):
-        return [_flatten(getattr(value, field.name)) for field in dataclasses.fields(value)]
-    return value
+    return [_flatten(getattr(value, name)) for name in value.__dataclass_fields__]
 
 
 def _exactly(kind: type[T], value: Any, limit: Limit | None = None) -> T:
