@@ -23,7 +23,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 GALLERY = "tests/table/test_gallery.py::test_the_audit"
-PROOFS, CLAIMS = "tests/crypto/test_proof.py", "tests/crypto/test_claims.py"
+PROOFS, CLAIMS, SEALS = (f"tests/crypto/test_{name}.py" for name in ("proof", "claims", "seals"))
 CHEATS, LOG, TAMPERING, LEGALITY = (
     f"tests/table/test_{name}.py" for name in ("cheats", "log", "tampering", "legality")
 )
@@ -57,8 +57,8 @@ OTHERS = [
     ("table/checks.py", 'raise Refused(seat, f"sent the', 'return Obligation([], f"', CHEATS),
     ("rules/public.py", "card not in self.unplayed:", "False:", CHEATS),
     ("rules/public.py", "not self.plays and card != rules.opening_card:", "False:", CHEATS),
-    ("table/deal.py", "{card, *self.public.must_lack(card)}", "{card}", LEGALITY),
-    ("table/deal.py", "{self.rules.opening_card} if", "set() if", CHEATS),
+    ("table/deal.py", "self.public.must_lack(card)", "frozenset()", LEGALITY),
+    ("table/deal.py", "[self.rules.opening_card]", "", CHEATS),
     ("wire/codec.py", "shortest != data", "False", TAMPERING),
     ("crypto/group.py", "point == IDENTITY or in_group(point)", "True", PROOFS),
     ("crypto/proof.py", "secrets.randbits(_WEIGHT_BITS)", "1", PROOFS),
@@ -67,6 +67,11 @@ OTHERS = [
     ("crypto/proof.py", "*sides, commitments)", "*sides)", PROOFS),
     ("crypto/shuffle.py", "K, *decks,", "K,", CLAIMS),
     ("crypto/masking.py", 'b"".join(A), b"".join(S))', 'b"".join(A))', CLAIMS),
+    ("crypto/seals.py", '*hand, b"".join(C))', "*hand)", SEALS),
+    *(
+        ("crypto/proof.py", _EACH, f"{_EACH} if self.name != 'seal' or {kept}", SEALS)
+        for kept in (f"equation is not self.equations[{k}]" for k in range(3))
+    ),
     *(
         ("crypto/proof.py", _EACH, f"{_EACH} if self.name != {name!r} or {kept}", CLAIMS)
         for name, kept in [

@@ -1,1 +1,1 @@
-"""The group, one linear proof, masked cards, the shuffle and signatures. Knows no Hearts."""
+"""The group, one linear proof, masked cards, the shuffle, seals and signatures. Knows no Hearts."""

@@ -26,7 +26,7 @@ Deck = tuple[Masked, ...]
 
 
 def card_point(index: int) -> Point:
-    """The holding claim is sound only because nobody knows a relation among these points."""
+    """Proofs about a hand are sound only because nobody knows a relation among these points."""
     return group.nothing_up_the_sleeve("card", index)
 
 
@@ -52,13 +52,13 @@ def read_deck(data: bytes, size: int) -> Deck:
     return tuple(map(Masked, points[::2], points[1::2]))
 
 
-def _owns(X: Point) -> Equation:
+def owns(X: Point) -> Equation:
     return Equation([(1, X)], [Term(0, G)])
 
 
 def key_claim(X: Point) -> Claim:
     """Secret: x. Without it, a seat could choose its key so as to cancel the others'."""
-    return Claim("key", 1, [_owns(X)])
+    return Claim("key", 1, [owns(X)])
 
 
 def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Point]) -> Claim:
@@ -71,13 +71,13 @@ def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Poin
     folded = Equation(
         list(zip(w, S, strict=True)), [Term(0, A_i, w_i) for A_i, w_i in zip(A, w, strict=True)]
     )
-    return Claim("share", 1, [_owns(X), folded])
+    return Claim("share", 1, [owns(X), folded])
 
 
 def give_claim(X: Point, Y: Point, before: Deck, after: Deck) -> Claim:
     """Secrets: x, then a t for each card. The same cards have moved from key X to key Y."""
     minus_Y = group.subtract(IDENTITY, Y)
-    equations = [_owns(X)]
+    equations = [owns(X)]
     for t, (old, new) in enumerate(zip(before, after, strict=True), start=1):
         equations.append(Equation([(1, new.A)], [Term(t, G)]))
         equations.append(Equation([(1, old.B), (-1, new.B)], [Term(0, old.A), Term(t, minus_Y)]))
@@ -88,4 +88,4 @@ def holding_claim(X: Point, held: Masked, shown: Point | None, allowed: Sequence
     """Secrets: x, then a b for each allowed card. `held` is `shown` plus allowed cards only."""
     public = [(1, held.B)] if shown is None else [(1, held.B), (-1, shown)]
     hidden = [Term(0, held.A), *(Term(b, M) for b, M in enumerate(allowed, start=1))]
-    return Claim("holding", 1 + len(allowed), [_owns(X), Equation(public, hidden)])
+    return Claim("holding", 1 + len(allowed), [owns(X), Equation(public, hidden)])

@@ -47,51 +47,15 @@ class Context:
         return self.history, number(self.seat)
 
 
-class Stock:
-    """Nonces drawn ahead of need, each with its multiple of one point. None is handed out twice."""
-
-    def __init__(self) -> None:
-        self._ready: dict[Point, tuple[Scalar, Point]] = {}
-
-    def fill(self, points: Iterable[Point], entropy: Entropy) -> None:
-        for point in points:
-            if point not in self._ready:
-                k = group.random_scalar(entropy)
-                self._ready[point] = k, group.times(k, point)
-
-    def take(self, terms: Iterable[Term]) -> tuple[dict[int, Scalar], dict[Term, Point]]:
-        """The nonces that it has for these terms' secrets, and the terms that are then known."""
-        nonces, multiples = dict[int, Scalar](), dict[Term, Point]()
-        for term in terms:
-            if term.point in self._ready and term.factor == 1 and term.secret not in nonces:
-                nonces[term.secret], multiples[term] = self._ready.pop(term.point)
-        return nonces, multiples
-
-
 @dataclass(frozen=True)
 class Claim:
     name: str
     secrets: int
     equations: Sequence[Equation]
 
-    def prove(
-        self,
-        context: Context,
-        witness: Sequence[Scalar],
-        entropy: Entropy,
-        stock: Stock | None = None,
-    ) -> bytes:
-        terms = (term for equation in self.equations for term in equation.hidden)
-        drawn, known = stock.take(terms) if stock else ({}, {})
-        nonces = [drawn.get(i) or group.random_scalar(entropy) for i in range(self.secrets)]
-        commitments = b"".join(
-            group.total(
-                known.get(term)
-                or group.times(_scaled(nonces[term.secret], term.factor), term.point)
-                for term in equation.hidden
-            )
-            for equation in self.equations
-        )
+    def prove(self, context: Context, witness: Sequence[Scalar], entropy: Entropy) -> bytes:
+        nonces = [group.random_scalar(entropy) for _ in range(self.secrets)]
+        commitments = b"".join(_commit(equation.hidden, nonces) for equation in self.equations)
         e = self.challenge(context, commitments)
         responses = (
             group.plus(k, group.product(e, w)) for k, w in zip(nonces, witness, strict=True)
@@ -125,8 +89,13 @@ def _written(factor: int) -> Scalar:
     return _ONE if factor == 1 else group.scalar(factor)
 
 
-def _scaled(k: Scalar, factor: int) -> Scalar:
-    return k if factor == 1 else group.product(k, group.scalar(factor))
+def _commit(hidden: Iterable[Term], nonces: Sequence[Scalar]) -> Point:
+    """Terms that share a point cost one multiplication."""
+    factors: dict[Point, Scalar] = {}
+    for secret, point, factor in hidden:
+        k = nonces[secret] if factor == 1 else group.product(nonces[secret], group.scalar(factor))
+        factors[point] = group.plus(factors[point], k) if point in factors else k
+    return group.total(group.times(k, point) for point, k in factors.items())
 
 
 def vanish(sums: Iterable[Sum], spread: Spread = map) -> bool:

@@ -1,4 +1,4 @@
-"""What a seat's seed decides in one hand: its key and its shuffle."""
+"""What a seat's seed decides in one hand: its key, its shuffle and its seals."""
 
 from collections.abc import Sequence
 
@@ -25,6 +25,10 @@ def permutation(seed: bytes, size: int) -> tuple[int, ...]:
 def mix(seed: bytes, size: int) -> Mix:
     r = tuple(group.hash_to_scalar("seed/mask", seed, number(i)) for i in range(size))
     return Mix(permutation(seed, size), r)
+
+
+def seal_key(seed: bytes, card: int) -> Scalar:
+    return group.hash_to_scalar("seed/seal", seed, number(card))
 
 
 def deal_again(seeds: Sequence[bytes], points: Sequence[Point]) -> tuple[list[int], Deck]:

@@ -17,7 +17,7 @@ from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import MAX_VISITORS, Chair, Goodbye, Hello, Message, Reason, Roster
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
 from p2p_hearts.rules import Rules
-from p2p_hearts.table.charter import VERSION, Charter, Player, Terms
+from p2p_hearts.table.charter import Charter, Player, Terms
 
 GUEST_SILENCE_S = 10
 
@@ -213,6 +213,7 @@ class Host:
             if (person := self._agreed(guest))
         }
         players = seat_players(people, plan.rules.seats)
-        previous = continuation(self._machine.chain, players)
-        terms = Terms(VERSION, plan.rules.words(), plan.level, plan.spectators, players, previous)
+        chain, rules = self._machine.chain, plan.rules.words()
+        previous = continuation(chain, players)
+        terms = Terms(chain.version, rules, plan.level, plan.spectators, players, previous)
         return Charter.draw_up(terms).body

@@ -15,7 +15,7 @@ from p2p_hearts.table.events import Cause
 from p2p_hearts.table.log import Log
 from p2p_hearts.table.succession import carry_over
 
-_CARDS_IN_HAND = (Phase.PICK, Phase.GIVE, Phase.OPEN, Phase.PLAY)
+_CARDS_IN_HAND = (Phase.PICK, Phase.GIVE, Phase.SEAL, Phase.OPEN, Phase.PLAY)
 
 
 def recent_histories(log: Log) -> tuple[bytes, ...]:

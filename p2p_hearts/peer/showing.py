@@ -31,6 +31,7 @@ from p2p_hearts.wire.codec import encode
 _STAGES = {
     Phase.PICK: Stage.PASSING,
     Phase.GIVE: Stage.PASSING,
+    Phase.SEAL: Stage.PLAYING,
     Phase.OPEN: Stage.PLAYING,
     Phase.PLAY: Stage.PLAYING,
 }

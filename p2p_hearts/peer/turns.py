@@ -47,7 +47,6 @@ class _Choice:
     question: Question
     clock: _Clock
     bot_asked: bool = False
-    prepared: bool = False
     cards: tuple[Card, ...] = ()
     timed_out: bool = False
 
@@ -119,7 +118,6 @@ class Turns:
     def tick(self, seconds: float, unattended: bool) -> None:
         """`seconds` is 0 while the clocks are held."""
         self._forget_closed_round()
-        self._prepare_proofs()
         self._pose_questions()
         for seat, choice in self._choices.items():
             if not choice.cards:
@@ -157,13 +155,6 @@ class Turns:
         """Had the journal lost an entry of ours, the others would have sent it back to us."""
         if (history := self._log.referee.history) != self._history:
             self._history, self._choices, self._shares = history, {}, {}
-
-    def _prepare_proofs(self) -> None:
-        """In some later step than the question, which thus does not wait for it."""
-        for seat, choice in self._choices.items():
-            if not (choice.prepared or choice.cards or choice.question.passing):
-                choice.prepared = True
-                self.seats[seat].prepare_to_play()
 
     def _pose_questions(self) -> None:
         machine, deal = self._machine, self._log.referee.deal

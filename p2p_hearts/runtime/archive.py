@@ -6,7 +6,6 @@ from pathlib import Path
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.runtime.home import FileTrouble, Home
 from p2p_hearts.table.transcript import (
-    HEADER,
     MAGIC,
     SUFFIX,
     CutShort,
@@ -15,6 +14,7 @@ from p2p_hearts.table.transcript import (
     Unreadable,
     read_records,
     write_record,
+    write_transcript,
 )
 from p2p_hearts.wire.codec import Malformed
 
@@ -64,7 +64,7 @@ class Archive:
             if appending and path.exists():
                 _write(path, "ab", data, final)
             else:
-                _rewrite(path, HEADER + b"".join(map(write_record, records)))
+                _rewrite(path, write_transcript(machine.chain.version, records))
         self._written = records
 
     def _own_path(self, machine: Machine, records: list[Record]) -> Path:

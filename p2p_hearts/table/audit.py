@@ -21,7 +21,8 @@ from p2p_hearts.table.transcript import (
     Kind,
     Record,
     Unreadable,
-    read_records,
+    read_body,
+    read_header,
 )
 from p2p_hearts.wire.codec import Malformed
 
@@ -113,15 +114,17 @@ class _Reader:
         self.parts: list[Part] = []
         self.stopped = False
         self._spread = spread
+        self._version = 0
         self._referee: Referee | None = None
         self._owed: list[tuple[list[Sum], Foul]] = []
         self._timeouts: list[events.Picked | events.Played] = []
 
     def read(self, stream: BinaryIO) -> bool:
         """Whether the file ends between two records."""
+        self._version = read_header(stream)
         try:
             try:
-                for record in read_records(stream):
+                for record in read_body(stream):
                     self._take(record)
             finally:
                 # A false proof comes before whatever it led to, so it takes precedence.
@@ -158,6 +161,8 @@ class _Reader:
             previous = check_succession(referee, convicted, charter)
             if previous.rounds != referee.round or referee.entered:
                 raise Malformed("a log runs on past the end that the next charter names")
+        elif charter.terms.version != self._version:
+            raise Malformed("the file and its charter differ in version")
         elif charter.terms.previous:
             raise Malformed("the game before its first charter is missing")
         self._referee, self._timeouts = Referee(charter), []

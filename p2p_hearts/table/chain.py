@@ -1,6 +1,6 @@
 """The logs of one game, charter after charter. For the players it is one game and one file."""
 
-from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.charter import VERSION, Charter
 from p2p_hearts.table.events import Scored
 from p2p_hearts.table.log import Log
 from p2p_hearts.table.succession import check_succession
@@ -15,6 +15,11 @@ class Chain:
     @property
     def head(self) -> Log:
         return self.logs[-1]
+
+    @property
+    def version(self) -> int:
+        """A game keeps the version that it began in."""
+        return self.head.charter.terms.version if self.logs else VERSION
 
     def index(self, game: bytes) -> int | None:
         return next((i for i, log in enumerate(self.logs) if log.charter.game == game), None)

@@ -12,7 +12,7 @@ from p2p_hearts.rules import BadRule, Match, Rules
 from p2p_hearts.table.events import Cause
 from p2p_hearts.wire.codec import Bytes32, Bytes64, Count, Limit, Malformed, Name, decode, encode
 
-VERSION = 1
+VERSION = 2
 MAX_SEATS = 6
 MAX_CHARTER_BYTES = 4096
 CHARGE = 26
@@ -80,7 +80,7 @@ class Charter:
     @classmethod
     def read(cls, body: bytes) -> "Charter":
         terms = decode(Terms, body, MAX_CHARTER_BYTES)
-        if terms.version != VERSION:
+        if not 1 <= terms.version <= VERSION:
             raise Malformed(f"the charter is of version {terms.version}")
         rules = read_rules(terms.rules)
         _check_players(terms.players, rules.seats)

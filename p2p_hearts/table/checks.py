@@ -3,12 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from p2p_hearts.crypto import group, masking, seed
+from p2p_hearts.crypto import group, masking, seals, seed
 from p2p_hearts.crypto.proof import Context, Sum
 from p2p_hearts.crypto.shuffle import check_shuffle
 from p2p_hearts.rules import PASS_SIZE, Card, Hand, IllegalMove
+from p2p_hearts.table import version_1
 from p2p_hearts.table.deal import Deal, Phase
-from p2p_hearts.table.entry import Commit, Content, Give, Lack, Pick, Play, Reveal, Share, Shuffle
+from p2p_hearts.table.entry import (
+    Commit,
+    Content,
+    Give,
+    Lack,
+    Pick,
+    Play,
+    Reveal,
+    Seal,
+    Share,
+    Shuffle,
+)
 
 
 class Refused(Exception):
@@ -55,10 +67,13 @@ def _check(deal: Deal, context: Context, content: Content) -> Obligation:
         case Phase.GIVE, Give(cards, proof):
             sums = deal.give_claim(seat, masking.read_deck(cards, PASS_SIZE)).check(context, proof)
             return Obligation(sums, "could not prove that they passed the cards they had picked")
+        case Phase.SEAL, Seal(sealed, proof):
+            points = group.read_points(sealed, len(deal.rules.deck))
+            sums = deal.seal_claim(context, points).check(context, proof)
+            return Obligation(sums, "could not prove that they sealed the cards they held")
         case Phase.OPEN, Lack(proof):
-            sums = deal.holding_claim(seat, None).check(context, proof)
-            opener = deal.rules.opening_card.pretty
-            return Obligation(sums, f"denied holding the {opener} but could not prove it")
+            deed = f"denied holding the {deal.rules.opening_card.pretty} but could not prove it"
+            return _check_holding(deal, context, None, proof, deed)
         case Phase.OPEN | Phase.PLAY, Play(index, _, proof):
             return _check_play(deal, context, Card.from_index(index), proof)
         case Phase.REVEAL, Reveal(revealed):
@@ -78,15 +93,26 @@ def _check_pick(deal: Deal, seat: int, positions: tuple[int, ...]) -> Obligation
 
 def _check_play(deal: Deal, context: Context, card: Card, proof: bytes) -> Obligation:
     played = f"played the {card.pretty}"
-    try:
-        claim = deal.holding_claim(context.seat, card)
-    except IllegalMove as error:
-        raise Refused(context.seat, f"{played}, which nobody could play just then") from error
     deed = f"{played} but could not prove that the play was legal"
     try:
-        return Obligation(claim.check(context, proof), deed)
+        return _check_holding(deal, context, card, proof, deed)
+    except IllegalMove as error:
+        raise Refused(context.seat, f"{played}, which nobody could play just then") from error
     except group.Invalid as error:
         raise Refused(context.seat, deed) from error
+
+
+def _check_holding(
+    deal: Deal, context: Context, card: Card | None, proof: bytes, deed: str
+) -> Obligation:
+    """That the seat holds `card`, if one is named, and nothing that this bars."""
+    if deal.version == 1:
+        return Obligation(version_1.claim(deal, context.seat, card).check(context, proof), deed)
+    sealed = deal.seals[context.seat]
+    noes = [sealed[other] for other in deal.barred_by(card)]
+    if not seals.shows(proof, None if card is None else sealed[card], noes):
+        raise Refused(context.seat, deed)
+    return Obligation([])
 
 
 def _check_seed(deal: Deal, seat: int, revealed: bytes) -> Obligation:

@@ -1,17 +1,18 @@
 """The public state of one hand: which round is open, and how each finished round changes it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from operator import attrgetter
 from typing import cast
 
 from p2p_hearts.crypto import group, masking
 from p2p_hearts.crypto.group import IDENTITY, Point
 from p2p_hearts.crypto.masking import Deck, Masked, card_point
 from p2p_hearts.crypto.proof import Claim, Context
+from p2p_hearts.crypto.seals import seal_claim
 from p2p_hearts.rules import PASS_SIZE, Card, PublicHand, Rules
-from p2p_hearts.table.entry import Commit, Content, Give, Pick, Play, Share, Shuffle
+from p2p_hearts.table.charter import VERSION
+from p2p_hearts.table.entry import Commit, Content, Give, Pick, Play, Seal, Share, Shuffle
 
 
 class Phase(Enum):
@@ -22,6 +23,7 @@ class Phase(Enum):
     SHARE = "share"
     PICK = "pick"
     GIVE = "give"
+    SEAL = "seal"
     OPEN = "open"
     PLAY = "play"
     REVEAL = "reveal"
@@ -39,7 +41,9 @@ class Deal:
     dealt: tuple[Deck, ...] = ()  # by seat, under that seat's key alone
     picks: tuple[tuple[int, ...], ...] = ()
     received: tuple[Deck, ...] = ()
-    held: tuple[Masked, ...] = ()  # by seat, the sum of the cards that it has not played
+    held: tuple[Masked, ...] = ()  # by seat, the sum of the cards that it begins play with
+    seals: tuple[dict[Card, Point], ...] = ()  # by seat: whether each card is among those
+    version: int = VERSION
 
     @property
     def rules(self) -> Rules:
@@ -72,10 +76,9 @@ class Deal:
     def picked(self, seat: int) -> Deck:
         return tuple(self.dealt[seat][i] for i in self.picks[seat])
 
-    def allowed_with(self, card: Card | None) -> list[Card]:
-        """What else a seat may hold as it plays `card` or, for None, as it lacks the opener."""
-        barred = {self.rules.opening_card} if card is None else {card, *self.public.must_lack(card)}
-        return sorted(self.public.unplayed - barred, key=attrgetter("index"))
+    def barred_by(self, card: Card | None) -> frozenset[Card]:
+        """What a seat must lack to play `card` or, for None, to leave the opening to another."""
+        return frozenset([self.rules.opening_card]) if card is None else self.public.must_lack(card)
 
     def share_claim(self, context: Context, shares: Sequence[Point]) -> Claim:
         bases = [self.decks[-1][i].A for i in self.shared_positions(context.seat)]
@@ -85,10 +88,9 @@ class Deal:
         receiver_key = self.keys[self.receiver(seat)]
         return masking.give_claim(self.keys[seat], receiver_key, self.picked(seat), given)
 
-    def holding_claim(self, seat: int, card: Card | None) -> Claim:
-        shown = None if card is None else card_point(card.index)
-        allowed = [card_point(other.index) for other in self.allowed_with(card)]
-        return masking.holding_claim(self.keys[seat], self.held[seat], shown, allowed)
+    def seal_claim(self, context: Context, sealed: Sequence[Point]) -> Claim:
+        key, held = self.keys[context.seat], self.held[context.seat]
+        return seal_claim(context, key, held, self.card_points, sealed)
 
     def after(self, contents: Sequence[Content]) -> "Deal":
         """The state once this round's checked contents, in seat order, are in."""
@@ -104,6 +106,8 @@ class Deal:
                 return replace(self, phase=Phase.GIVE, picks=picks)
             case Phase.GIVE:
                 return self._exchanged(cast(Sequence[Give], contents))
+            case Phase.SEAL:
+                return self._sealed(cast(Sequence[Seal], contents))
             case Phase.OPEN | Phase.PLAY:
                 return self._played(contents)
         return replace(self, phase=Phase.DONE)
@@ -135,7 +139,7 @@ class Deal:
         dealt = tuple(tuple(deck[i] for i in self.positions(seat)) for seat in self.owed_by)
         if self.rules.pass_offset(self.public.number):
             return replace(self, phase=Phase.PICK, dealt=dealt)
-        return replace(self, phase=Phase.OPEN, dealt=dealt, held=tuple(map(masking.bundle, dealt)))
+        return replace(self, dealt=dealt)._holding(dealt)
 
     def _exchanged(self, gives: Sequence[Give]) -> "Deal":
         by_receiver = {
@@ -143,11 +147,20 @@ class Deal:
             for seat, give in enumerate(gives)
         }
         received = tuple(by_receiver[seat] for seat in self.owed_by)
-        held = tuple(
-            masking.bundle([*(card for i, card in enumerate(cards) if i not in picks), *new])
+        return replace(self, received=received)._holding(
+            [*(card for i, card in enumerate(cards) if i not in picks), *new]
             for cards, picks, new in zip(self.dealt, self.picks, received, strict=True)
         )
-        return replace(self, phase=Phase.OPEN, received=received, held=held)
+
+    def _holding(self, hands: Iterable[Sequence[Masked]]) -> "Deal":
+        phase = Phase.OPEN if self.version == 1 else Phase.SEAL
+        return replace(self, phase=phase, held=tuple(map(masking.bundle, hands)))
+
+    def _sealed(self, contents: Sequence[Seal]) -> "Deal":
+        deck = self.rules.deck
+        by_seat = (group.read_points(content.seals, len(deck)) for content in contents)
+        seals = tuple(dict(zip(deck, points, strict=True)) for points in by_seat)
+        return replace(self, phase=Phase.OPEN, seals=seals)
 
     def _played(self, contents: Sequence[Content]) -> "Deal":
         plays = [
@@ -159,7 +172,4 @@ class Deal:
             raise group.Invalid("the opening card is held by no seat, or by two")
         ((seat, play),) = plays
         public = self.public.play(seat, Card.from_index(play.card))
-        held = list(self.held)
-        held[seat] = Masked(held[seat].A, group.subtract(held[seat].B, card_point(play.card)))
-        phase = Phase.REVEAL if public.over else Phase.PLAY
-        return replace(self, phase=phase, public=public, held=tuple(held))
+        return replace(self, phase=Phase.REVEAL if public.over else Phase.PLAY, public=public)

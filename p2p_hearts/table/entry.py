@@ -63,7 +63,14 @@ class Reveal:
     seed: Bytes32
 
 
-Content = Commit | Shuffle | Share | Pick | Give | Lack | Play | Reveal
+@dataclass(frozen=True)
+class Seal:
+    seals: Words
+    proof: Words
+
+
+# A kind's place here is its tag in the log.
+Content = Commit | Shuffle | Share | Pick | Give | Lack | Play | Reveal | Seal
 
 
 @dataclass(frozen=True, slots=True)

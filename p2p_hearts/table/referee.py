@@ -213,7 +213,8 @@ class Referee:
         return [played, scored]
 
     def _next_deal(self) -> Deal:
-        return Deal(PublicHand(self.charter.rules, self.match.hands_played + 1))
+        public = PublicHand(self.charter.rules, self.match.hands_played + 1)
+        return Deal(public, version=self.charter.terms.version)
 
     def _open_round(self, history: bytes) -> None:
         public = self.deal.public

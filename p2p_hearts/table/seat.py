@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from p2p_hearts.crypto import group, masking, seed
+from p2p_hearts.crypto import group, masking, seals, seed
 from p2p_hearts.crypto.group import Entropy, G, Scalar
 from p2p_hearts.crypto.hashing import number
 from p2p_hearts.crypto.masking import Masked, card_point
-from p2p_hearts.crypto.proof import Context, Stock
+from p2p_hearts.crypto.proof import Context
 from p2p_hearts.crypto.shuffle import prove_shuffle
 from p2p_hearts.crypto.signing import Signer, derive
 from p2p_hearts.rules import Card, SeatView
-from p2p_hearts.table import entry
+from p2p_hearts.table import entry, version_1
 from p2p_hearts.table.deal import Deal, Phase
 from p2p_hearts.table.entry import Content, Entry
 from p2p_hearts.table.referee import Referee
@@ -29,7 +29,6 @@ class Seat:
         self._seed = b""
         self._read: dict[Masked, Card] = {}
         self._viewed: tuple[object, SeatView] | None = None
-        self._stock = Stock()
 
     @property
     def deal(self) -> Deal:
@@ -65,11 +64,6 @@ class Seat:
             return self.deal.rules.opening_card in self.view().cards
         return self.deal.phase in (Phase.PICK, Phase.PLAY)
 
-    def prepare_to_play(self) -> None:
-        """Most of the next play proof. It covers every unplayed card, so its time shows nothing."""
-        points = (card_point(card.index) for card in self.deal.public.unplayed)
-        self._stock.fill(points, self.entropy)
-
     def content(self, choice: Sequence[Card] = (), timed_out: bool = False) -> Content:
         match self.deal.phase:
             case Phase.COMMIT:
@@ -83,6 +77,8 @@ class Seat:
                 return entry.Pick(tuple(sorted(map(dealt.index, choice))), timed_out)
             case Phase.GIVE:
                 return self._give()
+            case Phase.SEAL:
+                return self._seal()
             case Phase.OPEN | Phase.PLAY if choice:
                 return entry.Play(choice[0].index, timed_out, self.prove_holding(choice[0]))
             case Phase.OPEN:
@@ -97,10 +93,12 @@ class Seat:
         return Entry.sign(self.signer, *place, entry.write_content(content))
 
     def prove_holding(self, card: Card | None) -> bytes:
-        held = set(self.view().cards)
-        b = [group.scalar(other in held) for other in self.deal.allowed_with(card)]
-        claim = self.deal.holding_claim(self.seat, card)
-        return claim.prove(self.context, [self.x, *b], self.entropy, self._stock)
+        deal = self.deal
+        if deal.version == 1:
+            held = set(self.view().cards)
+            return version_1.prove(deal, self.context, card, self.x, held, self.entropy)
+        yes = None if card is None else self._seal_key(card)
+        return seals.unseal(yes, map(self._seal_key, deal.barred_by(card)))
 
     def _look(self) -> SeatView:
         deal = self.deal
@@ -159,3 +157,15 @@ class Seat:
         claim = self.deal.give_claim(self.seat, given)
         proof = claim.prove(self.context, [self.x, *t], self.entropy)
         return entry.Give(masking.write_deck(given), proof)
+
+    def _seal(self) -> entry.Seal:
+        deal, cards = self.deal, set(self.view().cards)
+        s = [self._seal_key(card) for card in deal.rules.deck]
+        held = [card in cards for card in deal.rules.deck]
+        sealed, proof = seals.prove_seals(
+            self.context, self.x, deal.held[self.seat], deal.card_points, s, held, self.entropy
+        )
+        return entry.Seal(b"".join(sealed), proof)
+
+    def _seal_key(self, card: Card) -> Scalar:
+        return seed.seal_key(self.seed, card.index)

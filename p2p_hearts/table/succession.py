@@ -38,6 +38,8 @@ def check_succession(referee: Referee, convicted: Collection[int], later: Charte
         raise Malformed("a charter does not follow the log before it")
     if later.rules != earlier.rules:
         raise Malformed("a later charter changes the rules")
+    if later.terms.version != earlier.terms.version:
+        raise Malformed("a later charter changes the version")
     if referee.match_after(previous.rounds).winner is not None:
         raise Malformed("a charter follows a finished game")
     gone = sorted(set(earlier.people.values()) - set(stayers(earlier, later)))

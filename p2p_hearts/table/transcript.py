@@ -1,6 +1,6 @@
 """The transcript file: a magic string, a version, then charters, entries and evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, BinaryIO
@@ -38,6 +38,11 @@ class CutShort(Exception):
     """The file ends in the middle of a record."""
 
 
+def write_transcript(version: int, records: Iterable[Record]) -> bytes:
+    """`version` is that of the game's charters."""
+    return MAGIC + version.to_bytes(2, "big") + b"".join(map(write_record, records))
+
+
 def write_record(record: Record) -> bytes:
     """The kind and length come twice, so that a damaged length is not taken for a cut file."""
     head = bytes([record.kind.value]) + len(record.data).to_bytes(3, "big")
@@ -46,7 +51,11 @@ def write_record(record: Record) -> bytes:
 
 def read_records(stream: BinaryIO) -> Iterator[Record]:
     """Holds one record at a time. Raises `Unreadable`, `Malformed` or `CutShort`."""
-    _read_header(stream)
+    read_header(stream)
+    yield from read_body(stream)
+
+
+def read_body(stream: BinaryIO) -> Iterator[Record]:
     size = len(HEADER)
     while prefix := stream.read(_PREFIX_BYTES):
         if len(prefix) < _PREFIX_BYTES:
@@ -64,7 +73,8 @@ def read_records(stream: BinaryIO) -> Iterator[Record]:
         yield Record(Kind(head[0]), data)
 
 
-def _read_header(stream: BinaryIO) -> None:
+def read_header(stream: BinaryIO) -> int:
+    """The file's version."""
     header = stream.read(len(HEADER))
     version = int.from_bytes(header[len(MAGIC) :], "big")
     if len(header) < len(HEADER) or not header.startswith(MAGIC) or version == 0:
@@ -73,6 +83,7 @@ def _read_header(stream: BinaryIO) -> None:
         raise Unreadable(
             f"It is from a newer version of p2p-hearts (format {version}); upgrade to read it."
         )
+    return version
 
 
 def _inverted(data: bytes) -> bytes:

@@ -7,7 +7,7 @@ import pytest
 
 from p2p_hearts.crypto import group, masking
 from p2p_hearts.crypto.group import IDENTITY, ORDER, G, Invalid, scalar, times
-from p2p_hearts.crypto.proof import Claim, Context, Equation, Stock, Term, vanish
+from p2p_hearts.crypto.proof import Claim, Context, Equation, Term, vanish
 from tests.crypto.vectors import CONTEXT, INVALID_POINTS
 
 P = masking.card_point(0)
@@ -121,30 +121,11 @@ def test_threads_find_one_false_sum_among_many(false_at):
         assert vanish(sums, pool.map) is (false_at is None)
 
 
-def test_a_stocked_nonce_saves_its_multiplication_and_serves_one_proof_only(monkeypatch):
-    stock, multiplied, witness = Stock(), [], [scalar(3), scalar(4)]
-    claim = knows(3, 4)
-    stock.fill([P], os.urandom)
-    monkeypatch.setattr(group, "times", lambda k, p: multiplied.append(p) or times(k, p))
-    proofs = [claim.prove(CONTEXT, witness, os.urandom, stock) for _ in range(2)]
-    assert multiplied == [G, G, P]
-    assert all(accepted(claim.check(CONTEXT, proof)) for proof in proofs)
-
-    def nonce(proof):
-        e = group.integer(claim.challenge(CONTEXT, proof[:32]))
-        return (group.integer(proof[64:]) - 4 * e) % ORDER
-
-    assert nonce(proofs[0]) != nonce(proofs[1])
-
-
-def test_a_stock_serves_a_secret_of_two_points_and_a_point_of_two_secrets():
-    Q = masking.card_point(1)
-    left = [(1, group.add(times(scalar(3), P), times(scalar(3), Q)))]
-    equations = [
-        Equation(left, [Term(0, P), Term(0, Q)]),
-        Equation([(13, P)], [Term(1, P), Term(0, P, 3)]),
-    ]
-    claim, stock = Claim("test", 2, equations), Stock()
-    stock.fill([P, Q], os.urandom)
-    proof = claim.prove(CONTEXT, [scalar(3), scalar(4)], os.urandom, stock)
+def test_terms_that_share_a_point_are_multiplied_once(monkeypatch):
+    claim = Claim("test", 2, [Equation([(13, P)], [Term(1, P), Term(0, P, 3)])])
+    multiplied = []
+    with monkeypatch.context() as patch:
+        patch.setattr(group, "times", lambda k, p: multiplied.append(p) or times(k, p))
+        proof = claim.prove(CONTEXT, [scalar(3), scalar(4)], os.urandom)
+    assert multiplied == [P]
     assert accepted(claim.check(CONTEXT, proof))

@@ -71,21 +71,34 @@ def check_proof(name, seat):
         proofs.share(context, key, *(list(map(raw, vector[side])) for side in "AS"), proof)
     elif name == "give":
         proofs.give(context, key, raw(vector["Y"]), *decks, proof)
+    elif name == "seal":
+        (held,) = proofs.pairs(raw(vector["held"]), 1)
+        proofs.seal(context, key, held, vector["deck"], list(map(raw, vector["C"])), proof)
     else:
         (held,) = proofs.pairs(raw(vector["held"]), 1)
         proofs.holding(context, key, held, vector["card"], vector["S"], proof)
 
 
-@pytest.mark.parametrize("name", ["key", "shuffle", "share", "give", "play", "lack"])
+@pytest.mark.parametrize("name", ["key", "shuffle", "share", "give", "seal", "play", "lack"])
 def test_each_proof_holds_for_its_own_seat_only(name):
     check_proof(name, raw(VECTORS["proofs"]["context"][1]))
     with pytest.raises(encoding.Bad):
         check_proof(name, bytes(4))
 
 
+@pytest.mark.parametrize("vector", VECTORS["unsealings"])
+def test_each_unsealing_holds_for_its_own_cards_only(vector):
+    sealed = VECTORS["proofs"]["seal"]
+    C = dict(zip(sealed["deck"], map(raw, sealed["C"]), strict=True))
+    yes, noes = C.get(vector["card"]), [C[card] for card in vector["barred"]]
+    proofs.unsealing(yes, noes, raw(vector["proof"]))
+    with pytest.raises(encoding.Bad):
+        proofs.unsealing(yes, [*noes, C[49]], raw(vector["proof"]))
+
+
 def test_the_log():
     vector = VECTORS["log"]
-    log = verifier.Log(raw(vector["signed_charter"]), None)
+    log = verifier.Log(raw(vector["signed_charter"]), None, 2)
     for entry in vector["round_0"]:
         log.enter(verifier.read_entry(raw(entry)))
     assert [history.hex() for history, _ in log.rounds] == [vector["game"], vector["history_1"]]

@@ -5,7 +5,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from p2p_hearts.crypto import group, hashing, masking, seed, signing
+from p2p_hearts.crypto import group, hashing, masking, seals, seed, signing
 from p2p_hearts.crypto.group import IDENTITY, G
 from p2p_hearts.crypto.masking import card_point, write_deck
 from p2p_hearts.crypto.proof import Context
@@ -42,6 +42,7 @@ def as_json():
         "signatures": _signatures(),
         "text": [{"raw": text, "clean": clean(text, 20)} for text in texts],
         "proofs": {"context": CONTEXT.parts, **_proofs()},
+        "unsealings": [_unsealing(22, []), _unsealing(22, [1, 30]), _unsealing(None, [1])],
         "log": _log(),
     }
     return json.dumps(vectors, indent=1, default=bytes.hex) + "\n"
@@ -113,6 +114,11 @@ def _proofs():
         b = [group.scalar(card_point(other) in cards) for other in allowed]
         return proved(claim, x, *b, held=write_deck([held]), card=card, S=allowed)
 
+    def sealed(deck):
+        M, r = list(map(card_point, deck)), [seed.seal_key(SEED, card) for card in deck]
+        C, proof = seals.prove_seals(CONTEXT, x, held, M, r, [M_j in cards for M_j in M], entropy)
+        return {"X": X, "held": write_deck([held]), "deck": deck, "C": C, "proof": proof}
+
     old, new = write_deck(deck), write_deck(given)
     return {
         "key": proved(masking.key_claim(X), x),
@@ -126,7 +132,14 @@ def _proofs():
         "give": proved(masking.give_claim(X, Y, deck, given), x, *t, Y=Y, old=old, new=new),
         "play": holding(22, [0, 1, 49]),
         "lack": holding(None, [0, 1, 22, 49]),
+        "seal": sealed([0, 1, 22, 30, 49]),
     }
+
+
+def _unsealing(card, barred):
+    yes = None if card is None else seed.seal_key(SEED, card)
+    proof = seals.unseal(yes, [seed.seal_key(SEED, other) for other in barred])
+    return {"card": card, "barred": barred, "proof": proof}
 
 
 def _log():

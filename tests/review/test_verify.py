@@ -30,7 +30,7 @@ def test_a_fair_game_is_told_in_full(run):
     assert f"Ada   {fingerprint(signer('Ada').key)}  new to this machine" in result.out
     totals = checked(gallery("fair-timeouts")).match.totals
     assert re.search(r"total +{} +{} +{} +{}\n".format(*totals), result.out)
-    assert "4 shuffles, 1 deal, 4 passes, 52 plays, 4 reveals and 83 signatures." in result.out
+    assert "4 shuffles, 1 deal, 4 passes, 52 plays, 4 reveals and 87 signatures." in result.out
     assert "Bo ran out of time: the timer chose 1 pass and 1 play in hand 1." in result.out
     assert "Verdict: fair" in result.out
     assert "Warning" not in result.out

@@ -65,7 +65,7 @@ class Node:
         return [update.event for update in self.updates if isinstance(update.event, kind)]
 
     def transcript(self):
-        return transcript.HEADER + b"".join(map(transcript.write_record, self.chain.records()))
+        return transcript.write_transcript(self.chain.version, self.chain.records())
 
     def send(self, command):
         self._commands.append(command)

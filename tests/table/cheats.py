@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from p2p_hearts.crypto import group, masking, seed
+from p2p_hearts.crypto import group, masking, seals, seed
 from p2p_hearts.crypto.group import IDENTITY, ORDER, G
 from p2p_hearts.crypto.masking import card_point
 from p2p_hearts.crypto.shuffle import prove_shuffle
@@ -18,6 +18,7 @@ from p2p_hearts.table.entry import (
     Pick,
     Play,
     Reveal,
+    Seal,
     Share,
     Shuffle,
     write_evidence,
@@ -30,6 +31,7 @@ ORDER_TWO = bytes.fromhex("ec" + "ff" * 30 + "7f")
 OFF_CURVE = bytes([2]) + bytes(31)
 FALSE_KEY = "could not prove that it was their own"
 FALSE_SHUFFLE = "could not prove that the cards stayed the same"
+FALSE_SEALS = "could not prove that they sealed the cards they held"
 FALSE_PLAY = "could not prove that the play was legal"
 IMPOSSIBLE_PLAY = "which nobody could play just then"
 
@@ -261,6 +263,41 @@ def swapped_pass():
     return _tries(table, seat, Give(masking.write_deck(given), proof))
 
 
+def _seals(seat, held, change=lambda sealed: sealed):
+    """Seals that say `held`, once changed, and the proof with the seat's true hand as witness."""
+    deck, hand, cards = seat.deal.rules.deck, seat.deal.held[seat.seat], seat.view().cards
+    r = [seed.seal_key(seat.seed, card.index) for card in deck]
+    sealed = change([seals.seal(r_j, card in held) for r_j, card in zip(r, deck, strict=True)])
+    w = seals._weights(seat.context, seat.deal.keys[seat.seat], hand, sealed)
+    witness = [seat.x, group.dot(w, r), *(group.scalar(card in cards) for card in deck)]
+    proof = seat.deal.seal_claim(seat.context, sealed).prove(seat.context, witness, seat.entropy)
+    return Seal(b"".join(sealed), proof)
+
+
+@cheat(FALSE_SEALS)
+def card_sealed_as_absent():
+    """A seat seals a no for a card that it holds, so as to revoke later."""
+    table, seat = _at(Phase.SEAL)
+    return _tries(table, seat, _seals(seat, seat.view().cards[1:]))
+
+
+@cheat(FALSE_SEALS)
+def seals_exchanged():
+    """A seat's seals name as many cards as it holds, but one of them is another seat's."""
+    table, seat = _at(Phase.SEAL)
+    cards = seat.view().cards
+    wanted = min(table.deal.public.unplayed - set(cards))
+    return _tries(table, seat, _seals(seat, [wanted, *cards[1:]]))
+
+
+@cheat(FALSE_SEALS)
+def seal_outside_the_group():
+    """A true seal has a part of order 2 added to it."""
+    table, seat = _at(Phase.SEAL)
+    entry = _seals(seat, seat.view().cards, lambda C: [group.add(C[0], ORDER_TWO), *C[1:]])
+    return _tries(table, seat, entry)
+
+
 def _opener(holds):
     table = three().until(Phase.OPEN)
     number = next(seat.seat for seat in table.seats if seat.must_choose() is holds)
@@ -285,13 +322,8 @@ def false_opener():
 def wrong_opening_card():
     """The holder of the 2C leads another card, with a true proof that they hold it."""
     table, seat = _opener(holds=True)
-    deal, held = table.deal, seat.view().cards
-    card, rest = held[1], [other for other in deal.rules.deck if other != held[1]]
-    points = card_point(card.index), [card_point(other.index) for other in rest]
-    claim = masking.holding_claim(deal.keys[seat.seat], deal.held[seat.seat], *points)
-    witness = [seat.x, *(group.scalar(other in held) for other in rest)]
-    proof = claim.prove(seat.context, witness, seat.entropy)
-    return _tries(table, seat, Play(card.index, False, proof))
+    card = seat.view().cards[1]
+    return _tries(table, seat, Play(card.index, False, seed.seal_key(seat.seed, card.index)))
 
 
 @cheat(IMPOSSIBLE_PLAY)

@@ -28,7 +28,7 @@ from p2p_hearts.table.events import Cause
 from p2p_hearts.table.referee import take_on_trust
 from p2p_hearts.table.seat import Seat
 from p2p_hearts.table.succession import carry_over
-from p2p_hearts.table.transcript import HEADER, Kind, Record, write_record
+from p2p_hearts.table.transcript import Kind, Record, write_transcript
 from p2p_hearts.wire.codec import encode
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")
@@ -65,8 +65,8 @@ def signed(terms):
     return Record(Kind.CHARTER, encode(SignedCharter(body, signatures)))
 
 
-def write(records):
-    return HEADER + b"".join(map(write_record, records))
+def write(records, version=VERSION):
+    return write_transcript(version, records)
 
 
 def audited(data):

@@ -88,8 +88,14 @@ def no_charter():
 
 @forgery("the charter is of version")
 def charter_of_another_version():
+    """The file says version 2, and its charter 3."""
+    return _charter(version=3)
+
+
+@forgery("the file and its charter differ in version")
+def file_of_an_earlier_version():
     """The file says version 1, and its charter 2."""
-    return _charter(version=2)
+    return write(short().chain.records(), version=1)
 
 
 @forgery("the house rules cannot be played")
@@ -311,6 +317,12 @@ def open_round_before_a_charter():
 def rules_changed():
     """Those who stay make the game longer."""
     return short().transcript(signed(replace(_without_cy(short()), rules=("seats=3", "hands=2"))))
+
+
+@forgery("a later charter changes the version")
+def version_changed():
+    """Those who stay go back to version 1."""
+    return short().transcript(signed(replace(_without_cy(short()), version=1)))
 
 
 @forgery("a charter follows a finished game")

@@ -112,5 +112,5 @@ def _incomplete():
     yield Exhibit("cut", data[:-1], story, "unfinished", reason, table=table)
     story, reason = "The magic string is wrong.", "not a p2p-hearts transcript"
     yield Exhibit("magic", data.replace(b"hearts", b"spades", 1), story, "unreadable", reason)
-    newer = MAGIC + b"\0\2" + data[len(MAGIC) + 2 :]
-    yield Exhibit("newer", newer, "The file is of version 2.", "unreadable", "a newer version")
+    newer = MAGIC + b"\0\3" + data[len(MAGIC) + 2 :]
+    yield Exhibit("newer", newer, "The file is of version 3.", "unreadable", "a newer version")

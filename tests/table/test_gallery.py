@@ -1,6 +1,7 @@
 """The stored gallery gets its verdicts, from the product and from the second verifier."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,12 +10,13 @@ from tests.table.gallery import FOLDER, exhibits
 from tests.table.second.verifier import verify
 
 VERDICTS = json.loads((FOLDER / "verdicts.json").read_text(encoding="utf-8"))
+OLD_FOLDER = Path(__file__).parents[1] / "released" / "format-1" / "cheats"
+OLD_VERDICTS = json.loads((OLD_FOLDER / "verdicts.json").read_text(encoding="utf-8"))
 FINDINGS = "verdict", "culprit", "totals", "winner"
 
 
-@pytest.mark.parametrize("file", VERDICTS)
-def test_the_audit(file):
-    found, expected = audited((FOLDER / file).read_bytes()), VERDICTS[file]
+def assert_audited(path, expected):
+    found = audited(path.read_bytes())
     match, accusation = found.match, found.accusation
     assert expected["reason"] in found.reason
     assert [
@@ -23,6 +25,20 @@ def test_the_audit(file):
         match and list(match.totals),
         match and match.winner,
     ] == [expected[finding] for finding in FINDINGS]
+
+
+@pytest.mark.parametrize("file", VERDICTS)
+def test_the_audit(file):
+    assert_audited(FOLDER / file, VERDICTS[file])
+
+
+@pytest.mark.parametrize("file", OLD_VERDICTS)
+def test_a_false_play_of_version_1(file):
+    assert_audited(OLD_FOLDER / file, OLD_VERDICTS[file])
+    assert verify((OLD_FOLDER / file).read_bytes())[:2] == (
+        "cheating",
+        OLD_VERDICTS[file]["culprit"],
+    )
 
 
 def tiered(file):

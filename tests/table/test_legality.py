@@ -2,13 +2,15 @@
 
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.crypto import group, masking
+from p2p_hearts.crypto import group, masking, seals
 from p2p_hearts.crypto.group import G
 from p2p_hearts.crypto.proof import Context, vanish
 from p2p_hearts.rules import Card, Hand, Match, PublicHand, Rules
+from p2p_hearts.table import version_1
 from p2p_hearts.table.audit import Verdict
 from p2p_hearts.table.checks import Refused, check
 from p2p_hearts.table.deal import Deal, Phase
@@ -27,15 +29,24 @@ def cards(text):
 
 def proves(public, held, card):
     """Whether the best proof that the holder of these cards can make gets this one accepted."""
-    points = [masking.card_point(each.index) for each in held]
+    context = Context(bytes(32), 0)
+    played = [play.card for play in public.plays if play.seat == 0]
+    points = [masking.card_point(each.index) for each in (*held, *played)]
     hand = masking.mask(group.total(points), group.random_scalar(os.urandom), X)
-    deal, context = Deal(public, Phase.PLAY, keys=(X,), held=(hand,)), Context(bytes(32), 0)
-    b = [group.scalar(other in held) for other in deal.allowed_with(card)]
-    proof = deal.holding_claim(0, card).prove(context, [x, *b], os.urandom)
-    try:
-        return vanish(check(deal, context, Play(card.index, False, proof)).sums)
-    except Refused:
-        return False
+    r = {each: group.random_scalar(os.urandom) for each in public.rules.deck}
+    sealed = {each: seals.seal(r[each], each in (*held, *played)) for each in r}
+    deal = Deal(public, Phase.PLAY, keys=(X,), held=(hand,), seals=(sealed,))
+
+    def accepted(deal, proof):
+        try:
+            return vanish(check(deal, context, Play(card.index, False, proof)).sums)
+        except Refused:
+            return False
+
+    verdict = accepted(deal, seals.unseal(r[card], map(r.get, deal.barred_by(card))))
+    old_proof = version_1.prove(deal, context, card, x, set(held), os.urandom)
+    assert accepted(replace(deal, version=1), old_proof) is verdict
+    return verdict
 
 
 def after(plays, *words):

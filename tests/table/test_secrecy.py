@@ -54,6 +54,20 @@ def test_only_its_receiver_opens_a_passed_card():
         assert len(opened & cards) == (3 if reader is receiver else 0)
 
 
+def test_seals_look_alike_and_plays_open_none_of_a_card_still_in_doubt():
+    table = Table("hands=1").until(Phase.PLAY)
+    every = [point for sealed in table.deal.seals for point in sealed.values()]
+    assert len(set(every)) == 4 * 52
+    while len(table.deal.public.plays) < 26:
+        table.step()
+    log, public = table.transcript(), table.deal.public
+    for seat in table.seats:
+        keys = {card: seed.seal_key(seat.seed, card.index) for card in public.rules.deck}
+        told = {card for card, r in keys.items() if r in log or group.negated(r) in log}
+        assert told
+        assert told & public.unplayed <= public.shown_to_lack[seat.seat]
+
+
 def test_no_secret_is_in_the_log_before_the_reveal():
     table = Table("hands=1").until(Phase.REVEAL)
     log = table.transcript()

@@ -110,7 +110,11 @@ def test_the_labels():
     for tree in sources(*(f"p2p_hearts/{each}" for each in ("crypto", "table", "peer"))).values():
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in HASHES:
-                used |= {arg.value for arg in node.args if isinstance(arg, ast.Constant)}
+                used |= {
+                    arg.value
+                    for arg in node.args[:2]
+                    if isinstance(getattr(arg, "value", None), str)
+                }
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("_LABEL"):
                 used.add(node.value.value)
     listed = rows("README", "Label")
@@ -126,7 +130,7 @@ def test_the_magic_strings():
         ("peers", home.IDENTITY_MAGIC),
     ]:
         assert f"{len(header) - 2} bytes `{repr(header[:-2])[2:-1]}`" in page(name)
-        assert header[-2:] == b"\0\1"
+        assert int.from_bytes(header[-2:]) == (charter.VERSION if name == "log" else 1)
 
 
 def test_the_house_rules():

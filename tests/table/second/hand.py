@@ -24,21 +24,23 @@ KINDS = {
     "lack": record(WORDS),
     "play": record(CARD, boolean, WORDS),
     "reveal": record(WORD),
+    "seal": record(WORDS, WORDS),
 }
 
 
 def read_content(data):
-    tag, fields = record(integer(0, 7), lambda value: value)(unpack(data))
+    tag, fields = record(integer(0, 8), lambda value: value)(unpack(data))
     kind = list(KINDS)[tag]
     return kind, *KINDS[kind](fields)
 
 
 class Hand:
-    def __init__(self, rules, number):
+    def __init__(self, rules, number, version):
         self.tricks, self.offset = Tricks(rules), pass_offset(rules, number)
         self.seats, self.n = range(rules["seats"]), len(self.tricks.deck)
         self.size = self.n // len(self.seats)
         self.round, self.decks, self.picks = "commit", [], []
+        self.seals, self.after_the_pass = [], "open" if version == 1 else "seal"
 
     def owed_by(self):
         one = {"shuffle": [len(self.decks) - 1], "play": [self.tricks.turn], "done": []}
@@ -65,16 +67,24 @@ class Hand:
         elif kind == "give":
             old, Y = [self.cards[seat][i] for i in self.picks[seat]], self.X[self.receiver(seat)]
             proofs.give(context, self.X[seat], Y, old, pairs(first, 3), *rest)
+        elif kind == "seal":
+            C = points(first, self.n)
+            proofs.seal(context, self.X[seat], self.held(seat), self.tricks.deck, C, *rest)
         elif kind == "lack":
-            proofs.holding(
-                context, self.X[seat], self.held(seat), None, self.tricks.deck[1:], first
-            )
+            self.holds(context, seat, None, {self.tricks.deck[0]}, first)
         elif kind == "play":
-            allowed = self.tricks.unplayed - {first} - self.tricks.must_lack(first)
-            proofs.holding(context, self.X[seat], self.held(seat), first, allowed, rest[1])
+            self.holds(context, seat, first, self.tricks.must_lack(first), rest[1])
         else:
             require(h256("seed/commitment", first) == self.hashes[seat])
             require(mul(hs("seed/key", first), G) == self.X[seat])
+
+    def holds(self, context, seat, card, barred, proof):
+        if self.seals:
+            C = dict(zip(self.tricks.deck, self.seals[seat], strict=True))
+            proofs.unsealing(C.get(card), [C[each] for each in barred], proof)
+        else:
+            allowed = self.tricks.unplayed - barred - {card}
+            proofs.holding(context, self.X[seat], self.held(seat), card, allowed, proof)
 
     def held(self, seat):
         played = total(hp("card", card) for by, card in self.tricks.plays if by == seat)
@@ -98,12 +108,14 @@ class Hand:
                 for i, S in zip(self.others(seat), points(shares, self.n - self.size), strict=True):
                     deck[i] = deck[i][0], sub(deck[i][1], S)
             self.cards = [deck[seat * self.size :][: self.size] for seat in self.seats]
-            self.round = "pick" if self.offset else "open"
+            self.round = "pick" if self.offset else self.after_the_pass
         elif self.round == "pick":
             self.picks, self.round = firsts, "give"
         elif self.round == "give":
             self.cards = self.passed(self.cards, [pairs(given, 3) for given in firsts])
-            self.round = "open"
+            self.round = self.after_the_pass
+        elif self.round == "seal":
+            self.seals, self.round = [points(each, self.n) for each in firsts], "open"
         else:
             ((seat, card),) = [(s, each[1]) for s, each in contents.items() if each[0] == "play"]
             self.tricks.play(seat, card)

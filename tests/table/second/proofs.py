@@ -1,4 +1,4 @@
-"""protocol/deal.md: the group and the five proofs. Every equation is checked by itself."""
+"""protocol/deal.md: the group and the proofs. Every equation is checked by itself."""
 
 import functools
 import itertools
@@ -122,7 +122,23 @@ def give(context, X, Y, old, new, proof):
     linear("give", context, 4, equations, proof)
 
 
+def seal(context, X, held, deck, C, proof):
+    (A, B), H = held, hp("seal/generator", 0)
+    statement = h256("seal/statement", *context, X, A, B, b"".join(C))
+    w = [hs("seal/weight", statement, u32(j)) for j in range(len(C))]
+    hand = [(1, B)], [(0, 1, A), *((2 + j, 1, hp("card", c)) for j, c in enumerate(deck))]
+    folded = list(zip(w, C, strict=True)), [(1, 1, G), *((2 + j, w[j], H) for j in range(len(C)))]
+    linear("seal", context, 2 + len(deck), [owns(X), hand, folded], proof)
+
+
+def unsealing(yes, noes, proof):
+    rho = int.from_bytes(words(proof, 1)[0], "little")
+    shown = ZERO if yes is None else sub(yes, hp("seal/generator", 0))
+    require(rho < q and sub(shown, total(noes)) == mul(rho, G))
+
+
 def holding(context, X, held, card, allowed, proof):
+    """protocol/version-1.md."""
     A, B = held
     left = [(1, B)] if card is None else [(1, B), (-1, hp("card", card))]
     right = [(0, 1, A), *((1 + i, 1, hp("card", c)) for i, c in enumerate(sorted(allowed)))]

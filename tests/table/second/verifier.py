@@ -46,12 +46,13 @@ def read_entry(data):
 
 
 class Log:
-    def __init__(self, data, before):
+    def __init__(self, data, before, file_version):
         body, signatures = SIGNED(unpack(data))
         version, words, _, _, players, previous = TERMS(unpack(body))
         self.rules, self.players = read_rules(words), [Player(*each) for each in players]
         seats, load = self.rules["seats"], Counter(each.machine for each in self.players)
-        require(version == 1 and len(players) == len(signatures) == seats)
+        self.version = version
+        require(version == file_version and len(players) == len(signatures) == seats)
         require(all(len({each[field] for each in players}) == seats for field in (0, 1)))
         require(Counter(each.machine for each in self.players if not each.bot) == Counter({*load}))
         require(max(load.values()) - min(load.values()) <= 1)
@@ -61,7 +62,7 @@ class Log:
         self.game, self.hands, self.totals, self.winner = h256("game", body), 0, [0] * seats, None
         if before:
             self.follow(before, *previous)
-        self.hand = Hand(self.rules, self.hands + 1)
+        self.hand = Hand(self.rules, self.hands + 1, self.version)
         self.rounds, self.entered, self.convicted = [(self.game, self.hand.owed_by())], {}, []
 
     def follow(self, old, game, rounds, history, hands, totals, departures):
@@ -117,7 +118,7 @@ class Log:
         elif (seat := self.opening_fault(self.entered.values())) is not None:
             raise Foul(seat)
         elif self.winner is None:
-            self.hand = Hand(self.rules, self.hands + 1)
+            self.hand = Hand(self.rules, self.hands + 1, self.version)
         else:
             self.hand.round = "done"
         history = h256("history", entry.history, *(each.body for each in self.entered.values()))
@@ -145,7 +146,7 @@ class Log:
 
 def verify(data):
     """The verdict, the culprit, the totals and the winner."""
-    if data[:24] != MAGIC + b"\0\1":
+    if data[:24] not in (MAGIC + b"\0\1", MAGIC + b"\0\2"):
         return "unreadable", None, None, None
     log, culprits, at, cut, charters = None, [], 24, False, 0
     try:
@@ -160,7 +161,7 @@ def verify(data):
             if cut := at > len(data):
                 require(log is None or log.hand.round != "done")
             elif prefix[0] == 1:
-                log, charters = Log(body, log), charters + 1
+                log, charters = Log(body, log, data[23]), charters + 1
                 if charters > 256:
                     return "unreadable", None, None, None
             elif prefix[0] == 2:

@@ -1,0 +1,46 @@
+"""Files as each format first had them. Every later version must open them: never remake them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from p2p_hearts.cli import preferences
+from tests.processes import one_fair_game, run, verdict
+from tests.table.second.verifier import verify
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+def stored(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(stored):
+    return json.loads((stored / "expected.json").read_text())
+
+
+@pytest.fixture
+def old_home(stored, home):
+    shutil.copytree(stored / "home", home)
+
+
+def test_a_transcript_verifies(stored, expected):
+    found = verdict(stored / "game.hearts")
+    assert (found["verdict"], found["totals"]) == ("fair", expected["totals"])
+    assert verify((stored / "game.hearts").read_bytes())[:3] == ("fair", None, expected["totals"])
+
+
+def test_journals_and_their_identity_resume_with_the_same_cards(expected, old_home, start):
+    players = [start("resume", "--name", name) for name in ("Ada", "Bo")]
+    one_fair_game(players)
+    assert players[0].wait("start")["game"] == expected["unfinished"]
+    dealt = json.loads(run("export").stdout)["hands"][0]["hands"]
+    assert {seat: dealt[int(seat)] for seat in expected["dealt"]} == expected["dealt"]
+
+
+def test_settings_open(old_home):
+    settings = preferences.stored()
+    assert (settings.name, settings.pace, settings.four_colour) == ("Ada", "fast", True)
+    assert settings.rules.words() == ("to=50", "jack-of-diamonds")
