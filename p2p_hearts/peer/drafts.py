@@ -1,74 +1,19 @@
-"""Drawing up a charter, signing it, and gathering everyone else's signatures."""
-
-import itertools
-from collections.abc import Collection, Mapping
+"""Signing a charter, and gathering everyone else's signatures."""
 
 from p2p_hearts.peer.effects import Signed
-from p2p_hearts.peer.keyring import Person
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Signatures
 from p2p_hearts.peer.view import Ended, Outcome
-from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import (
-    CHARGE,
     SIGNATURE_LABEL,
     Charter,
-    Departure,
-    Player,
-    Previous,
     SignedCharter,
 )
-from p2p_hearts.table.events import Cause
-from p2p_hearts.table.succession import carry_over
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import encode
-from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
-BOT_NAMES = ("Alder", "Birch", "Cedar", "Hazel", "Rowan", "Willow")
 MAX_DRAFTS = 64
 _KEPT_DRAFTS = 4
-
-
-def distinct_name(name: str, taken: Collection[str]) -> str:
-    """The name itself, or "Ada 2", "Ada 3"… where it is taken in any case of letters."""
-    folded = {other.casefold() for other in taken}
-    stem = clean(name, MAX_NAME_CHARS - 3)
-    names = itertools.chain([name], (f"{stem} {n}" for n in itertools.count(2)))
-    return next(each for each in names if each.casefold() not in folded)
-
-
-def spread_bots(people: Collection[int], bots: Collection[int]) -> dict[int, int]:
-    """For each bot's seat, the seat of the person who runs it: as few on a machine as can be."""
-    return dict(zip(sorted(bots), itertools.cycle(sorted(people, reverse=True))))
-
-
-def seat_players(people: Mapping[int, tuple[str, Person]], seats: int) -> tuple[Player, ...]:
-    """The people under their names at this table, and a bot in every other seat."""
-    names = [name for name, _ in people.values()]
-    players = {seat: Player(name, p.key, False, p.machine) for seat, (name, p) in people.items()}
-    for seat, runner in spread_bots(people, set(range(seats)) - set(people)).items():
-        _, person = people[runner]
-        name = distinct_name(BOT_NAMES[seat], names)
-        players[seat] = Player(name, person.bot_key(seat), True, person.machine)
-    return tuple(players[seat] for seat in range(seats))
-
-
-def convicted_keys(chain: Chain) -> set[bytes]:
-    return {log.charter.players[seat].key for log in chain.logs for seat in log.cheats()}
-
-
-def continuation(chain: Chain, players: tuple[Player, ...]) -> Previous | None:
-    """What a lobby's charter carries over. Missing it costs nothing, except for a cheat."""
-    if not chain.logs:
-        return None
-    log = chain.head
-    cheats = log.cheats()
-    departures = tuple(
-        Departure(seat, Cause.CHEATED, CHARGE) if seat in cheats else Departure(seat, Cause.LOST, 0)
-        for seat in log.charter.people.values()
-        if players[seat].key != log.charter.players[seat].key
-    )
-    return carry_over(log.referee, log.referee.round, departures)
 
 
 class Drafts:

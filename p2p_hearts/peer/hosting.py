@@ -4,17 +4,11 @@ from dataclasses import dataclass, replace
 
 from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import (
-    BOT_NAMES,
-    Drafts,
-    continuation,
-    convicted_keys,
-    distinct_name,
-    seat_players,
-)
+from p2p_hearts.peer.drafts import Drafts
 from p2p_hearts.peer.keyring import Person, is_sound, sharing_keys
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import MAX_VISITORS, Chair, Goodbye, Hello, Message, Reason, Roster
+from p2p_hearts.peer.seating import BOT_NAMES, continuation, distinct_name, seat_players
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.charter import Charter, Player, Terms
@@ -48,7 +42,7 @@ class Host:
         self._machine, self._drafts, self._plan = machine, drafts, plan
         self._seats: list[_Guest | _Bot | None] = [None] * plan.rules.seats
         self._watchers: dict[bytes, float] = {}
-        self._removed = convicted_keys(machine.chain)
+        self._removed = machine.chain.convicted_keys()
         self._sent: Roster | None = None
         if signed := drafts.latest:
             self._seats = [self._from_player(player) for player in signed.players]

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from p2p_hearts.peer import commands, showing
 from p2p_hearts.peer.catchup import what_we_have
-from p2p_hearts.peer.drafts import Drafts, continuation, convicted_keys, distinct_name
+from p2p_hearts.peer.drafts import Drafts
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Goodbye, Hello, Message, Reason, Roster, Welcome
+from p2p_hearts.peer.seating import continuation, distinct_name
 from p2p_hearts.peer.view import Ended, LobbyView, Note, Outcome, Update
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.charter import Charter, read_rules
@@ -116,7 +117,7 @@ class Guest:
         if (previous.game if previous else None) != roster.continues:
             return
         machine.chain.place_for(draft)
-        if convicted_keys(machine.chain) & {player.key for player in draft.players}:
+        if machine.chain.convicted_keys() & {player.key for player in draft.players}:
             text = "This table seats someone who was caught cheating in the game; host it yourself."
             machine.ended = Ended(Outcome.STOPPED, text)
         elif previous == continuation(machine.chain, draft.players):

@@ -114,6 +114,10 @@ class Motion:
     departures: Departures
     newcomer: Bytes32 | None
 
+    @property
+    def leaving(self) -> set[int]:
+        return {departure.seat for departure in self.departures}
+
 
 @dataclass(frozen=True)
 class Stance:

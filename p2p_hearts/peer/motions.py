@@ -3,12 +3,12 @@
 Every machine works these out for itself and gets the same bytes, so nobody has to lead.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 
-from p2p_hearts.peer.drafts import distinct_name, seat_players
 from p2p_hearts.peer.keyring import Person
 from p2p_hearts.peer.messages import RECENT_ROUNDS, Motion, Stance
+from p2p_hearts.peer.seating import distinct_name, seat_for, seat_players
 from p2p_hearts.table.charter import CHARGE, Charter, Departure
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause
@@ -49,24 +49,27 @@ def move(log: Log, end: int, causes: Mapping[int, Cause], newcomer: bytes | None
     return Motion(end, log.referee.rounds[end].history, departures, newcomer)
 
 
+def go_on_without(
+    log: Log, end: int, causes: Mapping[int, Cause], slow: Set[int], votes: Mapping[int, Motion]
+) -> Motion:
+    """The motion for these troubles, brought into line with the votes, which are by seat.
+
+    A farewell that only some have heard counts for all. The `slow`, whose only fault was not to
+    vote in time, stay if they have voted since and nobody has yet voted them out.
+    """
+    said = [each for seat, vote in votes.items() if seat not in causes for each in vote.departures]
+    left = {each.seat for each in said if each.cause is Cause.LEFT}
+    causes = {s: Cause.LEFT if s in left and c is Cause.LOST else c for s, c in causes.items()}
+    back = (slow & votes.keys()) - {each.seat for each in said}
+    lenient = move(log, end, {s: cause for s, cause in causes.items() if s not in back}, None)
+    return lenient if all(votes[s] == lenient for s in back) else move(log, end, causes, None)
+
+
 def _could_see_cards(log: Log, person: int) -> bool:
     referee = log.referee
     if referee.deal.phase is Phase.SHARE:
         return all(log.charter.person_behind(seat) == person for seat in referee.waiting_for)
     return referee.deal.phase in _CARDS_IN_HAND
-
-
-def seat_for(newcomer: Person, charters: list[Charter]) -> int | None:
-    """A bot's seat: the newcomer's own old one if it is free, with the score that they left."""
-    players = charters[-1].players
-    if any(player.key == newcomer.key for player in players):
-        return None
-    free = [seat for seat, player in enumerate(players) if player.bot]
-    for charter in reversed(charters):
-        for seat in free:
-            if charter.players[seat].key == newcomer.key:
-                return seat
-    return min(free, default=None)
 
 
 def draw_up(

@@ -1,8 +1,8 @@
 """Which visitor, if any, gets a bot's seat at the next deal."""
 
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.motions import seat_for
 from p2p_hearts.peer.room import Room
+from p2p_hearts.peer.seating import seat_for
 
 NEWCOMER_SHUNNED_S = 300
 

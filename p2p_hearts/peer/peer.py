@@ -200,7 +200,8 @@ class Peer:
         machine, log = self.machine, self._log_of(first)
         if log is None:
             return
-        known, entry = dict(log.fouls), first or None
+        known = dict(log.fouls)
+        entry: Entry | None = first
         while entry:
             told = log.offer(entry, settle if entry is first else settle_now)
             if told is not None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from p2p_hearts.crypto.signing import is_signed
-from p2p_hearts.peer.drafts import convicted_keys
 from p2p_hearts.peer.keyring import is_sound
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import (
@@ -55,7 +54,7 @@ class Room:
             for each, seat in charter.people.items():
                 players.pop(each, None)
                 players[each] = charter.players[seat].key
-        seated, self.cheats = machine.chain.head.charter.people, convicted_keys(machine.chain)
+        seated, self.cheats = machine.chain.head.charter.people, machine.chain.convicted_keys()
         recent = list(players.items())[-len(seated) - MAX_FORMER_PLAYERS :]
         self._players = {m: key for m, key in recent if m in seated or key not in self.cheats}
         self._players.pop(machine.me, None)

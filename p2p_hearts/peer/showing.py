@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.peer.drafts import spread_bots
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.manners import Manners
 from p2p_hearts.peer.messages import Roster
 from p2p_hearts.peer.room import Room
+from p2p_hearts.peer.seating import spread_bots
 from p2p_hearts.peer.turns import Turns
 from p2p_hearts.peer.view import (
     Absence,

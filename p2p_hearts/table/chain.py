@@ -53,6 +53,9 @@ class Chain:
             for scored in log.referee.scores_within(self._rounds_of(i))
         ]
 
+    def convicted_keys(self) -> set[bytes]:
+        return {log.charter.players[seat].key for log in self.logs for seat in log.cheats()}
+
     def records(self) -> list[Record]:
         return [record for i, log in enumerate(self.logs) for record in log.records(self.end_of(i))]
 

@@ -7,9 +7,9 @@ import pytest
 
 from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.drafts import continuation
 from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.messages import Records, write_message
+from p2p_hearts.peer.seating import continuation
 from p2p_hearts.peer.view import Fraud, Outcome, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit
@@ -49,6 +49,18 @@ def test_the_rest_go_on_after_their_patience_and_the_lost_are_charged(
     first, second = (hand.scored for hand in found.hands)
     assert second.before == tuple(t + 26 * (s in gone) for s, t in enumerate(first.match.totals))
     assert found.is_one_game == same_game
+
+
+def test_someone_who_is_slow_to_agree_is_taken_back_when_they_do(world):
+    ada, cy, gone = world.table(3, [], PERSON)
+    question(world, ada)
+    gone.kill()
+    until(world, lambda: ada.last.room.poll)
+    ada.send(commands.GoOn())
+    until(world, lambda: len(ada.last.room.poll.leavers) == 2)
+    cy.send(commands.GoOn())
+    until(world, lambda: ada.events(Reseated), limit_s=10)
+    assert set(ada.chain.head.charter.people) == {ada.me, cy.me}
 
 
 def test_leaving_before_the_cards_could_be_seen_costs_nothing(world):
@@ -199,6 +211,8 @@ def test_a_withheld_last_seed_changes_no_score(world):
     hostile.Withholder(nodes[0], lambda entry: True)
     found = finish(world, nodes[1:])
     assert found.verdict is Verdict.FAIR and found.hands[0].opened is None
+    assert departures(found) == []
+    assert found.match.totals == nodes[1].events(events.Scored)[0].match.totals
 
 
 @pytest.mark.parametrize("claimed", [(0, 1, 2), (1, 2)])

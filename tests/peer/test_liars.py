@@ -7,12 +7,10 @@ import pytest
 from p2p_hearts.peer import commands, motions
 from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.messages import (
-    MAX_STATUS_BYTES,
     Motion,
     Presence,
     Records,
     Signatures,
-    Status,
     Votes,
     read_message,
     write_message,
@@ -20,19 +18,16 @@ from p2p_hearts.peer.messages import (
 from p2p_hearts.peer.view import Fraud, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Departure
+from p2p_hearts.table.entry import Share
 from p2p_hearts.table.events import Cause
-from p2p_hearts.wire.codec import decode, encode
 from tests.peer.party import PERSON, finish, question, until, until_played
 from tests.sim import hostile
+from tests.sim.hostile import retold
+from tests.sim.world import AUTO
 
 
 def turn_bad(kind, node):
     kind(node, None).target = "from now on"
-
-
-def retold(node, presence, change):
-    status = change(decode(Status, presence.status, MAX_STATUS_BYTES))
-    return hostile.signed_status(node, presence, encode(status))
 
 
 def lie(node, change, keeps_back=lambda message: False):
@@ -49,6 +44,13 @@ def lie(node, change, keeps_back=lambda message: False):
 
 def standing(status, **stance):
     return replace(status, stance=replace(status.stance, **stance))
+
+
+def abstain(node):
+    """It takes no part in any vote, but for what `lie` makes it say."""
+    ballot = node.peer.game._ballot
+    for method in (ballot.tick, ballot.receive):
+        setattr(ballot, method.__name__, lambda *_: None)
 
 
 def vote_of(node):
@@ -117,8 +119,7 @@ def test_votes_that_are_shown_late_to_one_machine_bind_all_or_none(world):
     until_played(world, ada, 2)
     visitor = world.pair(world.add(), ada)
     until(world, lambda: visitor.peer.game)
-    ballot = visitor.peer.game._ballot
-    ballot._second, ballot.receive = lambda: None, lambda votes: None
+    abstain(visitor)
     until(world, lambda: all(map(vote_of, seated)))
     world.wait(1)
     motion, room = vote_of(ada), visitor.peer.game.room
@@ -137,10 +138,87 @@ def test_making_the_poll_lapse_now_and_then_does_not_hold_it_up_for_ever(world):
     ada, bo, liar, gone = world.table(4, ["hands=1"])
     until_played(world, ada, 4)
     gone.kill()
-    liar.peer.game._ballot.tick = lambda *_: None
+    abstain(liar)
     lie(liar, lambda _, status: replace(status, misses=()) if world.now % 100 > 98 else status)
     until(world, lambda: ada.events(Reseated) and bo.events(Reseated), limit_s=300)
     assert set(ada.chain.head.charter.people) == {ada.me, bo.me}
+
+
+def test_not_signing_for_a_newcomer_does_not_hold_the_others_for_ever(world):
+    ada, bo, liar = world.table(3, ["hands=2"])
+    until_played(world, ada, 2)
+    abstain(liar)
+    world.pair(world.add(), ada)
+    hostile.Staller(liar, lambda entry: isinstance(entry.content(), Share))
+    until(world, lambda: vote_of(ada) and vote_of(bo))
+    motion = vote_of(ada)
+    lie(liar, lambda _, status: standing(status, vote=motion), lambda m: isinstance(m, Records))
+    until(world, lambda: ada.peer.game._ballot.stance.bound and bo.peer.game._ballot.stance.bound)
+    lie(liar, lambda _, status: status, lambda message: isinstance(message, Records))
+    until(world, lambda: ada.events(Reseated) and bo.events(Reseated), limit_s=300)
+    assert liar.me not in ada.chain.head.charter.people
+
+
+def test_a_farewell_that_only_one_machine_heard_does_not_split_the_vote(world):
+    *honest, liar = world.table(4, ["hands=1"])
+    until_played(world, liar, 4)
+    turn_bad(hostile.FalseFarewell, liar)
+    until(world, lambda: honest[0].peer.game.room.has_left(liar.me))
+    liar.kill()
+    all_stay_to_the_end(world, honest)
+
+
+def test_doubting_a_farewell_now_and_then_does_not_put_off_signing(world):
+    ada, bo, liar, leaver = world.table(4, ["hands=1"])
+    until_played(world, ada, 4)
+    abstain(liar)
+
+    def waver(receiver, status):
+        doubts = ada.peer.game._ballot.stance.bound and world.now % 10 < 5
+        misses = () if doubts else status.misses
+        return standing(replace(status, misses=misses), vote=vote_of(receiver))
+
+    lie(liar, lambda to, status: status if to is leaver else waver(to, status))
+    leaver.send(commands.Leave())
+    until(world, lambda: ada.events(Reseated) and bo.events(Reseated), limit_s=180)
+    assert set(ada.chain.head.charter.people) == {ada.me, bo.me}
+
+
+@pytest.mark.slow
+def test_time_spent_voting_alone_is_not_held_against_the_others(world):
+    ada, bo, cy, liar = world.table(4, ["hands=1", "play-timer=0"])
+    until_played(world, ada, 2)
+    world.think_s = lambda: 400
+    lie(liar, lambda receiver, status: standing(status, bound=receiver is ada))
+    until(world, lambda: vote_of(ada))
+    world.wait(130)
+    lie(liar, lambda receiver, status: standing(replace(status, reaches=()), bound=receiver is ada))
+    world.think_s = lambda: 0.05
+    all_stay_to_the_end(world, [ada, bo, cy])
+
+
+def test_a_withdrawn_vote_is_void_once_its_round_has_closed(world):
+    rules, patient = ["hands=2", "play-timer=0"], replace(AUTO, patience_s=3600)
+    ada, bo, liar, cy = nodes = world.table(4, rules, patient)
+    until_played(world, ada, 2)
+    world.think_s = lambda: 60
+    until_played(world, ada, 4)
+    heal = world.cut([cy], nodes[:3])
+    until(world, lambda: ada.last.room.poll and bo.last.room.poll)
+    ada.send(commands.GoOn())
+    bo.send(commands.GoOn())
+    world.wait(1)
+    motion, room = vote_of(ada), liar.peer.game.room
+    own = retold(liar, room.presence(liar.me), lambda status: standing(status, vote=motion))
+    votes = Votes((room.presence(ada.me), room.presence(bo.me), own))
+    heal()
+    world.wait(5)
+    lie(liar, lambda receiver, status: standing(status, bound=receiver is ada))
+    world.think_s = lambda: 0.05
+    until_played(world, ada, 8)
+    assert ada.last.room.poll
+    ada.deliver(liar.me, write_message(votes))
+    assert len(all_stay_to_the_end(world, [ada, bo, cy]).parts) == 1
 
 
 def test_a_dropped_player_cannot_outbid_the_charter_that_dropped_them(world):
@@ -159,7 +237,7 @@ def test_a_dropped_player_cannot_outbid_the_charter_that_dropped_them(world):
     all_stay_to_the_end(world, honest)
 
 
-def test_claiming_to_have_signed_buys_no_new_deal(world):
+def test_claiming_to_have_signed_buys_no_new_deal(world, monkeypatch):
     ada, bo, confederate, sneak = nodes = world.table(4, [], PERSON)
     cards = question(world, ada).view.cards
     heal = world.cut([sneak], nodes[:3], both_ways=False)
@@ -168,7 +246,8 @@ def test_claiming_to_have_signed_buys_no_new_deal(world):
     bo.send(commands.GoOn())
     world.wait(1)
     for node in (confederate, sneak):
-        node.peer.game._ballot._bound, node.peer.game._ballot._consent = set(), set()
+        monkeypatch.setattr(node.peer.game._ballot, "_bound", set())
+        monkeypatch.setattr(node.peer.game._ballot, "_consent", set())
     heal()
     world.wait(30)
     assert not ada.events(Reseated) and ada.last.game.cards == cards

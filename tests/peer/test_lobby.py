@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.peer import commands, drafts
+from p2p_hearts.peer import commands, seating
 from p2p_hearts.peer.view import Note, Outcome
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.audit import Verdict
@@ -95,7 +95,7 @@ def test_a_guest_who_vanishes_frees_the_seat_and_a_closed_table_tells_the_rest(w
 
 def test_a_guest_does_not_sign_a_charter_that_puts_its_key_on_another_machine(world, monkeypatch):
     def tampered(people, seats):
-        host, guest, *bots = drafts.seat_players(people, seats)
+        host, guest, *bots = seating.seat_players(people, seats)
         stolen = b"x" * 32
         return (
             host,

@@ -146,8 +146,7 @@ class Liar(Hostility):
             return [data]
         if receiver is not next(node for node in self.node.world.nodes if not node.hostility):
             return [data]
-        status = encode(self.lie(decode(Status, message.status, MAX_STATUS_BYTES)))
-        return [write_message(signed_status(self.node, message, status))]
+        return [write_message(retold(self.node, message, self.lie))]
 
 
 class FalseFarewell(Liar):
@@ -169,7 +168,8 @@ class TwoMinded(Liar):
         return replace(status, stance=Stance(bound=status.stance.vote is not None))
 
 
-def signed_status(node, presence, status):
+def retold(node, presence, change):
+    status = encode(change(decode(Status, presence.status, MAX_STATUS_BYTES)))
     signed = room._signed_bytes(node.me, presence.number, status)
     signature = node.peer.machine.keys.signer.sign(room._LABEL, signed)
     return replace(presence, status=status, signature=signature)
