@@ -190,7 +190,7 @@ def main() -> int:
         if tests and (broken := first_failure(copy, tests)):
             sys.exit(f"{broken} fails with every check in place, so it shows nothing.")
     print(f"{len(found)} checks removed, {found.count(None)} not noticed.")
-    return int(None in found)
+    return int(None in found or not found)
 
 
 if __name__ == "__main__":

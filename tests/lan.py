@@ -80,11 +80,6 @@ class Lan:
         env.pop("P2P_HEARTS_BIND", None)
         return ["ip", "netns", "exec", self._space(host), *map(str, argv)], env
 
-    def popen(self, host, argv, env=None, **options):
-        """`ip` gives way to the program, so the process id is the program's own."""
-        argv, env = self.command(host, argv, env)
-        return subprocess.Popen(argv, env=env, **options)
-
     @contextlib.contextmanager
     def inside(self, host):
         """Puts the calling thread on a host. Sockets and threads made there stay there."""

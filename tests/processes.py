@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
@@ -33,7 +34,9 @@ class Player:
         env = dict(os.environ, **({"P2P_HEARTS_HOME": str(home)} if home else {}))
         if lan:
             argv, env = lan.command(host, argv, env)
-        pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+        # Not a pipe, which would block the program once it was full.
+        self._stderr = tempfile.TemporaryFile("a+")  # noqa: SIM115 (`_read` closes it)
+        pipes = {"stdout": subprocess.PIPE, "stderr": self._stderr}
         self.process = subprocess.Popen(
             argv, env=env, text=True, stdin=subprocess.DEVNULL, **pipes, **options
         )
@@ -44,14 +47,17 @@ class Player:
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self):
-        for line in self.process.stdout:
-            with self._changed:
-                if line.endswith("\n"):
-                    self.events.append(json.loads(line))
+        try:
+            for line in self.process.stdout:
+                with self._changed:
+                    if line.endswith("\n"):
+                        self.events.append(json.loads(line))
+                    self._changed.notify_all()
+        finally:
+            with self._changed, self._stderr:
+                self._stderr.seek(0)
+                self.error, self._closed = self._stderr.read(), True
                 self._changed.notify_all()
-        with self._changed:
-            self.error, self._closed = self.process.stderr.read(), True
-            self._changed.notify_all()
 
     def all(self, event, **fields):
         wanted = {"event": event, **fields}.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from p2p_hearts.cli.main import COMMANDS, build_parser
-from tests.processes import run
+from tests.processes import one_fair_game, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -18,16 +18,45 @@ PAGES = [
 REFERENCE = (ROOT / "docs" / "commands.md").read_text("utf-8")
 
 
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)$", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def command_lines(text):
+    """Those in code blocks, and those in backticks that have no placeholder."""
+    blocks = "".join(re.findall(r"(?ms)^```.*?\n(.*?)^```", text))
+    lines = re.findall(r"^(?:\$ )?p2p-hearts (.*)$", blocks, re.MULTILINE)
+    lines += [line for line in re.findall(r"`p2p-hearts ([^`]+)`", text) if line.islower()]
+    return [shlex.split(line, comments=True) for line in lines if "\\n" not in line]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_scripts_exist_and_command_lines_parse(page):
     text = page.read_text("utf-8")
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
     assert [s for s in re.findall(r"scripts/\w+\.py", text) if not (ROOT / s).exists()] == []
-    for line in re.findall(r"^(?:\$ )?p2p-hearts (.*)$", text, re.MULTILINE):
-        words = shlex.split(line, comments=True)
-        if words and words[0] in COMMANDS:
-            assert build_parser(words).parse_args(words).run
+    for words in command_lines(text):
+        if words not in (["--help"], ["--version"]):
+            assert build_parser(words).parse_args(words).command in COMMANDS
+
+
+def test_every_option_of_every_command_is_in_the_manual():
+    parsers = build_parser(list(COMMANDS))._subparsers._group_actions[0].choices
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for name, parser in parsers.items():
+        options = set(re.findall(r"--[a-z-]+", parser.format_help())) - {"--help"}
+        assert [option for option in options if option not in manual] == [], name
+
+
+def test_the_party_of_the_readme_runs(start):
+    party = (ROOT / "README.md").read_text("utf-8").split("## A party")[1].split("```\n\n")[0]
+    host, (join, _), verify = command_lines(party + "```")
+    ada = start(*host, "--bots", 2, "--rule", "hands=1")
+    one_fair_game([ada, start(join, ada.code)])
+    assert "Verdict: fair" in run(*verify).stdout
 
 
 def test_the_reference_has_every_command_table_option_and_event():

@@ -3,7 +3,7 @@
 from p2p_hearts.bots.bot import Bot, Hint
 from p2p_hearts.bots.coaching import Advice, coach
 from p2p_hearts.bots.engine import Engine, EngineFault, engine_arguments
-from p2p_hearts.bots.levels import LEVELS, hint, make_bot
+from p2p_hearts.bots.levels import LEVELS, expert_knows, hint, make_bot
 
 __all__ = [
     "LEVELS",
@@ -14,6 +14,7 @@ __all__ = [
     "Hint",
     "coach",
     "engine_arguments",
+    "expert_knows",
     "hint",
     "make_bot",
 ]

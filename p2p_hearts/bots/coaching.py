@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from p2p_hearts.bots.levels import expert_knows
 from p2p_hearts.rules import Card, Hand, PublicHand
 
 _WORTH_A_WORD = 1.0
@@ -19,12 +20,11 @@ class Advice:
 
 
 def coach(hand: Hand, totals: Sequence[int], seat: int, most: int = 3) -> tuple[Advice, ...]:
-    """In the order of play. The expert knows only four seats, so other tables get no advice."""
-    from p2p_hearts.bots.expert.batch import SEATS
+    """In the order of play. A game that the expert does not know gets no advice."""
     from p2p_hearts.bots.expert.network import Network
     from p2p_hearts.bots.expert.second_opinion import better_card
 
-    if hand.rules.seats != SEATS:
+    if not expert_knows(hand.rules):
         return ()
     network, marks = Network.load(), []
     last_view, public = hand.view(seat, totals), PublicHand(hand.rules, hand.public.number)

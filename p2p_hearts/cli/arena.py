@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     length("--hands", type=count, default=1500, metavar="N", help="single hands (default 1500)")
     length("--games", type=count, metavar="N", help="whole games, counting wins")
     add("--seed", type=int, default=0, metavar="S", help="chooses the deals (default 0)")
-    add("--think", type=options.seconds, default=1.0, metavar="SECONDS", help="the expert's time")
+    options.add_think(parser)
     add(
         "--workers",
         type=options.whole_number(1, _MOST_WORKERS),

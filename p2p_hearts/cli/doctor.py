@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from p2p_hearts.cli import options, tables
+from p2p_hearts.cli import options
 from p2p_hearts.cli.status import Failure, Status
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _MAX_COLUMNS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    tables.add_where(parser)
+    options.add_where(parser)
 
 
 def run(args: argparse.Namespace) -> Status:
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> Status:
     from p2p_hearts.net.events import NetworkError
 
     try:
-        found = check_up(options.bind_address(args), args.at)
+        found = check_up(options.bind_address(args.bind), args.at)
     except NetworkError as error:
         raise Failure(str(error)) from error
     print(*_facts(found), "", "What it means", sep="\n")

@@ -14,7 +14,7 @@ from p2p_hearts.cli.status import Status
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--level", choices=LEVELS, default="normal", help="how well it plays (default normal)")
-    add("--think", type=options.seconds, default=1.0, metavar="SECONDS", help="its time for a move")
+    options.add_think(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

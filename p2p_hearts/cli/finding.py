@@ -3,8 +3,11 @@
 import argparse
 import sys
 
+from p2p_hearts.cli import preferences
 from p2p_hearts.cli.options import bind_address
 from p2p_hearts.cli.status import Failure, Status
+from p2p_hearts.console.look import Look
+from p2p_hearts.console.plain.stdio import KEYBOARD
 from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import BadCode, TableCode
 from p2p_hearts.net.notice import Nearby
@@ -20,7 +23,7 @@ def choose_code(args: argparse.Namespace) -> TableCode:
             return TableCode.parse(" ".join(args.code))
         except BadCode as error:
             raise Failure(str(error)) from error
-    with Browser(bind_address(args), args.at) as browser:
+    with Browser(bind_address(args.bind), args.at) as browser:
         tables = browser.look(_LOOK_S) or browser.look(_LONG_LOOK_S, until=bool)
         if not tables:
             raise Failure(next(iter(browser.other_versions()), NO_TABLE), Status.UNFINISHED)
@@ -29,7 +32,7 @@ def choose_code(args: argparse.Namespace) -> TableCode:
         if len(open_tables) != 1:
             raise Failure("Nothing is asked with --auto or --json; give the table's code.")
         return TableCode(open_tables[0].number)
-    return _ask(tables)
+    return _ask(tables, preferences.look(args).fitted())
 
 
 def describe(table: Nearby) -> str:
@@ -48,19 +51,26 @@ def facts(table: Nearby) -> str:
     return ", ".join(parts)
 
 
-def _ask(tables: list[Nearby]) -> TableCode:
+def _ask(tables: list[Nearby], look: Look) -> TableCode:
     print("Tables nearby:", *map(describe, tables), sep="\n")
     only = tables[0] if len(tables) == 1 else None
     while True:
-        try:
-            typed = input(
-                "Enter to sit down: " if only and only.is_open else "Table code: "
-            ).strip()
-        except EOFError:
-            raise Failure("No table was chosen; run `p2p-hearts join CODE`.") from None
+        typed = _read("Enter to go there:" if only and only.is_open else "Table code:", look)
+        if typed is None:
+            raise Failure("No table was chosen; run `p2p-hearts join CODE`.")
         if only and not typed[:1].isdecimal():
             typed = f"{only.number} {typed}"
         try:
             return TableCode.parse(typed)
         except BadCode as error:
             print(error, file=sys.stderr)
+
+
+def _read(prompt: str, look: Look) -> str | None:
+    """With the reader that the table will use, so that lines typed ahead are not lost."""
+    if look.plain:
+        return KEYBOARD.ask(look, prompt)
+    try:
+        return input(f"{prompt} ").strip()
+    except EOFError:
+        return None

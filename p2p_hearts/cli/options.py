@@ -45,7 +45,33 @@ def player_name(text: str) -> str:
 
 def add_look(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
+    add_ascii(parser)
+
+
+def add_ascii(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ascii", action="store_true", help="no character beyond ASCII")
+
+
+def add_report(parser: argparse.ArgumentParser) -> None:
+    """A report is in lines anyway, so `--plain` is accepted and changes nothing."""
+    parser.add_argument("--plain", action="store_true", help=argparse.SUPPRESS)
+    add_ascii(parser)
+
+
+def add_think(parser: argparse.ArgumentParser) -> None:
+    about = "the expert bot's time for a move (default 1)"
+    parser.add_argument("--think", type=seconds, default=1.0, metavar="SECONDS", help=about)
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    """For the commands that only look for tables."""
+    parser.add_argument("--at", metavar="ADDRESS[:PORT]", help="ask at that address or host name")
+    _add_bind(parser)
+
+
+def _add_bind(parser: argparse.ArgumentParser) -> None:
+    about = "use only that interface (or set P2P_HEARTS_BIND)"
+    parser.add_argument("--bind", metavar="ADDRESS", help=about)
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:
@@ -65,12 +91,12 @@ def add_seat(parser: argparse.ArgumentParser) -> None:
     add("--auto", action="store_true", help="a bot plays your seat, and nothing is ever asked")
     add("--engine", metavar="COMMAND", help="that program plays your seat")
     add("--level", choices=LEVELS, help="how well the bots play (default normal)")
-    add("--think", type=seconds, default=1.0, metavar="SECONDS", help="a bot's time for a move")
+    add_think(parser)
 
 
 def add_network(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--bind", metavar="ADDRESS", help="use only that interface (or set P2P_HEARTS_BIND)")
+    _add_bind(parser)
     add("--port", type=whole_number(1, 65535), metavar="N", help="use that port or fail")
     add(
         "--patience",
@@ -109,12 +135,10 @@ def rule_words(args: argparse.Namespace) -> list[str]:
 def read_rules(args: argparse.Namespace, defaults: Iterable[str] = ()) -> Rules:
     """The options, over the favourite rules of the settings, over `defaults`."""
     try:
-        return Rules.parse([*defaults, *preferences.stored().rules.words()]).amended(
-            rule_words(args)
-        )
+        return Rules.parse([*defaults, *preferences.stored().rule_words]).amended(rule_words(args))
     except BadRule as error:
         raise Failure(str(error)) from error
 
 
-def bind_address(args: argparse.Namespace) -> str | None:
-    return args.bind or os.environ.get("P2P_HEARTS_BIND") or None
+def bind_address(chosen: str | None = None) -> str | None:
+    return chosen or os.environ.get("P2P_HEARTS_BIND") or None

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from p2p_hearts.bots import expert_knows
 from p2p_hearts.cli import options, preferences
 from p2p_hearts.cli.status import Failure, Status
 
@@ -21,14 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     from p2p_hearts.cli.transcripts import audit_file, complaint, stored
-    from p2p_hearts.review.coaching import SEATS, coach
+    from p2p_hearts.review.coaching import coach
     from p2p_hearts.review.telling import tell
     from p2p_hearts.table.audit import Verdict
 
     path = args.file or stored()[0]
     found = audit_file(path)
     if found.hands:
-        coached = not args.no_coach and found.parts[0].charter.rules.seats == SEATS
+        coached = not args.no_coach and expert_knows(found.parts[0].charter.rules)
         _show(args, tell(found), coach if coached else None)
     if found.verdict is Verdict.FAIR:
         return Status.DONE

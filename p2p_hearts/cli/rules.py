@@ -2,6 +2,7 @@
 
 import argparse
 
+from p2p_hearts.cli import options
 from p2p_hearts.cli.printing import print_sections
 from p2p_hearts.cli.status import Status
 from p2p_hearts.console.help import rule_sentences
@@ -10,7 +11,7 @@ from p2p_hearts.rules import HOUSE_RULES, Rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--ascii", action="store_true", help="no character beyond ASCII")
+    options.add_ascii(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

@@ -1,23 +1,20 @@
 """What every command at a table does: open a session, show it, and offer a rematch."""
 
 import argparse
-import contextlib
-import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from p2p_hearts import bots
 from p2p_hearts.cli import preferences
 from p2p_hearts.cli.options import bind_address
+from p2p_hearts.cli.running import running
 from p2p_hearts.cli.status import Failure, Status
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.events import NetworkError
-from p2p_hearts.peer.commands import Leave
 from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.peer.view import Ended, Note, Outcome
+from p2p_hearts.peer.view import Ended, Outcome
 from p2p_hearts.rules import Card, SeatView
 from p2p_hearts.runtime import opening
 from p2p_hearts.runtime.home import FileTrouble, Home
@@ -70,7 +67,7 @@ def _setup(args: argparse.Namespace) -> Setup:
         args.level,
         args.think,
         args.transcript.absolute() if args.transcript else None,
-        bind_address(args),
+        bind_address(args.bind),
         args.port,
     )
 
@@ -78,7 +75,7 @@ def _setup(args: argparse.Namespace) -> Setup:
 def _attend(session: Session, args: argparse.Namespace, teach: bool) -> tuple[Ended, bool]:
     """How the game ended, and whether the player wants another."""
     look = preferences.look(args)
-    with _running(session, args.engine):
+    with running(session, args.engine):
         if args.json:
             from p2p_hearts.cli.json_lines import print_events
 
@@ -100,33 +97,6 @@ def _attend(session: Session, args: argparse.Namespace, teach: bool) -> tuple[En
 def _hint(view: SeatView, passing: bool) -> tuple[tuple[Card, ...], str]:
     hint = bots.hint(view, passing)
     return hint.cards, hint.reason
-
-
-@contextlib.contextmanager
-def _running(session: Session, engine: str | None) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        if engine is not None:
-            bot = bots.Engine(engine, lambda text: session.tell(Note(text)))
-            stack.callback(bot.close)
-            session.thinker.own_bot = bot
-        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            number = getattr(signal, name, None)
-            if number and not (name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN):
-                before = signal.signal(number, lambda *_, name=name: _signalled(session, name))
-                stack.callback(signal.signal, number, before)
-        session.start()
-        stack.callback(session.stop)
-        yield
-
-
-def _signalled(session: Session, name: str) -> None:
-    if name == "SIGHUP":
-        # The terminal is gone: there is no screen to restore, and one could wait on it for ever.
-        session.stop()
-        os._exit(Status.UNFINISHED)
-    if session.has_ended:  # only the last screen is left, waiting for a key
-        raise KeyboardInterrupt
-    session.send(Leave(for_good=name == "SIGINT"))
 
 
 def _rematch(setup: Setup, finished: Session, args: argparse.Namespace) -> Session:

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="one line of JSON")
     form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
-    options.add_look(parser)
+    options.add_report(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

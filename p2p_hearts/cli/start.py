@@ -1,7 +1,6 @@
 """`p2p-hearts` alone: the start screen, which leads to the other commands."""
 
 import argparse
-import os
 from collections.abc import Generator
 from dataclasses import asdict
 
@@ -78,11 +77,12 @@ def _look_around() -> Generator[Survey, None, None]:
     from itertools import count
 
     from p2p_hearts.cli.finding import NO_TABLE, facts
+    from p2p_hearts.cli.options import bind_address
     from p2p_hearts.net.browse import Browser
     from p2p_hearts.net.events import NetworkError
 
     try:
-        with Browser(os.environ.get("P2P_HEARTS_BIND") or None) as browser:
+        with Browser(bind_address()) as browser:
             for looks in count():
                 tables = tuple(
                     Option(

@@ -17,14 +17,8 @@ _GLANCES_S = (0.03, 0.25)
 _ANNOUNCEMENT_S = 1.0
 
 
-def add_where(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--at", metavar="ADDRESS[:PORT]", help="ask at that address or host name")
-    add("--bind", metavar="ADDRESS", help="use only that interface (or set P2P_HEARTS_BIND)")
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_where(parser)
+    options.add_where(parser)
     parser.add_argument("--json", action="store_true", help="a line of JSON for each table")
 
 
@@ -34,7 +28,7 @@ def run(args: argparse.Namespace) -> Status:
     from p2p_hearts.net.events import NetworkError
 
     try:
-        browser = Browser(options.bind_address(args), args.at)
+        browser = Browser(options.bind_address(args.bind), args.at)
     except NetworkError as error:
         raise Failure(str(error)) from error
     shown: set[tuple[object, ...]] = set()

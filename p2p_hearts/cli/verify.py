@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="or a folder; default: the latest game")
     add("--json", action="store_true", help="a line of JSON for each file")
-    options.add_look(parser)
+    options.add_report(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

@@ -12,14 +12,24 @@ KEYS = {
     "esc": "Put back what you picked, or close a panel.",
     "tab": "The score sheet.",
     "l": "The last trick; on the score sheet, the whole last hand.",
-    "r": "Play the rest for me, once no points are left.",
+    "r": "Play the rest, once no points are left; at the end, a rematch.",
     "i": "A hint, in games against bots alone.",
     "/": "Chat.",
     "p": "Pause the table, or go on.",
     "b": "A bot minds your seat until you press a key.",
+    "g f": "Go on without someone who is gone; f also forgives their charge.",
     "+ -": "Faster or slower cards, for this game.",
     "^C": "Leave.",
     "★ ✓": "On a card: it was passed to you; you picked it.",
+}
+LOBBY_KEYS = {
+    "enter": "Agree to the rules.",
+    "b": "Host: add a bot.",
+    "l": "Host: change the bots' level.",
+    "r": "Host: change the house rules.",
+    "t": "Host: longer timers, then none, then the usual ones.",
+    "↑ ↓": "Host: choose a seat. Then m moves its player down, and x removes them.",
+    "^C": "Leave.",
 }
 GLOSSARY = {
     "trick": "One card from each player, in turn. One player takes them all.",
@@ -89,9 +99,9 @@ def _rules_page(rules: Rules, room: int) -> Lines:
     ]
 
 
-def help_pages(rules: Rules, first: str = "Keys") -> dict[str, Page]:
+def help_pages(rules: Rules, first: str = "Keys", keys: dict[str, str] = KEYS) -> dict[str, Page]:
     pages: dict[str, Page] = {
-        "Keys": partial(definitions, KEYS),
+        "Keys": partial(definitions, keys),
         "Rules": partial(_rules_page, rules),
         "Glossary": partial(definitions, GLOSSARY),
         "Strategy": partial(definitions, STRATEGY),

@@ -29,10 +29,10 @@ def _lessons(follower: Follower) -> Iterator[tuple[str, str]]:
             "In Hearts you want few points. Every heart that you take costs 1, and the queen of "
             "spades costs 13. Aces are high. Nothing is timed here.",
         )
+    if game and game.public.tricks:
+        yield from _of_a_trick(game, game.public.tricks[-1])
     if game and follower.question:
         yield from _of_a_choice(game, follower.question)
-    if game and follower.resting:
-        yield from _of_a_trick(game, follower.resting)
     if follower.on_sheet:
         yield (
             "end",

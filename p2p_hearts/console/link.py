@@ -9,8 +9,8 @@ from p2p_hearts.peer.commands import Command
 from p2p_hearts.peer.view import Ended, Update
 from p2p_hearts.rules import Card, SeatView
 
-Advice = tuple[tuple[Card, ...], str]  # the cards, and why
-Hint = Callable[[SeatView, bool], Advice]  # the flag says whether the choice is a pass
+Hint = tuple[tuple[Card, ...], str]  # the cards, and why
+Hinter = Callable[[SeatView, bool], Hint]  # the flag says whether the choice is a pass
 
 _RESYNC_S = 5
 

@@ -1,12 +1,12 @@
 """The way in: show a running table, on a full screen or in lines, until the player is done."""
 
-from p2p_hearts.console.link import Hint, Parting, Table, listen
+from p2p_hearts.console.link import Hinter, Parting, Table, listen
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.view import Update
 
 
 def run_table(
-    table: Table, look: Look, *, auto: bool = False, hint: Hint | None = None, teach: bool = False
+    table: Table, look: Look, *, auto: bool = False, hint: Hinter | None = None, teach: bool = False
 ) -> Parting:
     """With `auto` nothing is asked. With `teach` each rule is explained as it comes up."""
     look = look.fitted()

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
-from p2p_hearts.net.limits import MAX_ADMITTED, MAX_MESSAGE_BYTES, MAX_PULSE_BYTES
+from p2p_hearts.net.limits import MAX_ADMITTED, MAX_PULSE_BYTES
 from p2p_hearts.net.notice import Address
-from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode, encode
+from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES, Bytes32, Limit, Malformed, decode, encode
 
 PULSE = b"\x00"
 MESSAGE = b"\x01"

@@ -3,7 +3,6 @@
 from p2p_hearts.wire.allowance import Rate
 
 MAX_DATAGRAM_BYTES = 1200
-MAX_MESSAGE_BYTES = 512 * 1024
 MAX_PULSE_BYTES = 2048
 MAX_ADMITTED = 32
 MAX_PAIRINGS = 32

@@ -9,7 +9,7 @@ from p2p_hearts.net import frames, limits
 from p2p_hearts.net.contact import PULSE_EVERY_S, Contact
 from p2p_hearts.net.interfaces import Interface, parsed
 from p2p_hearts.net.notice import Address
-from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES, Malformed
 
 _Socket = zmq.Socket[bytes]
 # None stands for a pulse: the machine is there, with nothing to say.
@@ -108,7 +108,7 @@ class Mesh:
     def _socket(self, kind: int) -> _Socket:
         socket = self._context.socket(kind)
         socket.linger = 0
-        socket.maxmsgsize = len(frames.MESSAGE) + limits.MAX_MESSAGE_BYTES + _CURVE_OVERHEAD_BYTES
+        socket.maxmsgsize = len(frames.MESSAGE) + MAX_MESSAGE_BYTES + _CURVE_OVERHEAD_BYTES
         socket.sndhwm, socket.rcvhwm = limits.MAX_QUEUED_OUT, limits.MAX_QUEUED_IN
         socket.handshake_ivl = _HANDSHAKE_MS
         self._poller.register(socket, zmq.POLLIN)

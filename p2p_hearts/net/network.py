@@ -11,19 +11,17 @@ from zmq.utils import z85
 
 from p2p_hearts.net import advice, limits
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Body, Foreign, Knock, Offer, Present, Proof
+from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Body, Offer, Present
 from p2p_hearts.net.directory import Directory
-from p2p_hearts.net.events import Event, NetworkError, OtherVersion, Paired, Received, SeekFailed
+from p2p_hearts.net.events import Event, NetworkError, Paired, Received, SeekFailed
+from p2p_hearts.net.greeter import Greeter
 from p2p_hearts.net.interfaces import DEFAULT_PORTS, Interface, bound_interface, resolve
-from p2p_hearts.net.limits import MAX_MESSAGE_BYTES
 from p2p_hearts.net.mesh import Mesh
 from p2p_hearts.net.notice import Address, Nearby, Notice
-from p2p_hearts.net.pairing import Door
 from p2p_hearts.net.radio import Heard, Radio
 from p2p_hearts.net.seeker import Seeker
 from p2p_hearts.wire.allowance import Allowance
-
-__all__ = ["MAX_MESSAGE_BYTES", "Network", "NetworkError", "machine_key"]
+from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 
 ANNOUNCE_EVERY_S = 1.0
 LINK_WITHIN_S = 12.0
@@ -63,13 +61,12 @@ class Network:
             self._poller.register(each.fileno(), zmq.POLLIN)
         self._events: list[Event] = []
         self._directory = Directory()
-        self._offered: tuple[Door, Offer] | None = None
+        self._greeter: Greeter | None = None
         self._seeker: Seeker | None = None
         # Paired but not yet linked: until when to wait, and the table if we are the guest.
         self._awaited: dict[bytes, tuple[float, Nearby | None]] = {}
         self._on_trial: set[bytes] = set()
         self._answers = Allowance(limits.ANSWERS)
-        self._warnings = Allowance(limits.VERSION_WARNINGS)
         self._tick_at = self._announce_at = 0.0
         self._is_closed = False
 
@@ -112,17 +109,16 @@ class Network:
     def offer(self, code: TableCode, notice: Notice) -> None:
         """From now on announce the table, and pair with those who know its code."""
         offer = Offer(self.machine, code.is_open, notice.trimmed())
-        if self._offered is not None and self._offered[0].code == code:
-            door = self._offered[0]
-        else:
-            door = Door(code, self.machine)
-        if self._offered != (door, offer):
-            self._offered = door, offer
-            self._tick_at = self._announce_at = 0.0
+        if self._greeter is None or self._greeter.code != code:
+            self._greeter = Greeter(code, offer)
+        elif self._greeter.offer == offer:
+            return
+        self._greeter.offer = offer
+        self._tick_at = self._announce_at = 0.0
 
     def withdraw(self) -> None:
         """Undoes `offer`."""
-        self._offered = None
+        self._greeter = None
 
     def seek(self, code: TableCode, at: str | None = None, lobby_only: bool = False) -> None:
         """Ends in one `Paired` or one `SeekFailed`. Blocks only to look up a host name."""
@@ -206,9 +202,9 @@ class Network:
                     self._events.append(SeekFailed(advice.unreachable(table)))
         if now >= self._announce_at:
             self._announce_at = now + 0.9 * ANNOUNCE_EVERY_S
-            if self._offered is not None:
-                self._radio.shout(self._offered[0].code.number, self._offered[1], now)
-            if is_missing_someone or (self._mesh.contacts and self._offered is None):
+            if self._greeter is not None:
+                self._radio.shout(self._greeter.code.number, self._greeter.offer, now)
+            if is_missing_someone or (self._mesh.contacts and self._greeter is None):
                 self._radio.shout(ANY_TABLE, Present(self.machine, is_missing_someone), now)
 
     def _pursue(self, now: float) -> None:
@@ -244,32 +240,19 @@ class Network:
                 self._answer(source, ANY_TABLE, Present(self.machine, False), now)
         if self._seeker is not None and number == self._seeker.code.number:
             self._seeker.hear(body, source, is_direct, now)
-        if self._offered is not None and number in (ANY_TABLE, self._offered[0].code.number):
-            self._attend(*self._offered, heard, now)
+        if self._greeter is not None:
+            self._greet(self._greeter, heard, now)
 
-    def _attend(self, door: Door, offer: Offer, heard: Heard, now: float) -> None:
-        number, body, source, _ = heard
-        answer: Body | None = None
-        if isinstance(body, Ask):
-            answer = offer
-        elif isinstance(body, Foreign) and body.asks:
-            answer = offer
-            if number != ANY_TABLE and self._warnings.take(now):
-                text = advice.other_version(f"A guest at {source.ip}", body)
-                self._events.append(OtherVersion(text))
-        elif isinstance(body, Knock):
-            answer = door.challenge(body, source, now)
-        elif isinstance(body, Proof):
-            has_room = len(self._mesh.contacts) < limits.MAX_ADMITTED
-            answer, news = door.judge(body, source, now, has_room)
-            if isinstance(news, Paired):
-                self._await_link(news.machine, None)
-                # Dialled at the next tick: the guest lets us in only once it has our welcome.
-                self._mesh.contacts[news.machine].hint(source, now)
-            elif news is not None:
-                self._events.append(news)
+    def _greet(self, greeter: Greeter, heard: Heard, now: float) -> None:
+        answer, news = greeter.hear(heard, now, len(self._mesh.contacts) < limits.MAX_ADMITTED)
+        if isinstance(news, Paired):
+            self._await_link(news.machine, None)
+            # Dialled at the next tick: the guest lets us in only once it has our welcome.
+            self._mesh.contacts[news.machine].hint(heard.source, now)
+        elif news is not None:
+            self._events.append(news)
         if answer is not None:
-            self._answer(source, door.code.number, answer, now)
+            self._answer(heard.source, greeter.code.number, answer, now)
 
     def _answer(self, address: Address, number: int, body: Body, now: float) -> None:
         if self._answers.take(now):

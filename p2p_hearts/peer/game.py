@@ -36,6 +36,7 @@ class Game:
         self._ending = Ending(machine, self.room, self._manners)
         self._shown = Update()
         self._view: GameView | None = None
+        self._has_news = False
         self._take_up_charter()
         standard = machine.chain.head.charter.rules == Rules()
         if just_arrived and standard and machine.seat is None and not machine.conduct.watching:
@@ -127,6 +128,9 @@ class Game:
         turns.tick(running_s, unattended)
         if pauser is not None and machine.chain.head.referee.deal.phase is not Phase.REVEAL:
             return None
+        if self._has_news:  # which must not wait for the long proof that comes next
+            self._has_news, machine.out.busy = False, True
+            return None
         # Dealing to an absent person would make them liable for the charge.
         return turns.next_entry(may_share=turns.ready and not absent)
 
@@ -149,6 +153,7 @@ class Game:
         """The log in force has grown by one entry."""
         self._view = None
         for event in told:
+            self._has_news |= isinstance(event, events.Dealt | events.Passed | events.Scored)
             if isinstance(event, events.Opened):
                 self._last_opened = event.hand
             elif isinstance(event, events.Scored):

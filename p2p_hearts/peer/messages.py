@@ -14,10 +14,18 @@ from p2p_hearts.table.charter import (
     SeatNumber,
 )
 from p2p_hearts.table.transcript import Record
-from p2p_hearts.wire.codec import Bytes32, Bytes64, Count, Limit, Name, decode_any, encode
+from p2p_hearts.wire.codec import (
+    MAX_MESSAGE_BYTES,
+    Bytes32,
+    Bytes64,
+    Count,
+    Limit,
+    Name,
+    decode_any,
+    encode,
+)
 from p2p_hearts.wire.text import MAX_CHAT_CHARS
 
-MAX_MESSAGE_BYTES = 192 * 1024
 MAX_STATUS_BYTES = 16 * 1024
 MAX_BATCH_RECORDS = 256
 MAX_VISITORS = 16

@@ -3,8 +3,6 @@
 from p2p_hearts import bots
 from p2p_hearts.review.story import Chapter, Mark
 
-SEATS = 4
-"""The expert knows no other table."""
 _MARKS_A_PERSON = 2
 
 

@@ -27,7 +27,7 @@ def write_through(file: BinaryIO, data: bytes) -> None:
 
 def replace_privately(path: Path, data: bytes) -> None:
     """The file appears whole or not at all."""
-    draft = path.with_name(path.name + ".new")
+    draft = path.with_name(f"{path.name}.{os.getpid()}")  # terminals may share a home folder
     try:
         with open_privately(draft, "w") as file:
             write_through(file, data)

@@ -5,11 +5,12 @@ import os
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from p2p_hearts.rules import BadRule, Rules
+from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 MAX_BYTES = 64 * 1024
@@ -38,6 +39,7 @@ class Settings:
     ascii: bool = False
     plain: bool = False
     rules: Rules = Rules()  # noqa: RUF009 (Rules are frozen)
+    rule_words: tuple[str, ...] = field(default=(), compare=False)  # with any standard values
 
 
 def load_settings(path: Path) -> Settings:
@@ -49,20 +51,18 @@ def save_settings(path: Path, **changes: Any) -> None:
     """Rewrite only the lines of these fields. A file with a mistake in it is left as it is."""
     lines = _read_lines(path)
     old = _parse(path, lines)
-    changes = {field: value for field, value in changes.items() if value != getattr(old, field)}
+    changes = {name: value for name, value in changes.items() if value != getattr(old, name)}
     if not changes:
         return
     lines = lines or [_HEADING]
-    for field, value in changes.items():
-        key = field.replace("_", "-")
+    for name, value in changes.items():
+        key = name.replace("_", "-")
         written = json.dumps(value.words() if key == "rules" else value or "", ensure_ascii=False)
         line = f"{key} = {str(value).lower() if key in _SWITCHES else written}"
         lines[_span(lines, key)] = [line]
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
-        draft.replace(path)
+        replace_privately(path, os.linesep.join([*lines, ""]).encode())
     except OSError as error:
         raise BadSettings(
             f"{path} cannot be saved ({error.strerror}). Check the disk and the folder."
@@ -116,6 +116,8 @@ def _parse(path: Path, lines: list[str]) -> Settings:
         except (BadSettings, BadRule) as error:
             number = min(_span(lines, key).start + 1, len(lines))
             raise BadSettings(f"{path}, line {number}: {error}") from error
+        if key == "rules":
+            settings = replace(settings, rule_words=tuple(value))
     return settings
 
 

@@ -18,6 +18,7 @@ from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 T = TypeVar("T")
 _Reader = Callable[[Any], Any]
+MAX_MESSAGE_BYTES = 192 * 1024  # between machines
 _MAX_ARRAY_ITEMS = 1024
 
 

@@ -7,7 +7,7 @@ from p2p_hearts.bots.expert.batch import SEATS, Batch
 from p2p_hearts.bots.expert.bits import Ints
 from p2p_hearts.bots.expert.features import describe
 from p2p_hearts.bots.expert.network import Network, best_of, log_chances
-from p2p_hearts.rules import Rules
+from p2p_hearts.rules import ALL_CARDS, Rules
 
 from .critic import appraise, secrets
 from .experience import Experience
@@ -29,7 +29,8 @@ _HOUSE_RULES = {
 
 def deal(rng: np.random.Generator, hands: int) -> Batch:
     rules = Rules.parse(word for word, share in _HOUSE_RULES.items() if rng.random() < share)
-    decks = rng.permuted(np.tile(bits.CARD_BITS, (hands, 1)), axis=1)
+    deck = np.array([bits.mask([card]) for card in ALL_CARDS], np.int64)
+    decks = rng.permuted(np.tile(deck, (hands, 1)), axis=1)
     held = decks.reshape(hands, SEATS, -1).sum(axis=2)
     return Batch.deal(rules, held, rng.integers(SEATS, size=hands))
 

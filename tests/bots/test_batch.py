@@ -83,6 +83,8 @@ def test_the_network_is_told_in_training_only_what_a_seat_sees_at_the_table():
             if row % 3 == 0 or hand.over or not hand.public.hearts_broken:
                 continue
             whole, seen = batch.rows(np.array([row])), Batch.seen_from(hand.view(hand.turn))
+            unplayed = bits.mask(hand.public.unplayed)
+            assert not (whole.lack & ~seen.lack & unplayed).any()
             seen.lack = whole.lack  # a view also knows what a forced heart shows
             a, b = describe(whole, whole.legal()), describe(seen, seen.legal())
             assert np.array_equal(a.situation, b.situation)

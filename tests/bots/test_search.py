@@ -2,20 +2,18 @@ import random
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 import pytest
 
-from p2p_hearts.bots import coach, make_bot
-from p2p_hearts.bots.arena import play_hand
+from p2p_hearts.bots import make_bot
 from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.player import ExpertBot
 from p2p_hearts.bots.expert.worlds import Worlds
-from p2p_hearts.rules import QUEEN_OF_SPADES, Hand, IllegalMove, Match, Rules
+from p2p_hearts.rules import QUEEN_OF_SPADES, Hand, IllegalMove, Rules
 from tests.bots.players import Ticking, unhurried
-from tests.rules.deals import cards, passed_at_random, position
+from tests.rules.deals import passed_at_random, position
 
 
 def after_random_plays(seed, count):
@@ -80,35 +78,6 @@ def queen_to_throw():
 def test_the_expert_ends_the_game_with_the_queen_only_when_it_would_win(totals, thrown):
     card = unhurried("expert", ticks=120).choose_play(queen_to_throw().view(3, totals))
     assert (card == QUEEN_OF_SPADES) is thrown
-
-
-def blundered_hand():
-    """The first seat takes the queen with its king, although it could duck."""
-    hands = ["2C 5C 9C 3D 7D 8D 2H 4H 8H 9H 3S 5S KS", "AC 9S", "3C QS", "4C TS"]
-    hand = position(hands, "2C AC 3C 4C 9S QS TS KS")
-    while not hand.over:
-        hand = hand.play(make_bot().choose_play(hand.view(hand.turn)))
-    return hand
-
-
-def test_the_coach_marks_the_costliest_play():
-    (advice,) = coach(blundered_hand(), (0, 0, 0, 0), seat=0, most=1)
-    assert (advice.play_index, str(advice.played)) == (7, "KS")
-    assert advice.better in cards("3S 5S")
-    assert advice.saved_points > 6
-
-
-def test_the_coach_needs_no_other_seats_cards():
-    hand = blundered_hand()
-    hidden = replace(hand, dealt=(), passes=((),) * 4)
-    assert coach(hidden, (0,) * 4, seat=0) == coach(hand, (0,) * 4, seat=0)
-
-
-def test_the_coach_is_silent_on_the_experts_own_play_and_at_other_tables():
-    for rules, level in ((Rules(), "expert"), (Rules(seats=5), "easy")):
-        match = Match(rules)
-        hand = play_hand([make_bot(level, think_s=0)] * rules.seats, match, random.Random(0))
-        assert coach(hand, match.totals, seat=0) == ()
 
 
 def test_numpy_is_imported_only_for_the_expert():

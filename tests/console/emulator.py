@@ -10,9 +10,10 @@ import time
 
 import pyte
 
+from tests.processes import PROGRAM
+
 KEYS = {"enter": "\r", "escape": "\x1b", "tab": "\t", "c-c": "\x03", "space": " "}
 KEYS |= {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D"}
-PROGRAM = (sys.executable, "-c", "import sys, p2p_hearts.cli.main as m; sys.exit(m.main())")
 _ADOPT_TERMINAL = (
     "import fcntl, os, signal, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
     "signal.signal(signal.SIGHUP, signal.SIG_DFL); "  # which `nohup pytest` would leave ignored
@@ -49,6 +50,11 @@ class Emulator:
         self.process.kill()
         self.process.wait()
         os.close(self._pty)
+
+    def hang_up(self):
+        """As when its window is closed: the terminal is gone, and the program gets SIGHUP."""
+        os.close(self._pty)
+        self._pty = os.open(os.devnull, os.O_RDWR)
 
     @property
     def text(self):

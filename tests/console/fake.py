@@ -9,14 +9,10 @@ from p2p_hearts.console.look import Look
 from p2p_hearts.console.screen.seated import TableScreen
 from p2p_hearts.peer import commands, view
 from p2p_hearts.peer.view import GameView, PlayerView, Question, RoomView, Stage, Update
-from p2p_hearts.rules import Card, Hand, Match, PublicHand, Rules, timer_pass
+from p2p_hearts.rules import Hand, Match, PublicHand, Rules, timer_pass
 from p2p_hearts.table import events
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")
-
-
-def cards(text):
-    return tuple(map(Card.parse, text.split()))
 
 
 def lobby(seats=4, **changes):

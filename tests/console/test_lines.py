@@ -7,13 +7,14 @@ from p2p_hearts.console.plain.orders import read_cards
 from p2p_hearts.peer import commands, view
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.events import Cause
-from tests.console.fake import FakeTable, cards, lobby
+from tests.console.fake import FakeTable, lobby
+from tests.rules.deals import cards
 
 
 class Listener:
-    def __init__(self, table, pace=0.0):
+    def __init__(self, table, pace=0.0, **options):
         self.table, self.now, self._lines = table, 0.0, []
-        self.talk = LineTable(table, pace, self._lines.append, lambda: None)
+        self.talk = LineTable(table, pace, self._lines.append, lambda: None, **options)
 
     def hear(self, seconds=0):
         self.now += seconds
@@ -128,3 +129,30 @@ def test_the_host_runs_the_lobby_in_lines():
         commands.SetRules(Rules(target=50)),
         commands.SetLevel("easy"),
     ]
+
+
+def test_a_guest_is_told_that_only_the_host_adds_bots():
+    table = FakeTable(deal=False)
+    table.push(lobby=lobby(hosting=False, seat=1))
+    listener = Listener(table)
+    listener.hear()
+    assert "Only the host" in listener.say("bot")
+    assert not table.sent
+
+
+def test_the_end_of_a_pause_is_told(listener):
+    listener.table.push(paused_by="Bo")
+    assert "Paused by Bo" in listener.hear()
+    listener.table.push(paused_by=None)
+    assert listener.hear() == "The pause is over."
+
+
+def test_a_learner_misses_no_lesson_when_nothing_is_paced():
+    listener = Listener(FakeTable(Rules.parse(["hands=1"])), teach=True)
+    told = listener.hear()
+    while not listener.talk.follower.ended:
+        asked = listener.table.question
+        chosen = (asked.view.cards[:3] if asked.passing else asked.view.legal[:1]) if asked else ()
+        told += listener.say(" ".join(map(str, chosen)))
+    for lesson in ("A trick without points", "A heart has fallen", "There goes the queen"):
+        assert told.count(lesson) == 1

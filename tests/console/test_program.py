@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from p2p_hearts.rules import Card
-from tests.console.emulator import PROGRAM, Emulator
+from tests.console.emulator import Emulator
+from tests.processes import DEADLINE_S, PROGRAM, run
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
@@ -86,19 +87,13 @@ def play_out(terminal, act):
         terminal.until(lambda b=before, n=watched: state(terminal)[:n] != b[:n], "an answer")
 
 
-def run(*arguments, **options):
-    return subprocess.run([*PROGRAM, *arguments], capture_output=True, timeout=120, **options)
-
-
 def assert_restored(terminal):
     last = terminal.raw[terminal.raw.rindex(b"\x1b[?1049h") :]
     assert all(code in last for code in RESTORED)
     assert b"Traceback" not in terminal.raw
 
 
-@pytest.mark.parametrize(
-    "act", [by_keys, by_mouse, pytest.param(by_typing, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("act", [by_keys, by_mouse, by_typing])
 @pytest.mark.slow
 def test_a_whole_game_is_played_from_the_start_screen(act, settings):
     with settings.open("a", encoding="utf-8") as file:
@@ -136,7 +131,8 @@ def test_two_people_meet_chat_play_and_have_a_rematch():
         host.expect("Zoë +to agree")
         host.press("b", "b")
         guest.press("enter")
-        guest.expect("Pick three")
+        guest.expect("Pick three(?s:.*)help")
+        assert "hint" not in guest.text
         guest.press("/<3 <b>", "enter", "b")
         host.expect("Zoë: <3 <b>")
         host.press("b")
@@ -178,7 +174,12 @@ def test_leaving_restores_the_terminal_and_the_start_screen_resumes(how):
 
 def test_a_crash_restores_the_terminal_and_tells_the_way_back():
     broken = "import p2p_hearts.console.screen.turn as t; t.Turn.type = None; "
-    with Emulator("play", program=(*PROGRAM[:2], broken + PROGRAM[2])) as terminal:
+    program = (
+        sys.executable,
+        "-c",
+        broken + "import runpy; runpy.run_module('p2p_hearts', {}, '__main__')",
+    )
+    with Emulator("play", program=program) as terminal:
         terminal.expect("Pick three")
         terminal.press("q")
         assert terminal.wait_for_exit() == 3
@@ -198,6 +199,13 @@ def test_sigterm_ends_the_first_screen_and_the_last(arguments, sign):
         terminal.process.send_signal(signal.SIGTERM)
         terminal.wait_for_exit()
         assert_restored(terminal)
+
+
+def test_against_bots_alone_there_is_a_hint():
+    with Emulator("play") as terminal:
+        terminal.expect("Pick three(?s:.*)hint")
+        terminal.press("i")
+        terminal.expect("Hint: ")
 
 
 def test_a_resize_loses_nothing_and_escape_acts_alone():
@@ -255,19 +263,45 @@ def test_a_whole_game_is_played_through_pipes():
 def test_the_end_of_the_input_leaves_with_the_way_back():
     ended = run("play", stdin=subprocess.DEVNULL, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert ended.returncode == 3
-    assert b"p2p-hearts resume" in ended.stderr
+    assert "p2p-hearts resume" in ended.stderr
+
+
+def test_ctrl_c_in_lines_leaves_only_for_now():
+    with Emulator("host", "--plain", "--bots", "2") as ada:
+        code = ada.expect(r"join (\d+-\w+-\w+)")[1]
+        with Emulator("join", code, "--name", "Bo") as bo:
+            ada.expect("Type three cards")
+            ada.press("c-c")
+            assert ada.wait_for_exit() == 3
+            bo.expect("Go on\\?")
+            assert "has left" not in bo.text
+
+
+def test_lines_piped_with_the_code_reach_the_table(start):
+    host = start("host", "--bots", 2)
+    at = f"127.0.0.1:{host.wait('table')['port']}"
+    told = run("join", "--at", at, input=f"{host.code}\nglossary\n").stdout
+    assert "the moon: Taking" in told
+
+
+def test_settings_apply_to_reports_and_to_timers_at_their_usual_values(settings):
+    assert not run("rules", env=os.environ | {"LC_ALL": "C.UTF-8"}).stdout.isascii()
+    settings.write_text('ascii = true\nrules = ["pass-timer=30"]\n', encoding="utf-8")
+    assert run("rules", env=os.environ | {"LC_ALL": "C.UTF-8"}).stdout.isascii()
+    with Emulator("play", "--plain", size=(200, 24)) as terminal:
+        terminal.expect("You have 30 seconds")
 
 
 def test_a_wrong_setting_is_named_with_its_line(settings):
     settings.write_text('name = "Ada"\r\npase = "fast"\r\n', encoding="utf-16")
     refused = run(stdin=subprocess.DEVNULL)
     assert refused.returncode == 2
-    assert b"line 2: there is no setting pase. Did you mean pace?" in refused.stderr
+    assert "line 2: there is no setting pase. Did you mean pace?" in refused.stderr
 
 
 def test_a_closed_terminal_ends_the_program_and_keeps_the_game(home):
     with Emulator("play") as terminal:
         terminal.expect("Pick three")
-        terminal.process.send_signal(signal.SIGHUP)
-        assert terminal.wait_for_exit() == 3
+        terminal.hang_up()
+        assert terminal.process.wait(DEADLINE_S) == 3
     assert len(list((home / "journals").glob("*.journal"))) == 1

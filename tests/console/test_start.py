@@ -27,8 +27,15 @@ SIZE = (60, 16)
 )
 def test_a_choice_is_a_key_or_two_away_and_touches_no_network(keys, choice):
     games = [Option("a", "today"), Option("b", "yesterday")]
-    player = scenes.start(SIZE, Look(), games=lambda _: games, look_around=None)
+    looks, threads = [], set(threading.enumerate())
+
+    def look_around():
+        looks.append(True)
+        yield Survey()
+
+    player = scenes.start(SIZE, Look(), games=lambda _: games, look_around=look_around)
     player.press(*keys)
+    assert set(threading.enumerate()) <= threads and not looks
     assert (player.screen.done, player.screen.choice) == (True, choice)
 
 

@@ -7,7 +7,8 @@ import pytest
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.commands import Answer, Shown
 from p2p_hearts.rules import Rules
-from tests.console.fake import FakeTable, Player, cards
+from tests.console.fake import FakeTable, Player
+from tests.rules.deals import cards
 
 # Seed 1 deals 4♣ 6♣ A♣ 2♦ 6♦ A♦ 5♠ 6♠ 10♠ Q♠ 4♥ 9♥ J♥, and the pass brings Q♣ K♣ A♠.
 
@@ -142,7 +143,7 @@ def test_a_hint_picks_the_cards_and_gives_the_reason():
     assert answers(player) == [cards("AC AD QS")]
 
 
-def test_there_is_no_hint_key_among_people(player):
+def test_there_is_no_hint_key_unless_hints_are_given(player):
     assert "hint" not in player.press("i")
 
 

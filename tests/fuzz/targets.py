@@ -117,10 +117,17 @@ def journal(random):
 
 
 def transcript(random):
-    data = _played().transcript()
+    node = _played()
+    node.world.run(lambda: node.ended)
+    data = node.transcript()
+    assert audit(io.BytesIO(data)).verdict.value == "fair"
     while True:
-        found = audit(io.BytesIO(damage(random, data)))
-        assert found.accusation is None and found.verdict.value != "fair"
+        damaged = damage(random, data)
+        found = audit(io.BytesIO(damaged))
+        # A file may be cut between the records of its last reveal, and stay fair.
+        assert found.accusation is None and (
+            found.verdict.value != "fair" or data.startswith(damaged)
+        )
         yield found.verdict.value
 
 

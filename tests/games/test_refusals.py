@@ -19,7 +19,7 @@ def refused(result, status, words):
     ("args", "status", "words"),
     [
         ("play --json", 2, "--auto"),
-        ("play --to 0", 2, "to"),
+        ("play --to 0", 2, "from 1 to 10000"),
         ("play --rule moom=add", 2, "moon"),
         ("play --name \u200b", 2, "name"),
         ("play --transcript no/such/place", 2, "Cannot write"),
@@ -57,7 +57,7 @@ def test_a_wrong_code_and_stray_bytes_get_nowhere_and_the_game_goes_on(start):
     code, address = TableCode.parse(host.code), ("127.0.0.1", host.wait("table")["port"])
     wrong = TableCode(code.number, (code.words[0], next(w for w in WORDS if w != code.words[1])))
     at = "{}:{}".format(*address)
-    refused(run("join", wrong, "--at", at, "--auto", "--json"), 3, "code")
+    refused(run("join", wrong, "--at", at, "--auto", "--json"), 3, "Wrong code")
     assert "wrong code" in host.wait("note")["text"]
     guest = start("join", code)
     guest.wait("start")

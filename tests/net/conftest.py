@@ -2,7 +2,6 @@ import contextlib
 
 import pytest
 
-from tests.lan import lan_fixture  # noqa: F401
 from tests.net.room import Room
 
 

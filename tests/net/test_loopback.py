@@ -12,9 +12,10 @@ from p2p_hearts.net import datagrams, frames, limits, network
 from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Ask, Present
-from p2p_hearts.net.events import OtherVersion, Paired, Received, WrongTry
-from p2p_hearts.net.network import MAX_MESSAGE_BYTES, NetworkError, machine_key
+from p2p_hearts.net.events import NetworkError, OtherVersion, Paired, Received, WrongTry
+from p2p_hearts.net.network import machine_key
 from p2p_hearts.net.pairing import Caller
+from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 from tests.net.room import LOBBY, PLAYING
 
 
@@ -92,7 +93,6 @@ def test_a_browser_shows_a_table_once_follows_it_and_forgets_it(room):
     assert ours(room.browse(until=ours)) == [(number, LOBBY)]
     for machine in (host, guest):
         machine.offer(PLAYING, TableCode(number, ("maple", "otter")))
-    room.run_for(0.1)
     with Browser("127.0.0.1") as browser:
         room.until(lambda: ours(browser.look(0)) == [(number, PLAYING)])
         host.net.withdraw()
@@ -241,7 +241,7 @@ def test_a_key_that_pairs_and_never_connects_loses_its_place(room, udp, monkeypa
         udp.sendto(datagrams.pack(code.number, caller.message), ("127.0.0.1", host.net.port))
         assert step(room.until(lambda: waiting(udp))[0])
     monkeypatch.setattr(network, "LINK_WITHIN_S", 30)
-    room.run_for(1)
+    room.until(lambda: not host.net._mesh.contacts)
     assert room.seek(guest, code, host.at) == Paired(host.key)
     assert "is full" in room.seek(room.machine(), code, host.at).reason
 

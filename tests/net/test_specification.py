@@ -14,7 +14,7 @@ from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.notice import Address, Notice
 from p2p_hearts.net.pairing import Door
 from p2p_hearts.net.words import WORDS
-from p2p_hearts.wire import allowance
+from p2p_hearts.wire import allowance, codec
 from tests.net.room import LOBBY
 
 PAGE = (Path(__file__).parents[2] / "protocol/network.md").read_text(encoding="utf-8")
@@ -48,7 +48,7 @@ def fields(record):
 
 def test_the_constants_and_limits():
     code = {name: value for name, value in vars(limits).items() if name.isupper()}
-    code["MAX_SENDERS"] = allowance.MAX_SENDERS
+    code |= {"MAX_SENDERS": allowance.MAX_SENDERS, "MAX_MESSAGE_BYTES": codec.MAX_MESSAGE_BYTES}
     code |= {name: getattr(datagrams, name) for name in ("MAGIC", "VERSION")}
     code |= {
         name: getattr(interfaces, name) for name in ("DISCOVERY_PORT", "DEFAULT_PORTS", "GROUP")

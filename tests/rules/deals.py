@@ -44,3 +44,13 @@ def position(hands, plays="", rules=()):
 
 def whole_suit(suit: Suit, without=""):
     return " ".join(rank + suit.letter for rank in "23456789TJQKA" if rank not in without)
+
+
+def lopsided_hand(chance, rules, number=1):
+    """Most hands are dealt almost in order, so that voids and moons are common."""
+    deck, size = list(rules.deck), rules.hand_size
+    for _ in range(chance.choice([1, 8, 200])):
+        i, j = chance.randrange(len(deck)), chance.randrange(len(deck))
+        deck[i], deck[j] = deck[j], deck[i]
+    hand = Hand.deal([deck[i : i + size] for i in range(0, len(deck), size)], number, rules)
+    return hand.pass_cards([held[:3] for held in hand.cards]) if hand.passing else hand

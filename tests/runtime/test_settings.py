@@ -130,4 +130,5 @@ def test_the_example_in_the_manual_is_read_and_has_every_setting(path):
     example = manual.read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
     path.write_text(example, encoding="utf-8")
     assert load_settings(path).rules == MEANT.rules
-    assert len(tomllib.loads(example)) == len(fields(Settings))
+    keys = {key.replace("-", "_") for key in tomllib.loads(example)}
+    assert keys == {field.name for field in fields(Settings)} - {"rule_words"}

@@ -169,7 +169,11 @@ class TwoMinded(Liar):
 
 
 def retold(node, presence, change):
-    status = encode(change(decode(Status, presence.status, MAX_STATUS_BYTES)))
+    status = change(decode(Status, presence.status, MAX_STATUS_BYTES))
+    return signed_status(node, presence, encode(status))
+
+
+def signed_status(node, presence, status):
     signed = room._signed_bytes(node.me, presence.number, status)
     signature = node.peer.machine.keys.signer.sign(room._LABEL, signed)
     return replace(presence, status=status, signature=signature)

@@ -128,8 +128,16 @@ def forgets_what_it_signed(monkeypatch):
 )
 def test_a_broken_peer_is_caught(cheap, monkeypatch, sabotage, promise):
     sabotage(monkeypatch)
+    with pytest.raises(Broken, match=promise):
+        short_runs(monkeypatch)
+
+
+@pytest.mark.slow
+def test_a_sound_peer_passes_the_runs_that_catch_the_broken_ones(cheap, monkeypatch):
+    assert all(short_runs(monkeypatch))
+
+
+def short_runs(monkeypatch):
     monkeypatch.setattr(scenario, "FAULTS_S", scenario.HOSTILE_S)
     monkeypatch.setattr(scenario, "SETTLING_S", 60)
-    with pytest.raises(Broken, match=promise):
-        for seed in (0, 3, 6, 9):
-            simulate(seed, hands=1)
+    return [simulate(seed, hands=1) for seed in (0, 3, 6, 9)]

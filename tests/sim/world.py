@@ -28,7 +28,6 @@ class Node:
         self.keys = Keyring(name, fresh(32), identity or fresh(32), fresh(32))
         self.me = self.keys.machine
         self.disk = b""
-        self.writes = 0
         self.updates = []
         self.hostility = None
         self.crash = lambda: None  # called at each journal write: "torn", "unsent" or None
@@ -117,7 +116,6 @@ class Node:
         self.wake(None if effects.busy else TICK_S)
 
     def _sync(self):
-        self.writes += 1
         memos, self._unwritten = self._unwritten, []
         data, crash = b"".join(map(journal_format.write_page, memos)), self.crash()
         if crash == "torn":

@@ -83,7 +83,7 @@ class Table:
     def __init__(self, *rules, salt="", players=None, choose=timers_choice):
         parsed = Rules.parse(rules)
         players = players or [person(name, salt) for name in NAMES[: parsed.seats]]
-        self.chain, self.choose, self.salt = Chain(), choose, salt
+        self.chain, self.choose = Chain(), choose
         self.adopt(Terms(VERSION, parsed.words(), "normal", False, tuple(players), None))
 
     @property

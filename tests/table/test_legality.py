@@ -1,4 +1,4 @@
-"""The play proof enforces each rule of play, and protocol/hearts.md states the same rules."""
+"""The proof of a play enforces each rule of play, in both versions."""
 
 import os
 import random
@@ -9,22 +9,15 @@ import pytest
 from p2p_hearts.crypto import group, masking, seals
 from p2p_hearts.crypto.group import G
 from p2p_hearts.crypto.proof import Context, vanish
-from p2p_hearts.rules import Card, Hand, Match, PublicHand, Rules
+from p2p_hearts.rules import Card, PublicHand, Rules
 from p2p_hearts.table import version_1
-from p2p_hearts.table.audit import Verdict
 from p2p_hearts.table.checks import Refused, check
 from p2p_hearts.table.deal import Deal, Phase
 from p2p_hearts.table.entry import Play
-from tests.table.driver import Table, audited
-from tests.table.second import hearts
-from tests.table.second.verifier import verify
+from tests.rules.deals import cards, lopsided_hand
 
 x = group.scalar(42)
 X = group.times(x, G)
-
-
-def cards(text):
-    return [Card.parse(word) for word in text.split()]
 
 
 def proves(public, held, card):
@@ -87,20 +80,10 @@ def test_a_rule_gives_way_no_further_than_it_says(rules, plays, held, card, lega
     assert proves(after(plays, *rules), cards(held), Card.parse(card)) is legal
 
 
-def random_hand(chance, rules, number=1):
-    """Most hands are dealt almost in order, so that voids and moons are common."""
-    deck, size = list(rules.deck), rules.hand_size
-    for _ in range(chance.choice([1, 8, 200])):
-        i, j = chance.randrange(len(deck)), chance.randrange(len(deck))
-        deck[i], deck[j] = deck[j], deck[i]
-    hand = Hand.deal([deck[i : i + size] for i in range(0, len(deck), size)], number, rules)
-    return hand.pass_cards([held[:3] for held in hand.cards]) if hand.passing else hand
-
-
 @pytest.mark.parametrize("seats", [3, 4, 5, 6])
 def test_a_proof_passes_exactly_when_the_play_is_legal(seats):
     chance, outcomes = random.Random(seats), set()
-    hand = random_hand(chance, Rules(seats=seats))
+    hand = lopsided_hand(chance, Rules(seats=seats))
     while not hand.over:
         hand = hand.play(chance.choice(hand.legal_cards()))
         if not hand.over:
@@ -109,38 +92,3 @@ def test_a_proof_passes_exactly_when_the_play_is_legal(seats):
             assert proves(hand.public, held, card) is (card in hand.legal_cards())
             outcomes.add((card in held, card in hand.legal_cards()))
     assert len(outcomes) == 3
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seats", [3, 5, 6])
-def test_a_whole_cycle_of_passes_at_other_table_sizes(seats):
-    table = Table(f"seats={seats}", f"hands={seats}").finish()
-    data, match = table.transcript(), table.referee.match
-    found = audited(data)
-    assert found.verdict is Verdict.FAIR
-    assert [hand.opened.passes is None for hand in found.hands[:seats]].count(True) == 1
-    assert verify(data) == ("fair", None, list(match.totals), match.winner)
-
-
-def test_the_specification_plays_and_scores_as_the_product_does():
-    chance, seen = random.Random(1), set()
-    for _ in range(150):
-        words = [f"seats={chance.randint(3, 6)}", chance.choice(["to=30", "hands=3"])]
-        words += [f"{name}={chance.choice(values)}" for name, values in hearts.CHOICES.items()]
-        rules = Rules.parse([*words, *chance.sample(hearts.SWITCHES, 3)])
-        theirs, number = hearts.read_rules(list(rules.words())), chance.randint(1, 8)
-        assert hearts.pass_offset(theirs, number) == rules.pass_offset(number)
-        hand, tricks = random_hand(chance, rules, number), hearts.Tricks(theirs)
-        while not hand.over:
-            card = chance.choice(hand.legal_cards())
-            assert tricks.turn == hand.public.turn
-            assert tricks.must_lack(card.index) == {c.index for c in hand.public.must_lack(card)}
-            tricks.play(hand.turn, card.index)
-            hand = hand.play(card)
-        for _ in range(20):
-            totals = tuple(chance.choice([-3, 0, 4, 17, 26, 29]) for _ in range(rules.seats))
-            match = Match(rules, totals, number - 1).after(hand)
-            assert tricks.score(totals, number) == (list(match.totals), match.winner)
-            flipped = match.moon and (rules.moon, match.moon.flipped)
-            seen |= {flipped, "tie" * match.tied, "reset" * bool(match.halved)}
-    assert seen >= {("auto", True), ("auto", False), ("subtract", True), "tie", "reset"}

@@ -4,11 +4,8 @@ from typing import Annotated
 
 import msgpack
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from p2p_hearts.wire.codec import Limit, Malformed, Name, decode, encode
-from p2p_hearts.wire.text import clean
 
 
 class Colour(Enum):
@@ -69,24 +66,3 @@ def test_other_spellings_and_bombs_are_refused(data):
 def test_a_format_without_a_limit_cannot_be_declared():
     with pytest.raises(TypeError, match="limit"):
         decode(bytes, encode(b""), 9)
-
-
-@pytest.mark.parametrize(
-    ("text", "cleaned"),
-    [
-        ("<3", "<3"),
-        ("王小明", "王小明"),
-        ("\x1b[2J\x9b", "[2J"),
-        (" a\r\n\u2028b ", "a b"),
-        ("\u202eA\u200bd\ufeffa\u3164", "Ada"),
-        ("e" + "\u0301" * 9, "e\u0301\u0301"),
-    ],
-)
-def test_text_stays_text(text, cleaned):
-    assert clean(text, 20) == cleaned
-
-
-@given(st.text())
-def test_cleaning_twice_changes_nothing_more(text):
-    once = clean(text, 20)
-    assert clean(once, 20) == once and len(once) <= 20

@@ -35,7 +35,6 @@ QUEEN = mask([QUEEN_OF_SPADES])
 JACK = mask([JACK_OF_DIAMONDS])
 PENALTIES = HEARTS | QUEEN
 SUITS = np.array([mask(SUIT_CARDS[suit]) for suit in Suit], np.int64)
-CARD_BITS = np.array([mask([card]) for card in ALL_CARDS], np.int64)
 
 RANK_FLAGS = (np.arange(ONE_SUIT + 1)[:, None] >> np.arange(13)) & 1
 """For each holding in one suit, a 0 or 1 for each rank."""

@@ -7,15 +7,16 @@ import numpy as np
 
 from p2p_hearts.bots.bot import Bot
 from p2p_hearts.bots.expert import bits, goal
-from p2p_hearts.bots.expert.batch import SEATS, Batch
+from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
 from p2p_hearts.bots.expert.features import describe
 from p2p_hearts.bots.expert.network import Network, log_chances
 from p2p_hearts.bots.expert.search import Clock, Deadline, Search
 from p2p_hearts.bots.expert.worlds import Worlds
+from p2p_hearts.bots.levels import expert_knows
 from p2p_hearts.bots.moon import sure_spoilers
 from p2p_hearts.bots.reading import Reading
-from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, Rules, SeatView
+from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, SeatView
 
 _MOST_CANDIDATES = 4
 _SLIGHTEST_CHANCE = 0.002
@@ -35,7 +36,7 @@ class ExpertBot:
         self._network = network or Network.load()
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
-        if not _trained_for(view.rules):
+        if not expert_knows(view.rules):
             return self._stand_in.choose_pass(view)
         batch, three = Batch.seen_from(view, passing=True), []
         for _ in range(PASS_SIZE):
@@ -45,7 +46,7 @@ class ExpertBot:
         return tuple(sorted(three))
 
     def choose_play(self, view: SeatView) -> Card:
-        if not _trained_for(view.rules) or len(view.legal) == 1:
+        if not expert_knows(view.rules) or len(view.legal) == 1:
             return self._stand_in.choose_play(view)
         deadline = Deadline(self._think_s, self._clock)
         moves, chances = ranked(self._network, view, respectable(view))
@@ -59,10 +60,6 @@ class ExpertBot:
         aim = goal.win_the_game(view) if ending else goal.win_the_hand(view)
         search = Search(self._network, worlds, aim, np.random.default_rng(len(view.public.plays)))
         return bits.card_of(search.best(moves[:_MOST_CANDIDATES], deadline))
-
-
-def _trained_for(rules: Rules) -> bool:
-    return rules.seats == SEATS and not rules.no_tricks_bonus
 
 
 def respectable(view: SeatView) -> Iterable[Card]:

@@ -9,7 +9,7 @@ from functools import partial
 from p2p_hearts.console import words
 from p2p_hearts.console.follow import Follower
 from p2p_hearts.console.lessons import Teacher
-from p2p_hearts.console.link import Hint, Parting, Table, listen
+from p2p_hearts.console.link import Hinter, Parting, Table, listen
 from p2p_hearts.console.look import PACES, Look
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.orders import obey, read_cards
@@ -32,7 +32,7 @@ class LineTable:
         ring: Callable[[], None],
         *,
         auto: bool = False,
-        hint: Hint | None = None,
+        hint: Hinter | None = None,
         teach: bool = False,
     ) -> None:
         self.follower = Follower(table, pace)
@@ -140,7 +140,7 @@ class LineTable:
         self._say(f"Hint: {words.named(cards)}. {reason}")
 
 
-def run_lines(table: Table, look: Look, *, auto: bool, hint: Hint | None, teach: bool) -> Parting:
+def run_lines(table: Table, look: Look, *, auto: bool, hint: Hinter | None, teach: bool) -> Parting:
     watched = sys.stdout.isatty()  # a pipe wants neither pauses nor bells
 
     def ring() -> None:

@@ -98,14 +98,14 @@ def standing(game: GameView) -> list[str]:
     ]
 
 
-def lobby_told(lobby: LobbyView, code: str | None) -> list[str]:
+def lobby_told(lobby: LobbyView, code: str) -> list[str]:
     seats = [
         f"{seat + 1} {player.name if player else 'empty'}"
         + (f" ({note})" if (note := gathering.seat_note(lobby, seat)) else "")
         for seat, player in enumerate(lobby.seats)
     ]
     return [
-        *([f"Friends join with: p2p-hearts join {code or ''}".strip()] if lobby.hosting else []),
+        *([f"Friends join with: p2p-hearts join {code}"] if lobby.hosting else []),
         " ".join([*rules_in_force(lobby.rules), f"Bots play at level {lobby.level}."]),
         f"Seats: {', '.join(seats)}.",
         *lobby.warnings,
@@ -127,6 +127,8 @@ def room_told(game: GameView, old: RoomView, room: RoomView) -> list[str]:
         said.append(f"A bot {'now' if seat in room.away else 'no longer'} minds {whose}.")
     if room.paused_by and not old.paused_by:
         said.append(f"Paused by {room.paused_by}. Type unpause to go on.")
+    if old.paused_by and not room.paused_by:
+        said.append("The pause is over.")
     if room.poll and room.poll != old.poll:
         said += words.poll_lines(room.poll)
         said += (

@@ -32,7 +32,6 @@ _SIMPLE: dict[str, commands.Command] = {
     "go": commands.GoOn(),
     "forgive": commands.GoOn(forgive=True),
     "sit": commands.TakeSeat(),
-    "bot": commands.AddBot(),
 }
 
 
@@ -110,6 +109,8 @@ def _lobby_command(lobby: LobbyView, word: str, rest: list[str]) -> commands.Com
         raise ValueError("Only the host can change the table. Type help for help.")
     numbers = {str(seat + 1): seat for seat in range(len(lobby.seats))}
     match word, [numbers.get(part) for part in rest]:
+        case "bot", []:
+            return commands.AddBot()
         case "remove", [int(seat)]:
             return commands.Remove(seat)
         case "swap", [int(seat), int(other)]:

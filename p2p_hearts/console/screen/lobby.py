@@ -53,7 +53,7 @@ class Lobby:
         self._send(Swap(self._row, other))
         self._row = other
 
-    def draw(self, canvas: Canvas, area: Box, lobby: LobbyView, code: str | None) -> None:
+    def draw(self, canvas: Canvas, area: Box, lobby: LobbyView, code: str) -> None:
         wide = min(area.width - 4 * (area.width >= 76), 100)
         warnings = paragraphs([f"! {text}" for text in lobby.warnings], wide - 2, "alert")
         split = wide // 2
@@ -75,15 +75,15 @@ class Lobby:
             canvas.right(inside.right, inside.bottom, " ? more ", "key")
         draw_lines(canvas, Box(left + 1, top + rows, wide, len(warnings)), warnings)
 
-    def _draw_code(self, canvas: Canvas, box: Box, code: str | None) -> None:
+    def _draw_code(self, canvas: Canvas, box: Box, code: str) -> None:
         rows = 5 if canvas.ascii else 3
         margin = int(box.height > rows + 1)
         block = Box(box.x, box.y + margin, box.width, box.height - margin).centred(
             box.width, rows + 2
         )
-        invitation = f"p2p-hearts join {code}" if code else "p2p-hearts join"
+        invitation = f"p2p-hearts join {code}"
         y = box.y + (box.height - 1) // 2
-        if box.height > rows and draw_big(canvas, block, code or "open table", "title"):
+        if box.height > rows and draw_big(canvas, block, code, "title"):
             y = block.bottom - 1
         x = box.middle - (width(invitation) + 13) // 2
         canvas.spans(x, y, [("Friends run  ", "quiet"), (invitation, "strong")])

@@ -7,8 +7,8 @@ from p2p_hearts.console import words
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.screen.board import awaited
 from p2p_hearts.console.screen.turn import Turn
+from p2p_hearts.console.screen.waiting import awaited
 from p2p_hearts.peer.view import Countdown, GameView, Question, Stage
 from p2p_hearts.rules import PASS_SIZE
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from p2p_hearts.console import gathering, words
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.cards import draw_fan
+from p2p_hearts.console.drawing.dialog import draw_dialog
 from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.header import draw_header
 from p2p_hearts.console.drawing.keys import Binding, draw_keys
@@ -15,6 +16,7 @@ from p2p_hearts.console.follow import Follower
 from p2p_hearts.console.screen import board, lobby
 from p2p_hearts.console.screen.layout import Layout, lay_out
 from p2p_hearts.console.screen.prompt import Prompt, draw_prompt, prompt_for
+from p2p_hearts.console.screen.side import draw_side
 from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.console.screen.turn import Turn
 from p2p_hearts.peer.view import GameView, LobbyView, Stage
@@ -55,7 +57,7 @@ def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> Non
     if game:
         prompt = _draw_game(canvas, layout, scene, game)
     elif follower.lobby and follower.code:
-        _draw_lobby(canvas, layout, scene, follower.lobby)
+        _draw_lobby(canvas, layout, scene, follower.lobby, follower.code)
     else:
         draw_header(canvas, layout.header, ["Hearts"], [])
         canvas.fill(layout.body, "felt")
@@ -68,19 +70,17 @@ def draw_scene(canvas: Canvas, scene: Scene, bindings: Sequence[Binding]) -> Non
             draw_prompt(canvas, layout.news, Prompt(prompt.text, True, prompt.countdown), follower)
     draw_keys(canvas, layout.keys, bindings)
     if scene.leaving:
-        board.draw_dialog(canvas, layout.body, "Leave the table?", _LEAVING)
+        draw_dialog(canvas, layout.body, "Leave the table?", _LEAVING)
     elif scene.lesson:
         _draw_lesson(canvas, layout, scene)
 
 
-def _draw_lobby(canvas: Canvas, layout: Layout, scene: Scene, view: LobbyView) -> None:
+def _draw_lobby(canvas: Canvas, layout: Layout, scene: Scene, view: LobbyView, code: str) -> None:
     fingerprint = [("fingerprint ", "quiet"), (view.fingerprint, "")] if view.fingerprint else []
     draw_header(canvas, layout.header, ["Hearts", "lobby"], fingerprint)
     body = layout.body
     canvas.fill(body, "felt")
-    scene.lobby.draw(
-        canvas, Box(body.x, body.y, body.width, body.height - 1), view, scene.follower.code
-    )
+    scene.lobby.draw(canvas, Box(body.x, body.y, body.width, body.height - 1), view, code)
     prompt = Prompt(gathering.awaited(view))
     if view.must_agree:
         prompt = Prompt("Press enter to agree to these rules.", True, key="enter")
@@ -97,7 +97,7 @@ def _draw_game(canvas: Canvas, layout: Layout, scene: Scene, game: GameView) -> 
         board.draw_table(canvas, layout.felt, follower, game, not layout.side, scene.last_trick)
         _draw_hand(canvas, layout, scene, game)
     if layout.side:
-        board.draw_side(canvas, layout.side, follower, game, scene.talk)
+        draw_side(canvas, layout.side, follower, game, scene.talk)
     prompt = prompt_for(follower, game, scene.turn, scene.auto)
     if scene.lesson and prompt.mine:
         prompt = Prompt("")
@@ -110,7 +110,7 @@ def _draw_game(canvas: Canvas, layout: Layout, scene: Scene, game: GameView) -> 
             texts.append(
                 f"{words.missing(game, room, follower.room_age_s)} Press g, or wait.".strip()
             )
-        board.draw_dialog(canvas, layout.felt, "Cheating" if room.fraud else "Go on?", texts)
+        draw_dialog(canvas, layout.felt, "Cheating" if room.fraud else "Go on?", texts)
     _draw_status(canvas, layout.status, follower, game)
     return prompt
 

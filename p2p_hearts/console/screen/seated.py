@@ -11,9 +11,9 @@ from p2p_hearts.console.drawing.keys import Binding, dispatch, edited
 from p2p_hearts.console.drawing.reader import Page, Reader
 from p2p_hearts.console.drawing.sheet import dealt_lines, score_lines, trick_lines
 from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.help import help_pages
+from p2p_hearts.console.help import KEYS, LOBBY_KEYS, help_pages
 from p2p_hearts.console.lessons import Teacher
-from p2p_hearts.console.link import Hint, Table
+from p2p_hearts.console.link import Hinter, Table
 from p2p_hearts.console.look import PACES, Look
 from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.screen import board
@@ -21,6 +21,7 @@ from p2p_hearts.console.screen.lobby import Lobby
 from p2p_hearts.console.screen.scene import Scene, draw_scene
 from p2p_hearts.console.screen.talk import Remark
 from p2p_hearts.console.screen.turn import REACTION_S, Turn
+from p2p_hearts.console.screen.waiting import others_left_s
 from p2p_hearts.peer.commands import GoOn, Leave, Pause, Say, SetRules, StepAway, TakeSeat
 from p2p_hearts.peer.view import Fraud, GameView, Outcome, Reseated, Said, Started
 from p2p_hearts.rules import Rules
@@ -39,7 +40,7 @@ class TableScreen:
         ring: Callable[[], None],
         *,
         auto: bool = False,
-        hint: Hint | None = None,
+        hint: Hinter | None = None,
         teach: bool = False,
     ) -> None:
         self.look = look
@@ -89,7 +90,7 @@ class TableScreen:
     def _next_second(self, game: GameView) -> float | None:
         """When a number on the screen next changes. With none running, the screen sleeps."""
         follower, room = self.follower, self.follower.room
-        left_s = board.others_left_s(follower, game)
+        left_s = others_left_s(follower, game)
         for countdown in (room.timer, room.next_hand):
             if countdown and countdown.running:
                 left_s = follower.left_s(countdown)
@@ -236,8 +237,8 @@ class TableScreen:
         self._scene.panel = None
 
     def _help(self) -> None:
-        first = "Keys" if self.follower.game else "Rules"
-        self._scene.panel = Reader(help_pages(self.follower.rules, first), self._close)
+        first, keys = ("Keys", KEYS) if self.follower.game else ("Rules", LOBBY_KEYS)
+        self._scene.panel = Reader(help_pages(self.follower.rules, first, keys), self._close)
 
     def _edit_rules(self, rules: Rules) -> None:
         draft = RulesDraft(rules)

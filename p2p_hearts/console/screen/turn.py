@@ -6,7 +6,7 @@ from functools import partial
 
 from p2p_hearts.console.drawing.keys import Binding
 from p2p_hearts.console.follow import CARD_S, Follower
-from p2p_hearts.console.link import Advice, Hint
+from p2p_hearts.console.link import Hint, Hinter
 from p2p_hearts.console.screen.choosing import Chooser
 from p2p_hearts.console.words import named
 from p2p_hearts.peer.view import GameView, Question, Stage
@@ -20,7 +20,7 @@ class Turn:
     def __init__(
         self,
         follower: Follower,
-        hint: Hint | None,
+        hint: Hinter | None,
         tell: Callable[[str], None],
         wake: Callable[[], None],
     ) -> None:
@@ -34,7 +34,7 @@ class Turn:
         self._asked_at = 0.0
         self._aimed = False  # a card was chosen since the question came
         self._thinking = False
-        self._advice: tuple[Question, Advice] | None = None
+        self._advice: tuple[Question, Hint] | None = None
 
     def tick(self, game: GameView, asked: bool) -> float | None:
         """Keep up with the game on show. Returns the seconds until there is more to do."""
@@ -143,7 +143,7 @@ class Turn:
     def _toggle_playing_out(self) -> None:
         self.playing_out = not self.playing_out
 
-    def _ask_advice(self, hint: Hint, question: Question) -> None:
+    def _ask_advice(self, hint: Hinter, question: Question) -> None:
         def think() -> None:
             try:
                 self._advice = question, hint(question.view, question.passing)
@@ -156,7 +156,7 @@ class Turn:
             self._tell("Thinking…")
             threading.Thread(target=think, name="hint", daemon=True).start()
 
-    def _follow(self, question: Question, advice: Advice) -> None:
+    def _follow(self, question: Question, advice: Hint) -> None:
         cards, reason = advice
         self.chooser.point_at(cards[0])
         self._aimed = True

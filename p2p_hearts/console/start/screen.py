@@ -12,6 +12,7 @@ from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_keys
 from p2p_hearts.console.drawing.reader import Reader, draw_lines, paragraphs
 from p2p_hearts.console.help import help_pages
 from p2p_hearts.console.rules_form import RulesDraft
+from p2p_hearts.console.start.joining import Joining
 from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,
@@ -21,7 +22,7 @@ from p2p_hearts.console.start.menu import (
     Services,
     SettingsDraft,
 )
-from p2p_hearts.console.start.picker import Joining, Picker
+from p2p_hearts.console.start.picker import Picker
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card
 
 _EMBLEM = [Card.parse("AH"), QUEEN_OF_SPADES]

@@ -1,0 +1,40 @@
+import random
+from dataclasses import replace
+
+from p2p_hearts.bots import coach, make_bot
+from p2p_hearts.bots.arena import play_hand
+from p2p_hearts.rules import Match, Rules
+from tests.rules.deals import cards, position
+
+
+def blundered_hand():
+    """The first seat takes the queen with its king, although it could duck."""
+    hands = ["2C 5C 9C 3D 7D 8D 2H 4H 8H 9H 3S 5S KS", "AC 9S", "3C QS", "4C TS"]
+    hand = position(hands, "2C AC 3C 4C 9S QS TS KS")
+    while not hand.over:
+        hand = hand.play(make_bot().choose_play(hand.view(hand.turn)))
+    return hand
+
+
+def test_the_coach_marks_the_costliest_play():
+    (advice,) = coach(blundered_hand(), (0, 0, 0, 0), seat=0, most=1)
+    assert (advice.play_index, str(advice.played)) == (7, "KS")
+    assert advice.better in cards("3S 5S")
+    assert advice.saved_points > 6
+
+
+def test_the_coach_needs_no_other_seats_cards():
+    hand = blundered_hand()
+    hidden = replace(hand, dealt=(), passes=((),) * 4)
+    assert coach(hidden, (0,) * 4, seat=0) == coach(hand, (0,) * 4, seat=0)
+
+
+def test_the_coach_is_silent_on_the_experts_own_play_and_at_other_tables():
+    for rules, level in (
+        (Rules(), "expert"),
+        (Rules(seats=5), "easy"),
+        (Rules(no_tricks_bonus=True), "easy"),
+    ):
+        match = Match(rules)
+        hand = play_hand([make_bot(level, think_s=0)] * rules.seats, match, random.Random(0))
+        assert coach(hand, match.totals, seat=0) == ()

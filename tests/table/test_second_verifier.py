@@ -1,0 +1,47 @@
+"""The specification, as the second verifier reads it, plays and scores as the product does."""
+
+import random
+
+import pytest
+
+from p2p_hearts.rules import Match, Rules
+from p2p_hearts.table.audit import Verdict
+from tests.rules.deals import lopsided_hand
+from tests.table.driver import Table, audited
+from tests.table.second import hearts
+from tests.table.second.verifier import verify
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", [3, 5, 6])
+def test_a_whole_cycle_of_passes_at_other_table_sizes(seats):
+    table = Table(f"seats={seats}", f"hands={seats}").finish()
+    data, match = table.transcript(), table.referee.match
+    found = audited(data)
+    assert found.verdict is Verdict.FAIR
+    assert [hand.opened.passes is None for hand in found.hands[:seats]].count(True) == 1
+    assert verify(data) == ("fair", None, list(match.totals), match.winner)
+
+
+def test_the_specification_plays_and_scores_as_the_product_does():
+    chance, seen = random.Random(1), set()
+    for _ in range(150):
+        words = [f"seats={chance.randint(3, 6)}", chance.choice(["to=30", "hands=3"])]
+        words += [f"{name}={chance.choice(values)}" for name, values in hearts.CHOICES.items()]
+        rules = Rules.parse([*words, *chance.sample(hearts.SWITCHES, 3)])
+        theirs, number = hearts.read_rules(list(rules.words())), chance.randint(1, 8)
+        assert hearts.pass_offset(theirs, number) == rules.pass_offset(number)
+        hand, tricks = lopsided_hand(chance, rules, number), hearts.Tricks(theirs)
+        while not hand.over:
+            card = chance.choice(hand.legal_cards())
+            assert tricks.turn == hand.public.turn
+            assert tricks.must_lack(card.index) == {c.index for c in hand.public.must_lack(card)}
+            tricks.play(hand.turn, card.index)
+            hand = hand.play(card)
+        for _ in range(20):
+            totals = tuple(chance.choice([-3, 0, 4, 17, 26, 29]) for _ in range(rules.seats))
+            match = Match(rules, totals, number - 1).after(hand)
+            assert tricks.score(totals, number) == (list(match.totals), match.winner)
+            flipped = match.moon and (rules.moon, match.moon.flipped)
+            seen |= {flipped, "tie" * match.tied, "reset" * bool(match.halved)}
+    assert seen >= {("auto", True), ("auto", False), ("subtract", True), "tie", "reset"}
