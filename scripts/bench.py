@@ -53,6 +53,13 @@ def table(hands: int, folder: Path) -> Path:
     ]
     figure = f"{median(deals_s) * 1000:.0f} ms (worst {max(deals_s) * 1000:.0f})"
     row("From the last ready to the next hand at all four", figure)
+    leads_s = [
+        asked_at - max(other.passed_at[hand] for other in peers)
+        for peer in peers
+        for hand, asked_at in peer.asked_to_open_at.items()
+        if hand in peer.passed_at
+    ]
+    row("From the last pass to the first lead being asked for", f"{median(leads_s) * 1000:.0f} ms")
     return Path(peers[0].transcript)
 
 
@@ -88,6 +95,7 @@ def start_up() -> None:
 def memory() -> None:
     """Of a host that also runs three bots: it keeps all that any peer keeps."""
     argv = [*PROGRAM, "host", "--bots", "3", "--auto", "--json", "--rule", "hands=100"]
+    seen = 0
     with subprocess.Popen(argv, stdout=subprocess.PIPE, text=True) as process:
         for event in map(json.loads, process.stdout):
             if (event["event"] == "passed" and event["hand"] == 10) or (
@@ -96,6 +104,9 @@ def memory() -> None:
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peak_kib = int(status.split("VmHWM:")[1].split()[0])
                 row(f"Peak memory of a peer at hand {event['hand']}", f"{peak_kib / 976.6:.0f} MB")
+                seen += 1
+    if process.returncode or seen != 2:
+        sys.exit(f"The game of 100 hands went wrong (status {process.returncode}).")
 
 
 def main() -> None:

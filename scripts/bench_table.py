@@ -61,6 +61,8 @@ class Notes:
     checked_at: dict = field(default_factory=dict)
     ready_at: dict = field(default_factory=dict)  # by hand
     dealt_at: dict = field(default_factory=dict)
+    passed_at: dict = field(default_factory=dict)
+    asked_to_open_at: dict = field(default_factory=dict)
     transcript: str = ""
 
 
@@ -121,15 +123,17 @@ def _attend(session) -> Notes:
             notes.ready_at[hand] = time.monotonic()
             session.send(commands.Ready())
         question = game.question
-        # Whoever holds the opening card is slower to look at the pass than the rest to deny it.
-        asked = question and (question.passing or game.waiting_for == (game.seat,))
-        if asked and question.number not in answered:
+        if question and question.number not in answered:
             answered.add(question.number)
             view = question.view
+            if not (question.passing or view.public.plays):
+                notes.asked_to_open_at[hand] = now
             cards = timer_pass(view.cards) if question.passing else (timer_play(view),)
             time.sleep(SHOW_S)
             session.send(commands.Shown(question.number))
             time.sleep(THINK_S)
-            if not question.passing:
+            if question.passing:
+                notes.passed_at[hand] = time.monotonic()
+            else:
                 notes.chosen_at[hand, cards[0]] = time.monotonic()
             session.send(commands.Answer(question.number, cards))
