@@ -23,6 +23,8 @@ MIN_WIDTH, MIN_HEIGHT = 60, 16
 _MAX_PASTE_CHARS = 400
 # How long another thread may keep the interpreter while a key waits to be drawn.
 _SWITCH_INTERVAL_S = 0.001
+# And how long a drawing may keep it, once begun.
+_DRAWING_INTERVAL_S = 0.02
 _NAMES = {
     "c-m": "enter",
     "c-j": "enter",
@@ -74,6 +76,9 @@ class Terminal(Container):
             full_screen=True,
             mouse_support=True,
             max_render_postpone_time=None,
+            include_default_pygments_style=False,
+            before_render=lambda _: sys.setswitchinterval(_DRAWING_INTERVAL_S),
+            after_render=lambda _: sys.setswitchinterval(_SWITCH_INTERVAL_S),
         )
         self._app.ttimeoutlen = 0.05
 
