@@ -116,6 +116,8 @@ class Guest:
             return
         if (previous.game if previous else None) != roster.continues:
             return
+        if draft.terms.version != machine.chain.version:
+            return
         machine.chain.place_for(draft)
         if machine.chain.convicted_keys() & {player.key for player in draft.players}:
             text = "This table seats someone who was caught cheating in the game; host it yourself."

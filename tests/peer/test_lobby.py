@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.peer import commands, seating
+from p2p_hearts.peer import commands, hosting, seating
 from p2p_hearts.peer.view import Note, Outcome
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.audit import Verdict
-from p2p_hearts.table.charter import Player
+from p2p_hearts.table.charter import Player, Terms
 from tests.peer.party import PERSON, WATCHER, finish, until, until_played
 
 
@@ -91,6 +91,13 @@ def test_a_guest_who_vanishes_frees_the_seat_and_a_closed_table_tells_the_rest(w
     ada.send(commands.Leave())
     until(world, lambda: cy.ended)
     assert "closed" in cy.ended.text
+
+
+def test_a_guest_does_not_begin_a_new_game_in_an_old_version(world, monkeypatch):
+    monkeypatch.setattr(hosting, "Terms", lambda version, *rest: Terms(1, *rest))
+    ada, bo = world.table(2)
+    world.wait(10)
+    assert ada.disk and not bo.disk
 
 
 def test_a_guest_does_not_sign_a_charter_that_puts_its_key_on_another_machine(world, monkeypatch):

@@ -40,6 +40,14 @@ def test_journals_and_their_identity_resume_with_the_same_cards(expected, old_ho
     assert {seat: dealt[int(seat)] for seat in expected["dealt"]} == expected["dealt"]
 
 
+def test_half_a_transcript_is_continued_in_its_own_version(stored, old_home, start, tmp_path):
+    whole, half = (stored / "game.hearts").read_bytes(), tmp_path / "half.hearts"
+    half.write_bytes(whole[: len(whole) // 2])
+    path = start("host", "--continue", half, "--bots", 3).finish()
+    assert verdict(path)["verdict"] == "fair"
+    assert path.read_bytes()[:1000] == whole[:1000]
+
+
 def test_settings_open(old_home):
     settings = preferences.stored()
     assert (settings.name, settings.pace, settings.four_colour) == ("Ada", "fast", True)
