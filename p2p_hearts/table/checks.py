@@ -137,7 +137,7 @@ def open_hand(deal: Deal, seeds: Sequence[bytes]) -> Hand:
     if deal.picks:
         hand = hand.pass_cards([[dealt[s][i] for i in pick] for s, pick in enumerate(deal.picks)])
     for play in deal.public.plays:
-        if hand.turn != play.seat or hand.public.refusal(hand.cards[play.seat], play.card):
+        if hand.public.refusal(hand.cards[play.seat], play.card):
             deed = f"played the {play.card.pretty}, which the opened hand shows to be illegal"
             raise Refused(play.seat, deed)
         hand = hand.play(play.card)
