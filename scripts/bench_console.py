@@ -17,6 +17,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.console.emulator import Emulator
+from tests.processes import PROGRAM
 
 PRESSES = 200
 STARTS = 7
@@ -42,15 +43,23 @@ def drain(terminal: Emulator, seconds: float) -> None:
 
 
 def start_screen() -> None:
-    """Includes the start of one more Python, which hands the terminal over."""
-    times, costs = [], []
+    """In turn with the least that prompt_toolkit can do, since a machine's speed drifts.
+
+    Both include the start of one more Python, which hands the terminal over.
+    """
+    empty = "from prompt_toolkit import Application; Application(full_screen=True).run()"
+    starts = {
+        "start screen": (PROGRAM, b"Settings"),
+        "an empty prompt_toolkit application": ((sys.executable, "-c", empty), b"layout"),
+    }
+    times = {label: [] for label in starts}
     for _ in range(STARTS):
-        began = time.perf_counter()
-        with Emulator() as terminal:
-            times.append(time_to_show(terminal, b"Settings", began))
-            costs.append(1000 * cpu_s(terminal))
-    wall, cpu = statistics.median(times), statistics.median(costs)
-    print(f"{'start screen':44} median {wall:5.0f} ms, of CPU {cpu:.0f} ms")
+        for label, (program, sign) in starts.items():
+            began = time.perf_counter()
+            with Emulator(program=program) as terminal:
+                times[label].append(time_to_show(terminal, sign, began))
+    for label in starts:
+        print(f"{label:44} median {statistics.median(times[label]):5.0f} ms")
 
 
 def key_latency(label: str, size: tuple[int, int], *arguments: str) -> None:
