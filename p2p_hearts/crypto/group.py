@@ -44,6 +44,10 @@ def hash_to_scalar(label: str, *parts: bytes) -> Scalar:
     return Scalar(sodium.crypto_core_ed25519_scalar_reduce(wide_digest(label, *parts)))
 
 
+def hash_to_scalars(label: str, source: bytes, count: int) -> list[Scalar]:
+    return [hash_to_scalar(label, source, number(i)) for i in range(count)]
+
+
 def plus(a: Scalar, b: Scalar) -> Scalar:
     return Scalar(sodium.crypto_core_ed25519_scalar_add(a, b))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p2p_hearts.crypto import group
 from p2p_hearts.crypto.group import IDENTITY, G, Point, Scalar
-from p2p_hearts.crypto.hashing import digest, number
+from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.crypto.proof import Claim, Context, Equation, Term
 
 
@@ -64,10 +64,7 @@ def key_claim(X: Point) -> Claim:
 def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Point]) -> Claim:
     """Secret: x. Every `S_i` is `x·A_i`; hashed weights fold them into one equation."""
     statement = digest("share/statement", *context.parts, X, b"".join(A), b"".join(S))
-    w = [
-        group.integer(group.hash_to_scalar("share/weight", statement, number(i)))
-        for i in range(len(A))
-    ]
+    w = list(map(group.integer, group.hash_to_scalars("share/weight", statement, len(A))))
     folded = Equation(
         list(zip(w, S, strict=True)), [Term(0, A_i, w_i) for A_i, w_i in zip(A, w, strict=True)]
     )

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 from p2p_hearts.crypto import group
 from p2p_hearts.crypto.group import IDENTITY, Entropy, G, Point, Scalar
-from p2p_hearts.crypto.hashing import digest, number
+from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.crypto.masking import Masked, owns
 from p2p_hearts.crypto.proof import Claim, Context, Equation, Term
 
@@ -24,14 +24,13 @@ def seal_claim(
     context: Context, X: Point, hand: Masked, M: Sequence[Point], C: Sequence[Point]
 ) -> Claim:
     """Secrets: x, r, then a b for each card. `hand` is the sum of each `M_j` whose `C_j` is yes."""
-    w = map(group.integer, _weights(context, X, hand, C))
+    w = list(map(group.integer, _weights(context, X, hand, C)))
     b, J = range(2, 2 + len(M)), _generator()
-    weighted = list(zip(w, C, strict=True))
-    answers = [Term(b_j, J, w_j) for b_j, (w_j, _) in zip(b, weighted, strict=True)]
+    answers = [Term(b_j, J, w_j) for b_j, w_j in zip(b, w, strict=True)]
     equations = [
         owns(X),
         Equation([(1, hand.B)], [Term(0, hand.A), *map(Term, b, M)]),
-        Equation(weighted, [Term(1, G), *answers]),
+        Equation(list(zip(w, C, strict=True)), [Term(1, G), *answers]),
     ]
     return Claim("seal", 2 + len(M), equations)
 
@@ -71,4 +70,4 @@ def _generator() -> Point:
 
 def _weights(context: Context, X: Point, hand: Masked, C: Sequence[Point]) -> list[Scalar]:
     statement = digest("seal/statement", *context.parts, X, *hand, b"".join(C))
-    return [group.hash_to_scalar("seal/weight", statement, number(j)) for j in range(len(C))]
+    return group.hash_to_scalars("seal/weight", statement, len(C))

@@ -23,7 +23,7 @@ def permutation(seed: bytes, size: int) -> tuple[int, ...]:
 
 
 def mix(seed: bytes, size: int) -> Mix:
-    r = tuple(group.hash_to_scalar("seed/mask", seed, number(i)) for i in range(size))
+    r = tuple(group.hash_to_scalars("seed/mask", seed, size))
     return Mix(permutation(seed, size), r)
 
 

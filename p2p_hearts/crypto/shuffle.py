@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from p2p_hearts.crypto import group
 from p2p_hearts.crypto.group import ORDER, WORD_BYTES, Entropy, G, Point, Scalar
-from p2p_hearts.crypto.hashing import digest, number
+from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.crypto.masking import Deck, write_deck
 from p2p_hearts.crypto.proof import Claim, Context, Equation, Sum, Term
 
@@ -64,7 +64,7 @@ def _challenges(
 ) -> list[Scalar]:
     decks = write_deck(before), write_deck(after)
     statement = digest("shuffle/statement", *context.parts, K, *decks, b"".join(C))
-    return [group.hash_to_scalar("shuffle/challenge", statement, number(j)) for j in range(len(C))]
+    return group.hash_to_scalars("shuffle/challenge", statement, len(C))
 
 
 def _claim(

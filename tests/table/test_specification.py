@@ -18,7 +18,8 @@ from p2p_hearts.table import charter, entry, transcript
 
 ROOT = Path(__file__).parents[2]
 POWERS = {2**31: "2^31", -(2**31): "−2^31", 2**32 - 1: "2^32−1", 2**63: "2^63"}
-HASHES = {"digest", "wide_digest", "hash_to_scalar", "nothing_up_the_sleeve", "derive"}
+HASHES = {"digest", "wide_digest", "derive"}
+HASHES |= {"hash_to_scalar", "hash_to_scalars", "nothing_up_the_sleeve"}
 
 
 def page(name):
