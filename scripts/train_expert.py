@@ -7,67 +7,51 @@ to copy into p2p_hearts/bots/expert/.
 
 import argparse
 import math
+import os
 import time
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
 import numpy as np
-from training import league, lessons, mimic, selfplay
-from training.decisions import joined, some
-from training.model import CRITIC_LAYERS, Model
+from training import league, lessons, mimic, step
+from training.decisions import joined
+from training.model import Model
 from training.state import State, export, write
 
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, Network
 from p2p_hearts.rules import Rules
 
-STANDARD_HANDS, OTHER_HANDS = 2048, 1024
-"""A step plays one batch of the standard game, and two of others."""
-DECISIONS_A_LOT = 6000
-CRITIC_ONLY_STEPS = 8
+START = Path(__file__).parent / "training" / "start.npz"
 SAVE_STEPS, CHECKPOINT_STEPS = 25, 100
 # Each holds its first value, and in the last `--cooling` steps falls to its second, at first fast.
 RATE = (1e-3, 1e-5)
-CURIOSITY = (0.007, 0.001)
+CURIOSITY = (0.006, 0.001)
 
 
-def guests_at(step: int, folder: Path, rng: np.random.Generator) -> list[Path]:
+def guests_at(steps: int, folder: Path, rng: np.random.Generator) -> list[Path]:
     """The files of the elder, the released network and the mimic."""
-    elders = [folder / f"step-{n}.npz" for n in range(0, step + 1, CHECKPOINT_STEPS)]
+    elders = [folder / f"step-{n}.npz" for n in range(0, steps + 1, CHECKPOINT_STEPS)]
     return [elders[rng.integers(len(elders))], RELEASED_WEIGHTS, folder / "mimic.npz"]
 
 
-def learn(state: State, args: argparse.Namespace) -> np.ndarray:
-    """One step. Returns some signs of health, ending with the lead over each guest."""
+def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndarray:
+    """Returns some signs of health, ending with the lead over each guest."""
     rng = np.random.default_rng([args.seed, state.steps])
     if args.exploit:
-        guests, tables = [args.exploit], [(Rules(), STANDARD_HANDS + 2 * OTHER_HANDS, (0, 1))]
+        guests, tables = [args.exploit], league.EXPLOITER_TABLES
     else:
         guests = guests_at(state.steps, args.folder, rng)
-        others = (league.other_rules(2 * state.steps + n, rng) for n in (0, 1))
-        tables = [(rules, OTHER_HANDS, league.OTHER_GUESTS) for rules in others]
-        tables.append((Rules(), STANDARD_HANDS, league.STANDARD_GUESTS))
-    models, parts = [state.model, *(Model(Network.load(path).layers) for path in guests)], []
-    for rules, hands, shares in tables:
-        batch = league.deal(rules, hands, rng)
-        players = league.seat_players(batch, shares, rng)
-        parts += selfplay.play(batch, players, models, rng)
-    seen = joined(parts)
+        tables = league.tables_at(state.steps, rng)
+    models = [state.model, *(Model(Network.load(path).layers) for path in guests)]
+    seen, moons, leads = step.play(pool, tables, models, rng)
     cooled = math.sqrt(max(0, state.steps + args.cooling - args.steps) / max(args.cooling, 1))
     rate, curiosity = (hot + (cold - hot) * cooled for hot, cold in (RATE, CURIOSITY))
-    for lot in np.array_split(rng.permutation(len(seen)), len(seen) // DECISIONS_A_LOT):
-        _, slopes = state.model.gradient(some(seen, lot), curiosity)
-        if state.steps < CRITIC_ONLY_STEPS:
-            state.optimiser.descend({name: slopes[name] for name in CRITIC_LAYERS}, 4 * rate)
-        else:
-            state.optimiser.descend(slopes, rate)
-    state.steps += 1
-    # The last batch is of the standard game.
-    leads = [-2 * batch.margins()[players == guest].mean() for guest in range(1, len(models))]
-    moons = 100 * batch.outcome()[1].any(axis=1).mean()
+    step.learn(pool, state, seen, (rate, curiosity), rng)
     entropy = -np.average(seen["log_chance"], weights=seen["weight"])
-    return np.array([moons, entropy, seen["advantage"].std(), *leads])
+    return np.array([100 * moons, entropy, seen["advantage"].std(), *leads])
 
 
 def make_mimic(folder: Path, hands: int) -> None:
@@ -87,7 +71,7 @@ def begin(args: argparse.Namespace) -> State:
     args.folder.mkdir(parents=True, exist_ok=True)
     if not args.exploit and not (args.folder / "mimic.npz").exists():
         make_mimic(args.folder, args.watch)
-    network = Network.load(args.exploit or RELEASED_WEIGHTS)
+    network = Network.load(args.exploit or args.start)
     # A finished network is too sure of itself to explore.
     doubtful = Network({**network.layers, "query": network.layers["query"] * 0.7})
     state = State(Model.grown_from(doubtful, np.random.default_rng(args.seed)))
@@ -101,15 +85,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("folder", type=Path)
-    add("--steps", type=int, default=560, help="of 4,096 hands each")
-    add("--cooling", type=int, default=360, help="the last steps, in which learning slows down")
+    add("--steps", type=int, default=2400, help="of 8,192 hands each")
+    add("--cooling", type=int, default=2200, help="the last steps, in which learning slows down")
     add("--seed", type=int, default=0)
     add("--watch", type=int, default=4000, help="four-seat hands for the mimic to study")
+    add("--threads", type=int, default=os.cpu_count(), help="they change only the time taken")
+    add("--start", type=Path, default=START, help="the weights to start from")
     add("--exploit", type=Path, help="start from these weights, and learn only to beat them")
     args = parser.parse_args()
-    state, signs = begin(args), []
+    state, signs, pool = begin(args), [], ThreadPoolExecutor(args.threads)
     while state.steps < args.steps:
-        signs.append(learn(state, args))
+        signs.append(take_step(pool, state, args))
         if state.steps % CHECKPOINT_STEPS == 0:
             export(state.model, args.folder / f"step-{state.steps}.npz")
         if state.steps % SAVE_STEPS == 0 or state.steps == args.steps:

@@ -1,5 +1,7 @@
 """The tables of one step of training: their rules, their cards, and who sits where."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from p2p_hearts.bots.expert import bits
@@ -15,9 +17,10 @@ STANDARD_GUESTS = (0.3, 0.1, 0.35, 0.25)
 OTHER_GUESTS = (0.5, 0, 0, 0.5)
 
 _OTHER_GAMES = (
-    *("seats=3", "seats=5", "seats=6", "partners", "spot-hearts", "jack-of-diamonds"),
-    *("seats=3", "seats=5", "seats=6", "partners", "black-maria", "no-tricks-bonus"),
-    *("seats=3 black-maria", "seats=5", "seats=6", "partners", "spot-hearts"),
+    *("seats=6", "seats=5", "seats=3", "partners"),
+    *("seats=6", "seats=5", "spot-hearts", "jack-of-diamonds"),
+    *("seats=6", "seats=3 black-maria", "partners", "no-tricks-bonus"),
+    *("seats=6", "seats=5", "black-maria", "seats=6"),
 )
 _EXTRAS = {
     "queen-breaks-hearts": 0.15,
@@ -33,7 +36,22 @@ _EXTRAS = {
 """The chance that a rule is added to one of the other games."""
 
 
-def other_rules(number: int, rng: np.random.Generator) -> Rules:
+class Tables(NamedTuple):
+    rules: Rules
+    hands: int
+    guests: tuple[float, ...]
+
+
+EXPLOITER_TABLES = [Tables(Rules(), 4096, (0, 1))] * 2
+
+
+def tables_at(step: int, rng: np.random.Generator) -> list[Tables]:
+    """8,192 hands, a little over half of them in the standard game."""
+    others = (Tables(_other_rules(4 * step + n, rng), 896, OTHER_GUESTS) for n in range(4))
+    return [*[Tables(Rules(), 2304, STANDARD_GUESTS)] * 2, *others]
+
+
+def _other_rules(number: int, rng: np.random.Generator) -> Rules:
     """The games but the standard one, in turn."""
     extras = [word for word, share in _EXTRAS.items() if rng.random() < share]
     return Rules.parse([*_OTHER_GAMES[number % len(_OTHER_GAMES)].split(), *extras])

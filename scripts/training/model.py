@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from ctypes import Structure, c_float, c_int, c_void_p
+from ctypes import Array, Structure, c_float, c_int, c_void_p
 
 import numpy as np
 
@@ -31,20 +31,27 @@ class _Layer(Structure):
     )
 
 
+def _network(**fields: Mapping[str, Floats]) -> Array[_Layer]:
+    """The `Network` of native/network.h. It points into the arrays, which must outlive it."""
+    network = (_Layer * len(SHAPES))()
+    for name, slot in zip(SHAPES, network, strict=True):
+        if name in fields["weights"]:
+            slot.inputs, slot.outputs = fields["weights"][name][:-1].shape
+            for field, arrays in fields.items():
+                setattr(slot, field, arrays[name].ctypes.data)
+    return network
+
+
 def widened(layer: Floats, inputs: int) -> Floats:
     """With more inputs, which it ignores."""
     return np.insert(layer, [-1] * (inputs + 1 - len(layer)), 0, axis=0)
 
 
 class Model:
-    def __init__(self, layers: Mapping[str, Floats], plain: bool = False) -> None:
+    def __init__(self, layers: Mapping[str, Floats]) -> None:
         self.layers = {name: layers[name].astype(np.float32) for name in SHAPES if name in layers}
         self.layers["key"] = widened(self.layers["key"], LAYERS["key"][0])
-        self._library, self._network = library(plain), (_Layer * len(SHAPES))()
-        for name, slot in zip(SHAPES, self._network, strict=True):
-            if (layer := self.layers.get(name)) is not None:
-                slot.inputs, slot.outputs = layer[:-1].shape
-                slot.weights = layer.ctypes.data
+        self._library, self._network = library(), _network(weights=self.layers)
 
     @staticmethod
     def grown_from(network: Network, rng: np.random.Generator) -> Model:
@@ -68,10 +75,8 @@ class Model:
         """The mean loss, which native/gradient.c defines, and its slopes by layer."""
         slopes = {name: np.zeros_like(layer) for name, layer in self.layers.items()}
         transposed = {name: layer[:-1].T.copy() for name, layer in self.layers.items()}
-        for name, slot in zip(SHAPES, self._network, strict=True):
-            if name in slopes:
-                slot.transposed, slot.slope = transposed[name].ctypes.data, slopes[name].ctypes.data
+        network = _network(weights=self.layers, transposed=transposed, slope=slopes)
         loss = self._library.add_gradient(
-            self._network, c_void_p(seen.ctypes.data), len(seen), c_float(curiosity), imitating
+            network, c_void_p(seen.ctypes.data), len(seen), c_float(curiosity), imitating
         )
         return loss / len(seen), {name: slope / len(seen) for name, slope in slopes.items()}

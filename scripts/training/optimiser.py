@@ -7,41 +7,23 @@ set, such as those for house rules, are scaled up first, or they would hardly be
 
 import math
 from collections.abc import Mapping
-from ctypes import c_void_p
 
 import numpy as np
 
 from p2p_hearts.bots.expert.bits import Floats
 
-from .native import library
-
 _MOMENTUM, _SQUARE_DECAY, _WEIGHT_DECAY = 0.9, 0.99, 0.02
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
-
-
-def _inner(a: Floats, b: Floats) -> Floats:
-    """The transpose of `a` times `b`."""
-    product = np.zeros((a.shape[1], b.shape[1]), np.float32)
-    pointers = (c_void_p(matrix.ctypes.data) for matrix in (a, b, product))
-    library().add_transposed_product(*pointers, *a.shape, b.shape[1])
-    return product
-
-
-def _times(a: Floats, b: Floats) -> Floats:
-    product = np.zeros((len(a), b.shape[1]), np.float32)
-    first, *rest = (c_void_p(matrix.ctypes.data) for matrix in (a, b, product))
-    library().add_product(first, a.shape[1], *rest, *a.shape, b.shape[1])
-    return product
 
 
 def evened(slope: Floats) -> Floats:
     """The matrix with the same singular vectors, and singular values near 1."""
     if len(slope) < slope.shape[1]:
         return evened(slope.T).T
-    even, (a, b, c) = np.ascontiguousarray(slope / (np.linalg.norm(slope) + 1e-12)), _NEWTON_SCHULZ
+    even, (a, b, c) = slope / (np.linalg.norm(slope) + 1e-12), _NEWTON_SCHULZ
     for _ in range(5):
-        gram = _inner(even, even)
-        even = a * even + _times(even, b * gram + c * _inner(gram, gram))
+        gram = even.T @ even
+        even = a * even + even @ (b * gram + c * (gram.T @ gram))
     return even
 
 

@@ -62,11 +62,27 @@ def test_training_tells_the_network_what_play_tells_it(words):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("width", [32, 64, 96, 128, 160, 256])
+@pytest.mark.parametrize(("rows", "depth"), [(1, 32), (70, 96), (193, 384)])
+def test_the_products_that_pass_over_zeros_agree_with_numpy(rows, depth, width):
+    rng, native = np.random.default_rng(0), library()
+    a, b, c = (
+        rng.integers(-9, 9, shape).astype(np.float32)
+        for shape in ((rows, depth), (depth, width), (rows, width))
+    )
+    a *= rng.random(a.shape) < 0.3
+    product, transposed = c.copy(), b.copy()
+    native.add_product(a.ctypes, depth, b.ctypes, product.ctypes, rows, depth, width)
+    native.add_transposed_product(a.ctypes, c.ctypes, transposed.ctypes, rows, depth, width)
+    assert np.array_equal(product, c + a @ b)
+    assert np.array_equal(transposed, b + a.T @ c)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("weights", [WEIGHTS, RELEASED_WEIGHTS], ids=["shipped", "released"])
-@pytest.mark.parametrize(("plain", "error"), [(True, 1e-4), (False, 0.15)])
-def test_training_runs_the_network_as_play_does(weights, plain, error):
-    network = Network.load(weights)
-    model = Model(network.layers, plain)
+def test_training_runs_the_network_as_play_does(weights):
+    network, error = Network.load(weights), 1e-4
+    model = Model(network.layers)
     for batch, moves, seen in positions("", 12):
         model.choose(seen)
         choices = describe(batch, moves)
@@ -86,10 +102,10 @@ def test_the_gradient_is_the_slope_of_the_loss(imitating):
     # Moving away from the network that played makes some of the ratios clip.
     layers = {name: w + rng.normal(0, 0.01, w.shape) for name, w in model.layers.items()}
 
-    def gradient(layers, plain=True):
-        return Model(layers, plain).gradient(seen, 0.1, imitating)
+    def gradient(layers):
+        return Model(layers).gradient(seen, 0.1, imitating)
 
-    slopes, quick_slopes = gradient(layers)[1], gradient(layers, plain=False)[1]
+    slopes = gradient(layers)[1]
     learning = {name for name, slope in slopes.items() if slope.any()}
     assert len(learning) == (6 if imitating else len(SHAPES))
     for name in learning:
@@ -98,7 +114,6 @@ def test_the_gradient_is_the_slope_of_the_loss(imitating):
             nudge = nudge * 1e-3 / size
             up, down = (gradient(layers | {name: layers[name] + d})[0] for d in (nudge, -nudge))
             assert (slope * nudge).sum() == pytest.approx((up - down) / 2, rel=0.02, abs=0), name
-        assert np.linalg.norm(quick_slopes[name] - slope) < 0.2 * size, name
 
 
 @pytest.mark.slow
@@ -118,14 +133,14 @@ def test_the_mimic_learns_to_choose_as_the_yardstick_does():
 
 
 @pytest.mark.slow
-def test_a_run_that_is_stopped_and_goes_on_ends_as_one_that_is_not(tmp_path):
-    def train(folder, steps):
-        options = ["--steps", str(steps), "--cooling", "0", "--watch", "8"]
+def test_a_run_ends_the_same_whether_it_is_stopped_or_not_and_on_any_threads(tmp_path):
+    def train(folder, steps, threads):
+        options = f"--steps {steps} --threads {threads} --cooling 0 --watch 8".split()
         subprocess.run([sys.executable, SCRIPT, tmp_path / folder, *options], check=True)
         with np.load(tmp_path / folder / "state.npz") as stored:
             return dict(stored)
 
-    half, resumed, whole = train("stopped", 1), train("stopped", 2), train("whole", 2)
+    half, resumed, whole = train("stopped", 1, 2), train("stopped", 2, 1), train("whole", 2, 3)
     assert all(np.array_equal(resumed[name], whole[name]) for name in whole)
     assert not np.array_equal(half["critic"], whole["critic"])
 

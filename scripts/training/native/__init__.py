@@ -15,16 +15,15 @@ _FLAGS = (
 
 
 @cache
-def library(plain: bool = False) -> ctypes.CDLL:
-    """`plain` multiplies in float32, as it does anyway on a processor without bfloat16."""
-    sources, flags = sorted(_HERE.glob("*.[ch]")), [*_FLAGS, *["-DPLAIN"] * plain]
-    version = hashlib.sha256(repr([flags, *map(Path.read_bytes, sources)]).encode()).hexdigest()
+def library() -> ctypes.CDLL:
+    sources = sorted(_HERE.glob("*.[ch]"))
+    version = hashlib.sha256(repr([_FLAGS, *map(Path.read_bytes, sources)]).encode()).hexdigest()
     built = _HERE / "__pycache__" / f"{version[:16]}.so"
     if not built.exists():
         built.parent.mkdir(exist_ok=True)
         partial = built.with_suffix(f".{os.getpid()}")
         units = [source for source in sources if source.suffix == ".c"]
-        subprocess.run(["cc", *flags, *units, "-lm", "-o", partial], check=True)
+        subprocess.run(["cc", *_FLAGS, *units, "-lm", "-o", partial], check=True)
         partial.replace(built)
     loaded = ctypes.CDLL(str(built))
     loaded.add_gradient.restype = ctypes.c_double

@@ -7,10 +7,11 @@
 
 static const float CLIP = 0.2f, VALUE_WEIGHT = 0.5f, BELIEF_WEIGHT = 0.03f, REVIVAL = 0.3f;
 
-static Run run;
+static _Thread_local Run run;
 /* The slopes of the loss: by the digest, by the layer at hand and by the one before that. */
-static _Alignas(64) Rows d_digest, d_layer, d_before;
-static _Alignas(64) float d_scores[LOT * MOST_CARDS], d_keys[LOT * MOST_CARDS * KEY_SIZE];
+static _Thread_local _Alignas(64) Rows d_digest, d_layer, d_before;
+static _Thread_local _Alignas(64) float d_scores[LOT * MOST_CARDS];
+static _Thread_local _Alignas(64) float d_keys[LOT * MOST_CARDS * KEY_SIZE];
 
 static float *cleared(float *numbers, int size) { return memset(numbers, 0, size * sizeof(float)); }
 

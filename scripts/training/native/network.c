@@ -94,7 +94,7 @@ static void pick(Decision *d, const float *logs, int exploring) {
 
 /* Fills in `picked` and `log_chance`, and for a network that is exploring `value` too. */
 void choose(const Network *net, Decision *decisions, int size, int exploring) {
-    static Run run;
+    static _Thread_local Run run;
     for (Decision *lot = decisions; lot < decisions + size; lot += LOT) {
         int rows = lesser(LOT, decisions + size - lot);
         run_policy(net, lot, rows, &run);
