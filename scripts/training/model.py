@@ -16,7 +16,7 @@ from .native import library
 
 CRITIC_LAYERS = {
     "critic": (LAYERS["third"][1], 128),
-    "secret": (192, 128),
+    "secret": (224, 128),
     "judgement": (128, 64),
     "value": (64, 32),
 }

@@ -58,7 +58,11 @@ def _any_alike(batch: Batch, moves: Ints, legal: Ints, rng: np.random.Generator)
 
 
 def _instructive(seen: Decisions, rng: np.random.Generator) -> Decisions:
-    """A choice that was all but certain teaches little. Only some are kept, and count for more."""
-    chance = np.clip(2.5 * (1 - np.exp(seen["log_chance"])), 0.3, 1)
+    """A choice that was all but certain, or that turned out as expected, teaches little.
+
+    Only some of those are kept, and count for more.
+    """
+    doubt = 1 - np.exp(seen["log_chance"])
+    chance = np.clip(abs(seen["advantage"]) * (0.7 + 5 * doubt), 0.17, 1)
     seen["weight"] = 1 / chance
     return some(seen, np.flatnonzero(rng.random(len(seen)) < chance))

@@ -16,7 +16,7 @@ from .decisions import Decisions, joined, some
 from .model import CRITIC_LAYERS, Model
 from .state import State
 
-_DECISIONS_A_LOT, _SHARES_A_LOT = 12_000, 2
+_DECISIONS_A_LOT, _SHARES_A_LOT = 10_000, 2
 _CRITIC_ONLY_STEPS = 16
 
 

@@ -10,12 +10,13 @@ from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import COUNT, JACK, QUEEN, Floats, Ints
 from p2p_hearts.bots.expert.holdings import OVER, PLANE, SUMMARY, UNDER
+from p2p_hearts.bots.expert.risks import LEVEL, Outlook, Risks
 from p2p_hearts.bots.expert.sight import Sight
-from p2p_hearts.bots.expert.situation import SITUATION_SIZE, situation
+from p2p_hearts.bots.expert.situation import SITUATION_SIZE, Parts, situation
 
 __all__ = ["PLANE", "SITUATION_SIZE", "SUMMARY", "TRAIT_SIZE", "Choices", "describe"]
 
-_TRAIT_SIZES = (4, 13, 5, 7, 6, 4, 3, 6, 9, 4, 3, 2, 3, 2, 4, 3, 2, 4, 4, 4, 4)
+_TRAIT_SIZES = (4, 13, 5, 7, 6, 4, 3, 6, 9, 4, 3, 2, 3, 2, 4, 3, 2, 4, 4, 4, 4, 8, 8, 8, 4, 4)
 """How many values each trait has. A network reads as many as it was trained on: add at the end."""
 TRAIT_SIZE = sum(_TRAIT_SIZES)
 _TRAIT_STARTS = np.cumsum((0, *_TRAIT_SIZES[:-1])).astype(np.uint8)[:, None]
@@ -46,11 +47,14 @@ class Choices:
 
 def describe(batch: Batch, moves: Ints) -> Choices:
     sight = Sight(batch)
-    row, place = bits.members(moves)
-    return Choices(situation(batch, sight), row, place, _traits(batch, sight, row, place))
+    outlook, (row, place) = Outlook(sight), bits.members(moves)
+    traits = (*_traits(batch, sight, row, place), *_risks(sight, outlook, row, place))
+    stacked = np.stack(traits, dtype=np.uint8, casting="unsafe")
+    columns = np.minimum(stacked, _TRAIT_LIMITS) + _TRAIT_STARTS
+    return Choices(situation(batch, sight, outlook), row, place, columns.T)
 
 
-def _traits(batch: Batch, sight: Sight, row: Ints, place: Ints) -> NDArray[np.uint8]:
+def _traits(batch: Batch, sight: Sight, row: Ints, place: Ints) -> Parts:
     suit, rank = place >> 4, (place & 15).astype(np.uint16)
     card, lane = np.uint16(1) << rank, 4 * row + suit
     below, above = card - 1, ~(2 * card - 1)
@@ -67,7 +71,7 @@ def _traits(batch: Batch, sight: Sight, row: Ints, place: Ints) -> NDArray[np.ui
     jack, everywhere = batch.values.jack, np.ones_like(batch.led)
     over_queen = -2 * QUEEN * ((sight.mine | sight.unseen) & QUEEN != 0)
     over_jack = (bits.SUITS[1] & -2 * JACK) * ((sight.unseen | batch.trick) & jack != 0)
-    traits = (
+    return (
         suit,
         rank,
         among(QUEEN * everywhere)
@@ -93,5 +97,12 @@ def _traits(batch: Batch, sight: Sight, row: Ints, place: Ints) -> NDArray[np.ui
         _COUNT.take(unseen & below & OVER.take(mine & below)),
         _COUNT.take(mine & above & UNDER.take(unseen & above)),
     )
-    stacked = np.stack(traits, dtype=np.uint8, casting="unsafe")
-    return np.asarray(np.minimum(stacked, _TRAIT_LIMITS) + _TRAIT_STARTS).T
+
+
+def _risks(sight: Sight, outlook: Outlook, row: Ints, place: Ints) -> Parts:
+    risks = Risks(sight, row, place)
+    return (
+        *(LEVEL.take(chance) for chance in (risks.beaten, risks.stuck, risks.taking)),
+        (outlook.exits @ np.ones(4)).take(row) - risks.exit,
+        risks.holders,
+    )

@@ -42,6 +42,8 @@ class Sight:
         elsewhere = self.given[:, None] * (np.arange(1, seats) != batch.offset[:, None])
         self.possible = self.unseen[:, None] & ~self.others(batch.lack) & ~elsewhere
         self.likely = self.possible & ~self.others(batch.skipped)
+        self.holders = seats - 1 - voids(self.possible)
+        """For each suit, how many seats may hold a card of it."""
         self.position = max(batch.ply, 0) % seats
         self.to_play = seats - 1 - self.position
         self.behind = self.possible[:, : self.to_play]

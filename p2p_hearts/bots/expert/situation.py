@@ -10,21 +10,23 @@ from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import COUNT, QUEEN, Floats, by_suit
 from p2p_hearts.bots.expert.holdings import EDGES, FEW, HEIGHT, OVER, PLANE, SUMMARY, UNDER
-from p2p_hearts.bots.expert.sight import Sight, by_place, places, voids
+from p2p_hearts.bots.expert.risks import Outlook
+from p2p_hearts.bots.expert.sight import Sight, by_place, places
 
-SITUATION_SIZE = 384
+SITUATION_SIZE = 416
 Parts = tuple[NDArray[np.generic], ...]
 
 _ONE_OF_FOUR = np.eye(4, dtype=np.float32)
 _SHORT = (COUNT[:, None] == np.arange(3)).astype(np.float32)
 
 
-def situation(batch: Batch, sight: Sight) -> Floats:
+def situation(batch: Batch, sight: Sight, outlook: Outlook) -> Floats:
     parts = (
         *_cards(batch, sight),
         *_standing(batch, sight),
         *_signs(batch, sight),
         *_stakes(batch, sight),
+        *_prospects(batch, sight, outlook),
     )
     return np.concatenate([p.reshape(len(batch), -1) for p in parts], axis=1, dtype=np.float32)
 
@@ -92,7 +94,7 @@ def _signs(batch: Batch, sight: Sight) -> Parts:
         FEW.take(mine & OVER.take(unseen)),
         FEW.take(mine & UNDER.take(unseen)),
         sight.voids_behind > 0,
-        voids(sight.possible) / 2,
+        (batch.rules.seats - 1 - sight.holders) / 2,
     )
 
 
@@ -133,4 +135,25 @@ def _stakes(batch: Batch, sight: Sight) -> Parts:
         HEIGHT.take(by_suit(bits.union(sight.played * shooter))),
         HEIGHT.take(by_suit(bits.union(sight.played * shooter) & batch.leads)),
         HEIGHT.take(by_suit(bits.union(sight.played * shooter) & batch.thrown)),
+    )
+
+
+def _prospects(batch: Batch, sight: Sight, outlook: Outlook) -> Parts:
+    """How near the hand is to a moon, and how easily it can lose the lead."""
+    rivals = sight.won[:, 1 :: 1 + batch.rules.partners]
+    moon_open = (bits.union(rivals) & batch.values.penalties == 0)[:, None]
+    losers, winners, exits = (
+        np.column_stack([each, each @ np.ones(4)])
+        for each in (outlook.losers, outlook.winners, outlook.exits)
+    )
+    safe, unseen = np.exp(-losers), COUNT.take(by_suit(sight.unseen))
+    cards_left = COUNT.take(by_suit(sight.mine)) @ np.ones(4)
+    return (
+        *(np.sqrt(each / 4) for each in (losers, winners, exits)),
+        safe[:, 2::2],
+        moon_open,
+        moon_open * safe,
+        moon_open * np.maximum(1 - losers[:, 4:] / 4, 0),
+        unseen / np.maximum(sight.holders, 1) / 4,
+        cards_left[:, None] == np.arange(2, 6),
     )

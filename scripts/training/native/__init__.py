@@ -7,10 +7,12 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
+from p2p_hearts.bots.expert import risks
+
 _HERE = Path(__file__).parent
 _FLAGS = (
     *("-O3", "-march=native", "-shared", "-fPIC", "-fno-math-errno", "-fno-trapping-math"),
-    *("-fassociative-math", "-fno-signed-zeros"),
+    *("-fassociative-math", "-fno-signed-zeros", "-flto", "-fno-semantic-interposition"),
 )
 
 
@@ -27,4 +29,6 @@ def library() -> ctypes.CDLL:
         partial.replace(built)
     loaded = ctypes.CDLL(str(built))
     loaded.add_gradient.restype = ctypes.c_double
+    for name, table in (("CHANCES", risks.CHANCES), ("LEVEL", risks.LEVEL)):
+        (ctypes.c_char * table.nbytes).in_dll(loaded, name).raw = table.tobytes()
     return loaded

@@ -26,6 +26,8 @@ void look(const Decision *d, Sight *s) {
         s->likely_threats |= s->likely[seat];
         EACH(suit, 0, 4) s->voids_behind[suit] += !in_suit(s->possible[seat], suit);
     }
+    EACH(seat, 1, seats) EACH(suit, 0, 4) s->holders[suit] += !!in_suit(s->possible[seat], suit);
+    sum_risks(s);
 }
 
 void write_traits(const Decision *d, const Sight *s, int place, float *flags) {
@@ -38,6 +40,8 @@ void write_traits(const Decision *d, const Sight *s, int place, float *flags) {
     int on_top = !s->position | !!(card & d->led & -d->high);
     int over_queen = (card > QUEEN) & !!((s->mine | s->unseen) & QUEEN);
     int over_jack = (s->unseen | d->trick) & d->jack && card & DIAMONDS && card > JACK;
+    Risks risks = risks_of(s, place);
+    int exits = s->exits[0] + s->exits[1] + s->exits[2] + s->exits[3];
     /* Each trait, and how many values it has. */
     const int traits[][2] = {
         {suit, 4},
@@ -61,10 +65,15 @@ void write_traits(const Decision *d, const Sight *s, int place, float *flags) {
         {count(unseen & above & under(mine & above)), 4},
         {count(unseen & below & over(mine & below)), 4},
         {count(mine & above & under(unseen & above)), 4},
+        {LEVEL[risks.beaten], 8},
+        {LEVEL[risks.stuck], 8},
+        {LEVEL[risks.taking], 8},
+        {exits - risks.exit, 4},
+        {s->holders[suit], 4},
     };
     memset(flags, 0, TRAIT_SIZE * sizeof(float));
-#pragma GCC unroll 21
-    EACH(n, 0, 21) {
+#pragma GCC unroll 26
+    EACH(n, 0, 26) {
         flags[lesser(traits[n][0], traits[n][1] - 1)] = 1;
         flags += traits[n][1];
     }
@@ -94,4 +103,5 @@ void write_secrets(const Decision *d, const Sight *s, float *out) {
     EACH(suit, 0, 4) *out++ = voids_behind[suit];
     out = voids(out, with_queen);
     EACH(n, 0, 5) *out++ = dangers[n];
+    write_true_risks(s, out);
 }

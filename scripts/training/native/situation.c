@@ -67,11 +67,7 @@ static float *signs(const Decision *d, const Sight *s, float *out) {
     EACH(place, 1, 4) out = lengths(out, likely[place]);
     out = extremes(out, s->mine, s->unseen);
     EACH(suit, 0, 4) *out++ = s->voids_behind[suit] > 0;
-    EACH(suit, 0, 4) {
-        int without = 0;
-        EACH(seat, 1, s->seats) without += !in_suit(s->possible[seat], suit);
-        *out++ = without * 0.5f;
-    }
+    EACH(suit, 0, 4) *out++ = (s->seats - 1 - s->holders[suit]) * 0.5f;
     return out;
 }
 
@@ -82,7 +78,7 @@ static int points(const Decision *d, Cards cards) {
     return sum + d->black_maria * (10 * !!(cards & QUEEN << 1) + 7 * !!(cards & QUEEN << 2));
 }
 
-static void stakes(const Decision *d, const Sight *s, float *out) {
+static float *stakes(const Decision *d, const Sight *s, float *out) {
     Cards won[4], likely = 0, played = 0, piles[] = {d->trick, s->mine, s->unseen, s->won[0]};
     unsigned scored = 0;
     by_place(s->won, s->seats, won);
@@ -110,9 +106,28 @@ static void stakes(const Decision *d, const Sight *s, float *out) {
     *out++ = !!(shooters & ((2u << s->to_play) - 1));
     *out++ = (s->position > 0) & shooters >> s->winner;
     out = heights(lengths(out, likely), played);
-    heights(heights(out, played & d->leads), played & d->thrown);
+    return heights(heights(out, played & d->leads), played & d->thrown);
+}
+
+static void prospects(const Decision *d, const Sight *s, float *out) {
+    const double *by_suit[] = {s->losers, s->winners, s->exits};
+    double sums[3][5] = {0};
+    float safe[5], moon_open = 1;
+    for (int seat = 1; seat < s->seats; seat += 1 + d->partners)
+        moon_open *= !(s->won[seat] & d->penalties);
+    EACH(kind, 0, 3) EACH(suit, 0, 4) sums[kind][4] += sums[kind][suit] = by_suit[kind][suit];
+    EACH(kind, 0, 3) EACH(n, 0, 5) *out++ = sqrtf(sums[kind][n] * 0.25f);
+    EACH(n, 0, 5) safe[n] = expf(-sums[0][n]);
+    *out++ = safe[2];
+    *out++ = safe[4];
+    *out++ = moon_open;
+    EACH(n, 0, 5) *out++ = moon_open * safe[n];
+    *out++ = moon_open * fmaxf(1 - sums[0][4] * 0.25f, 0);
+    EACH(suit, 0, 4)
+        *out++ = count(in_suit(s->unseen, suit)) * 0.25f / (s->holders[suit] + !s->holders[suit]);
+    EACH(n, 2, 6) *out++ = count(s->mine) == n;
 }
 
 void write_situation(const Decision *d, const Sight *s, float *out) {
-    stakes(d, s, signs(d, s, standing(d, s, cards(d, s, out))));
+    prospects(d, s, stakes(d, s, signs(d, s, standing(d, s, cards(d, s, out)))));
 }

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 /* These agree with bots/expert/, and the tests hold them to it. */
-enum { SITUATION_SIZE = 384, TRAIT_SIZE = 96, SECRET_SIZE = 192, MOST_SEATS = 6, MOST_CARDS = 17 };
-enum { WIDEST = 384 };
+enum { SITUATION_SIZE = 416, TRAIT_SIZE = 128, SECRET_SIZE = 224 };
+enum { MOST_SEATS = 6, MOST_CARDS = 17, WIDEST = SITUATION_SIZE };
 
 /* A set of cards, sixteen bits a suit. */
 typedef uint64_t Cards;
@@ -32,8 +32,18 @@ typedef struct {
     Cards mine, unseen, given, received, threats, likely_threats;
     Cards played[MOST_SEATS], won[MOST_SEATS], possible[MOST_SEATS], likely[MOST_SEATS];
     Cards held[MOST_SEATS]; /* Only the critic and the answers for `belief` may use this. */
-    int seats, position, to_play, winner, voids_behind[4];
+    int seats, position, to_play, winner, voids_behind[4], holders[4];
+    double losers[4], winners[4], exits[4]; /* the Outlook of bots/expert/risks.py */
 } Sight;
+
+typedef struct {
+    int beaten, stuck, taking, exit;
+} Risks;
+
+extern uint8_t LEVEL[256];
+Risks risks_of(const Sight *s, int card);
+void sum_risks(Sight *s);
+void write_true_risks(const Sight *s, float *out);
 
 void look(const Decision *d, Sight *s);
 void write_situation(const Decision *d, const Sight *s, float *out);
