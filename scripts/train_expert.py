@@ -51,7 +51,8 @@ def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndar
     rate, curiosity = (hot + (cold - hot) * cooled for hot, cold in (RATE, CURIOSITY))
     step.learn(pool, state, seen, (rate, curiosity), rng)
     entropy = -np.average(seen["log_chance"], weights=seen["weight"])
-    return np.array([100 * moons, entropy, seen["advantage"].std(), *leads])
+    surprise = math.sqrt(np.average(seen["advantage"] ** 2, weights=seen["weight"]))
+    return np.array([100 * moons, entropy, surprise, *leads])
 
 
 def make_mimic(folder: Path, hands: int) -> None:
@@ -85,8 +86,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("folder", type=Path)
-    add("--steps", type=int, default=2400, help="of 8,192 hands each")
-    add("--cooling", type=int, default=2200, help="the last steps, in which learning slows down")
+    add("--steps", type=int, default=2200, help="of 8,192 hands each")
+    add("--cooling", type=int, default=2000, help="the last steps, in which learning slows down")
     add("--seed", type=int, default=0)
     add("--watch", type=int, default=4000, help="four-seat hands for the mimic to study")
     add("--threads", type=int, default=os.cpu_count(), help="they change only the time taken")

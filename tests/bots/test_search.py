@@ -3,13 +3,17 @@ import subprocess
 import sys
 from collections import Counter
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from p2p_hearts.bots import make_bot
 from p2p_hearts.bots.expert import bits, odds
-from p2p_hearts.bots.expert.player import ExpertBot
+from p2p_hearts.bots.expert.goal import win_the_hand
+from p2p_hearts.bots.expert.network import Network
+from p2p_hearts.bots.expert.player import ExpertBot, candidates
+from p2p_hearts.bots.expert.search import Search
 from p2p_hearts.bots.expert.worlds import Worlds
 from p2p_hearts.rules import QUEEN_OF_SPADES, Hand, IllegalMove, Rules
 from tests.bots.players import Ticking, unhurried
@@ -94,6 +98,27 @@ def test_there_is_most_to_learn_about_a_close_choice_and_few_guesses():
         for case in [(0, 40), (0, 4000), (6, 40)]
     )
     assert close > 5 * later > 0 and plain < 0.001
+
+
+def test_in_a_playout_the_others_stray_from_the_network_and_the_searcher_does_not():
+    hand, network, strays = after_random_plays(0, 9), Network.load(), np.zeros(4)
+    view = hand.view(hand.turn)
+
+    def moves(batch, whims):
+        played = network.moves(batch, whims=whims)
+        np.add.at(strays, batch.turn, played != network.moves(batch))
+        return played
+
+    watched, rng = SimpleNamespace(moves=moves), np.random.default_rng(0)
+    Search(watched, Worlds(view), win_the_hand(view), rng).gains(candidates(network, view)[0], 20)
+    assert np.flatnonzero(strays == 0).tolist() == [view.seat]
+
+
+def test_the_search_tries_a_card_that_the_network_has_ruled_out():
+    layers = Network.load().layers
+    certain = Network({**layers, "query": 1000 * layers["query"]})
+    moves, chances = candidates(certain, queen_to_throw().view(3))
+    assert len(moves) > 1 and chances[1] < 1e-6
 
 
 @pytest.mark.parametrize("ticks", [10, 40, 100])

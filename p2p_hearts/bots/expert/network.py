@@ -101,11 +101,17 @@ class Network:
         digest = self.run(describe(batch, batch.mine)).second
         return linear(digest, self.layers["belief"])[:1].reshape(3, -1)
 
-    def moves(self, batch: Batch, among: int = -1) -> Ints:
-        """Its favourite move in each row. `among` is a mask of the cards that it may use."""
+    def moves(self, batch: Batch, among: int = -1, whims: Floats | None = None) -> Ints:
+        """Its favourite move in each row.
+
+        `among` is a mask of the cards that it may use. `whims`, by row and place, add to scores.
+        """
         moves = batch.options(batch.legal() & among)
         free = np.flatnonzero(moves & (moves - 1))
         if len(free):
             choices = describe(batch.rows(free), moves[free])
-            moves[free] = 1 << choices.place[best_of(choices, self.run(choices).scores)]
+            scores = self.run(choices).scores
+            if whims is not None:
+                scores += whims[free[choices.row], choices.place]
+            moves[free] = 1 << choices.place[best_of(choices, scores)]
         return moves

@@ -19,7 +19,6 @@ from p2p_hearts.levels import expert_knows
 from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, SeatView
 
 _MOST_CANDIDATES = 4
-_SLIGHTEST_CHANCE = 0.002
 
 
 class ExpertBot:
@@ -59,11 +58,12 @@ class ExpertBot:
 
 
 def candidates(network: Network, view: SeatView) -> tuple[Ints, Floats]:
-    """The moves that are worth a search, the favourite first, and their chances."""
+    """The moves to search, the favourite first, and their chances.
+
+    None is too unlikely: the network is surest of itself in some of its worst mistakes.
+    """
     moves, chances = ranked(network, view, respectable(view))
-    # The network plays for points, so it cannot rule a card out when the game is at stake.
-    worthy = (chances >= _SLIGHTEST_CHANCE) | goal.game_may_end(view)
-    return moves[worthy][:_MOST_CANDIDATES], chances[worthy][:_MOST_CANDIDATES]
+    return moves[:_MOST_CANDIDATES], chances[:_MOST_CANDIDATES]
 
 
 def respectable(view: SeatView) -> Iterable[Card]:

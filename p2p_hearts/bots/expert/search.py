@@ -24,6 +24,8 @@ _FIRST_GUESSES, _MOST_GUESSES_AT_ONCE = 40, 256
 # The search goes on while what it could still learn is worth this many points for the whole of
 # its time, so an easy choice takes a moment, and a longer time makes it more thorough.
 _PRICE_OF_TIME, _LEAST_PRICE = 0.8, 0.01
+_WHIM = 1.5
+"""In log-odds. Were the others to play just as the network does, it would play on their quirks."""
 _DOUBT = 1.3  # standard errors
 
 
@@ -65,13 +67,19 @@ class Search:
     def gains(self, moves: Ints, guesses: int, deadline: Deadline | None = None) -> Floats:
         """For each move (rows) and each guess (columns), its worth less that of the first move."""
         batch = self.worlds.sample(guesses, self.rng).rows(np.tile(np.arange(guesses), len(moves)))
+        whims = np.tile(self._whims(int(batch.mine[0]), guesses), (len(moves), 1))
         batch.move(np.repeat(moves, guesses))
         while not batch.over:
             if deadline:
                 deadline.check()
-            batch.move(self.network.moves(batch))
+            batch.move(self.network.moves(batch, whims=whims))
         worth = self.goal(batch).reshape(len(moves), guesses)
         return np.asarray(worth - worth[0])
+
+    def _whims(self, mine: int, guesses: int) -> Floats:
+        """For each guess, the others' likes and dislikes of their cards."""
+        theirs = ~mine >> np.arange(64) & 1
+        return (self.rng.gumbel(0, _WHIM, (guesses, 64)) * theirs).astype(np.float32)
 
     def best(self, moves: Ints, deadline: Deadline, chances: Floats | None = None) -> int:
         """The move that promises most. `chances` are the network's, whose favourite is first."""
