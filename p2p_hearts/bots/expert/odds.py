@@ -10,14 +10,14 @@ import numpy as np
 
 from p2p_hearts.bots.expert.bits import Floats
 
-LOSS_A_DISLIKE = 0.022
+LOSS_A_DISLIKE = 0.053
 """What a card loses on average, as a share of its spread, for each unit of `dislike`."""
-NETWORK_GUESSES = 19
+NETWORK_GUESSES = 5
 """The network's opinion is as good as this many guesses."""
 TRUST = 0.75
 """The share of a gain in the guesses that is there in the true deal.
 
-The fit gives 1.0, but there the other seats play exactly as the search expects, and people do not.
+The fit gives 0.94, but there the other seats play exactly as the network does, and people do not.
 """
 SLIGHT_GAIN = 0.05
 _MOST_DISLIKE = 7
