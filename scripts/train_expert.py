@@ -1,8 +1,7 @@
 """Trains the expert. Stop it at any time; the same command goes on, and ends with the same weights.
 
-It needs a C compiler. FOLDER gets lessons.npz and mimic.npz (a copy of the yardstick bot to
-practise against), state.npz (for going on), a checkpoint step-N.npz now and then, and weights.npz,
-to copy into p2p_hearts/bots/expert/.
+It needs a C compiler. FOLDER gets state.npz (for going on), a checkpoint step-N.npz now and then,
+and weights.npz, to copy into p2p_hearts/bots/expert/.
 """
 
 import argparse
@@ -25,16 +24,17 @@ from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, Network
 from p2p_hearts.rules import Rules
 
 START = Path(__file__).parent / "training" / "start.npz"
+MIMIC = START.with_name("mimic.npz")
 SAVE_STEPS, CHECKPOINT_STEPS = 25, 100
 # Each holds its first value, and in the last `--cooling` steps falls to its second, at first fast.
 RATE = (1e-3, 1e-5)
 CURIOSITY = (0.006, 0.001)
 
 
-def guests_at(steps: int, folder: Path, rng: np.random.Generator) -> list[Path]:
+def guests_at(steps: int, folder: Path, copy: Path, rng: np.random.Generator) -> list[Path]:
     """The files of the elder, the released network and the mimic."""
     elders = [folder / f"step-{n}.npz" for n in range(0, steps + 1, CHECKPOINT_STEPS)]
-    return [elders[rng.integers(len(elders))], RELEASED_WEIGHTS, folder / "mimic.npz"]
+    return [elders[rng.integers(len(elders))], RELEASED_WEIGHTS, copy]
 
 
 def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndarray:
@@ -43,7 +43,7 @@ def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndar
     if args.exploit:
         guests, tables = [args.exploit], league.EXPLOITER_TABLES
     else:
-        guests = guests_at(state.steps, args.folder, rng)
+        guests = guests_at(state.steps, args.folder, args.mimic, rng)
         tables = league.tables_at(state.steps, rng)
     models = [state.model, *(Model(Network.load(path).layers) for path in guests)]
     seen, moons, leads = step.play(pool, tables, models, rng)
@@ -55,7 +55,7 @@ def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndar
     return np.array([100 * moons, entropy, surprise, *leads])
 
 
-def make_mimic(folder: Path, hands: int) -> None:
+def make_mimic(path: Path, folder: Path, hands: int) -> None:
     if not (folder / "lessons.npz").exists():
         counts = {seats: hands if seats == 4 else hands * 3 // 8 for seats in range(3, 7)}
         watched = {str(seats): lessons.watch(Rules(seats=seats), n) for seats, n in counts.items()}
@@ -64,14 +64,14 @@ def make_mimic(folder: Path, hands: int) -> None:
         seen = joined([p for n in stored for p in mimic.lessons(Rules(seats=int(n)), stored[n])])
     model = mimic.study(seen, np.random.default_rng(0))
     agreement = mimic.agreement(model, seen)
-    export(model, folder / "mimic.npz")
+    export(model, path)
     print(f"The mimic makes the yardstick's choice in {agreement:.0%} of its lessons.", flush=True)
 
 
 def begin(args: argparse.Namespace) -> State:
     args.folder.mkdir(parents=True, exist_ok=True)
-    if not args.exploit and not (args.folder / "mimic.npz").exists():
-        make_mimic(args.folder, args.watch)
+    if not args.exploit and not args.mimic.exists():
+        make_mimic(args.mimic, args.folder, args.watch)
     network = Network.load(args.exploit or args.start)
     # A finished network is too sure of itself to explore.
     doubtful = Network({**network.layers, "query": network.layers["query"] * 0.7})
@@ -89,7 +89,8 @@ def main() -> None:
     add("--steps", type=int, default=2200, help="of 8,192 hands each")
     add("--cooling", type=int, default=2000, help="the last steps, in which learning slows down")
     add("--seed", type=int, default=0)
-    add("--watch", type=int, default=4000, help="four-seat hands for the mimic to study")
+    add("--mimic", type=Path, default=MIMIC, help="a copy of the yardstick; made if it is missing")
+    add("--watch", type=int, default=4000, help="four-seat hands for a new mimic to study")
     add("--threads", type=int, default=os.cpu_count(), help="they change only the time taken")
     add("--start", type=Path, default=START, help="the weights to start from")
     add("--exploit", type=Path, help="start from these weights, and learn only to beat them")

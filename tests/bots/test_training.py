@@ -136,6 +136,7 @@ def test_the_mimic_learns_to_choose_as_the_yardstick_does():
 def test_a_run_ends_the_same_whether_it_is_stopped_or_not_and_on_any_threads(tmp_path):
     def train(folder, steps, threads):
         options = f"--steps {steps} --threads {threads} --cooling 0 --watch 8".split()
+        options += ["--mimic", tmp_path / folder / "mimic.npz"]
         subprocess.run([sys.executable, SCRIPT, tmp_path / folder, *options], check=True)
         with np.load(tmp_path / folder / "state.npz") as stored:
             return dict(stored)
