@@ -31,10 +31,10 @@ RATE = (1e-3, 1e-5)
 CURIOSITY = (0.006, 0.001)
 
 
-def guests_at(steps: int, folder: Path, copy: Path, rng: np.random.Generator) -> list[Path]:
+def guests_at(steps: int, folder: Path, mimic_file: Path, rng: np.random.Generator) -> list[Path]:
     """The files of the elder, the released network and the mimic."""
     elders = [folder / f"step-{n}.npz" for n in range(0, steps + 1, CHECKPOINT_STEPS)]
-    return [elders[rng.integers(len(elders))], RELEASED_WEIGHTS, copy]
+    return [elders[rng.integers(len(elders))], RELEASED_WEIGHTS, mimic_file]
 
 
 def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndarray:
