@@ -32,6 +32,7 @@ CHOICES = {
     "cycle": "each way, then none",
     "no-hold": "each way in turn",
     "left": "always left",
+    "right": "always right",
     "none": "never",
     "scatter": "one card to each",
     "auto": "adds, unless it loses",
@@ -96,7 +97,8 @@ class RulesDraft:
 
     def _field(self, rule: HouseRule) -> Field:
         value = self.rules.as_dict()[rule.name]
-        text = "-" if value is None else "on" if value is True else str(value or "off")
+        shown = self.rules.passing_in_effect if rule.name == "passing" else value
+        text = "-" if shown is None else "on" if shown is True else str(shown or "off")
         about = rule.summary + (" You can type a number." if rule.numbers else "")
         if rule.choices and value != rule.choices[0]:
             about = rule.describe(value)

@@ -93,9 +93,14 @@ class Rules(ChosenRules):
         """For each seat, the points of all the seats on its side."""
         return tuple(sum(points[each] for each in self.side(seat)) for seat in range(self.seats))
 
-    def _pass_offsets(self, hand_number: int) -> tuple[int, ...]:
+    @property
+    def passing_in_effect(self) -> str:
+        """`passing`, or `right` where Black Maria replaces a cycle."""
         right = self.black_maria and self.passing in ("cycle", "no-hold")
-        return pass_offsets(self.seats, "right" if right else self.passing, hand_number)
+        return "right" if right else self.passing
+
+    def _pass_offsets(self, hand_number: int) -> tuple[int, ...]:
+        return pass_offsets(self.seats, self.passing_in_effect, hand_number)
 
     def has_pass(self, hand_number: int) -> bool:
         return bool(self._pass_offsets(hand_number))
