@@ -73,7 +73,7 @@ def _(s):
     assert s.better == QUEEN and not s.on_top(QUEEN)
 
 
-@claim("The queen was sure to win the trick, and so to come back")
+@claim("The Q♠ would have won the trick, and her points with it")
 def _(s):
     assert s.worse == QUEEN and s.always_wins(QUEEN)
 

@@ -45,7 +45,8 @@ def queen_on_top(d: Dilemma) -> str | None:
     if d.worse != QUEEN or d.ducks(QUEEN):
         return None
     if d.wins_for_sure(QUEEN):
-        return f"the queen {d.was} sure to win the trick, and so to come back."
+        win = d.tense("win", "have won")
+        return f"the {QUEEN.pretty} would {win} the trick, and her points with it."
     return f"only a higher spade {d.tense('can', 'could')} keep the queen from coming back."
 
 
