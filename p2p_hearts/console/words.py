@@ -111,7 +111,8 @@ def deciding(game: GameView) -> str:
     shooter = game.public.shooter
     if shooter is None or not game.public.awaits_moon_choice:
         return ""
-    return f"{who(game, shooter)} shot the moon, and must choose how it is scored."
+    feat = sentences.feat(game.public.sun)
+    return f"{who(game, shooter)} {feat}, and must choose how it is scored."
 
 
 def announcements(update: Update) -> list[str]:

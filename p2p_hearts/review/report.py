@@ -7,6 +7,7 @@ from p2p_hearts.review.known_players import KnownPlayers
 from p2p_hearts.review.luck import luck
 from p2p_hearts.review.par import cards_or_play
 from p2p_hearts.review.section import Row, Section
+from p2p_hearts.rules import sentences
 from p2p_hearts.table.audit import Audit, CheckedHand
 from p2p_hearts.table.charter import fingerprint
 from p2p_hearts.table.findings import before_the_break
@@ -74,7 +75,7 @@ def _score_row(hand: CheckedHand, names: Row) -> Row:
     remarks = []
     if moon := match.moon:
         shooters = listed([names[seat] for seat in match.rules.side(moon.shooter)])
-        remarks.append(f"{shooters} shot the {'sun' if moon.sun else 'moon'}")
+        remarks.append(f"{shooters} {sentences.feat(moon.sun)}")
     remarks += [f"{names[seat]}'s total was halved" for seat in match.halved]
     remarks += ["tied, so play goes on"] * match.tied
     points = (str(new - old) for old, new in zip(scored.before, match.totals, strict=True))

@@ -85,6 +85,10 @@ def play(public: PublicHand, names: Names, you: int | None = None) -> list[str]:
     return said + [f"{takes} the {c.pretty}: {-rules.bonus(c)} points off." for c in bonuses]
 
 
+def feat(sun: bool) -> str:
+    return f"shot the {'sun' if sun else 'moon'}"
+
+
 def moon(match: Match, names: Names, you: int | None = None) -> str:
     """Who shot the moon in the hand just scored, and why it scored as it did; else empty."""
     if not (shot := match.moon):
@@ -104,7 +108,7 @@ def moon(match: Match, names: Names, you: int | None = None) -> str:
             f"Giving the others {points} would end the game with {shooters} losing, "
             f"so {points} come off instead."
         )
-    return f"{_who(side, names, you)} shot the {'sun' if shot.sun else 'moon'}! {effect}"
+    return f"{_who(side, names, you)} {feat(shot.sun)}! {effect}"
 
 
 def moon_choices(view: SeatView, names: Names) -> tuple[str, str]:

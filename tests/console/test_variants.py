@@ -39,6 +39,15 @@ def test_the_shooter_chooses_while_the_others_are_told(key, totals):
     assert player.game.totals == totals
 
 
+def test_a_sun_is_called_a_sun_while_the_shooter_chooses():
+    player = Seated(Moonlit("moon=choose", "shoot-the-sun").ada, SMALL, INSTANT)
+    player.play_until(lambda: player.game.public.over)
+    watcher = Seated(player.company.arrive("Bo", Conduct(watching=True)))
+    watcher.wait_for("Ada shot the sun, and must choose")
+    text = prose(player.press("enter"))
+    assert "You shot the sun!" in text and "s Take 52 off your total." in text
+
+
 def test_the_shooter_chooses_in_lines():
     listener = Listener(Moonlit("moon=choose").ada)
     told = listener.hear()

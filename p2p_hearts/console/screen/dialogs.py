@@ -33,7 +33,7 @@ def draw_moon_choice(canvas: Canvas, layout: Layout, game: GameView, view: SeatV
     texts = [f"a  {add}", f"s  {subtract}"]
     if view.rules.play_timer_s:
         texts += ["", f"If the time runs out, it is {'s' if timer_moon(view) else 'a'}."]
-    draw_dialog(canvas, _over_the_felt(layout), "You shot the moon!", texts)
+    draw_dialog(canvas, _over_the_felt(layout), f"You {sentences.feat(view.public.sun)}!", texts)
 
 
 def draw_elsewhere(canvas: Canvas, layout: Layout, elsewhere: Elsewhere) -> None:

@@ -30,7 +30,7 @@ def question(sitting: Sitting, game: GameView, offers: Offers) -> Json | None:
         return None
     lines, buttons = [accusation.text for accusation in room.fraud], []
     if (moon := follower.moon_question) and not (room.paused_by or game.seat in room.away):
-        lines.append("You shot the moon! How shall it count?")
+        lines.append(f"You {sentences.feat(moon.view.public.sun)}! How shall it count?")
         for subtract, text in enumerate(sentences.moon_choices(moon.view, words.names(game))):
             choose, usual = partial(follower.send_moon, bool(subtract)), timer_moon(moon.view)
             buttons.append(
