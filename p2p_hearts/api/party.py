@@ -9,7 +9,7 @@ from typing import Self
 from p2p_hearts.api import events
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
-from p2p_hearts.errors import BadArgument, NoGame, UnsoundTranscript
+from p2p_hearts.errors import BadArgument, Error, NoGame, UnsoundTranscript
 from p2p_hearts.evening import view
 from p2p_hearts.evening.commands import Command, Leave
 from p2p_hearts.evening.local import Arrival
@@ -72,6 +72,24 @@ class Party:
     @property
     def result(self) -> Ended | None:
         return self._member.ended
+
+    @property
+    def error(self) -> Error | None:
+        """What stopped this machine, if anything did."""
+        return self.session.owner.failure
+
+    @property
+    def watching(self) -> bool:
+        return self._member.arrival.watching
+
+    @property
+    def place_id(self) -> str:
+        """Names this machine's place at the party. It is the same after `come_back`."""
+        return self.session.files.private.name
+
+    def peer_addresses(self) -> list[str]:
+        """The IP addresses of the other machines."""
+        return self.session.peer_addresses()
 
     def send(self, command: Command) -> None:
         """Never blocks. A command that does not apply just now is ignored."""

@@ -38,6 +38,7 @@ class Table:
         self._untold: deque[Event] = deque()
         self._narrator = Narrator(session.peer.machine.conduct.watching)
         self._ended = threading.Event()
+        self._on_change: Callable[[], None] = lambda: None
         bot, command = options.get("bot"), options.get("engine")
         self._engine = Engine(command, lambda text: session.tell(Note(text))) if command else None
         session.bots.own_bot = self._engine or (None if isinstance(bot, str) else bot)
@@ -61,6 +62,10 @@ class Table:
     def send(self, command: commands.Command) -> None:
         """Never blocks. A command that does not apply just now is ignored."""
         self.session.send(command)
+
+    def on_change(self, callback: Callable[[], None]) -> None:
+        """Have this called, on the table's thread, when there is an update. It must not block."""
+        self._on_change = callback
 
     def answer(self, question: Question, cards: Card | str | Iterable[Card | str]) -> None:
         """Raises `IllegalMove` with the reason, and the question then stays open."""
@@ -157,6 +162,7 @@ class Table:
             self.result = result_of(ended, update.game, self.session.failure)
         try:
             (self.options.get("on_update") or self._unread.put)(update)
+            self._on_change()
         except Exception:
             _log.exception("on_update failed; the game goes on.")
         if ended:

@@ -7,8 +7,10 @@ from p2p_hearts.peer.commands import Leave, Say
 from p2p_hearts.rules import Rules
 
 __all__ = [
+    "Attend",
     "CallRound",
     "Command",
+    "CountGames",
     "EndNight",
     "Leave",
     "Play",
@@ -66,4 +68,28 @@ class EndNight:
     """For the caller: the round in play, or just played, is the last."""
 
 
-Command = Play | Rename | Say | Watch | Leave | CallRound | SetAgenda | Remove | EndNight
+@dataclass(frozen=True)
+class CountGames:
+    """For the host: count the games that were played out of the room's sight."""
+
+
+@dataclass(frozen=True)
+class Attend:
+    """For a lent member: whether their phone is there. While it is not, they are not dealt in."""
+
+    present: bool
+
+
+Command = (
+    Play
+    | Rename
+    | Say
+    | Watch
+    | Leave
+    | Attend
+    | CallRound
+    | SetAgenda
+    | Remove
+    | EndNight
+    | CountGames
+)

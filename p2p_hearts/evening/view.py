@@ -45,6 +45,10 @@ class TableView:
     over: bool = False
     winners: tuple[int, ...] = ()
     transcript: str | None = None  # the name of its file in the party's folder
+    taken: tuple[int, ...] = ()  # the points of the hand in play, by seat
+    queen: int | None = None  # the seat that has taken her in this hand
+    moon: int | None = None  # the seat that shot the moon in the hand just scored
+    round: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,12 @@ class PartyView:
     last_game: str | None = None  # the name of the file of their own latest game
     name_in_last_game: str = ""
     must_agree: bool = False  # the rules are not those that they last agreed to
+    awaited: tuple[str, ...] = ()  # the people whose answer the next round waits for
+    partial: str = ""  # why the standings may not be the whole night's, if they may not
+    uncounted: tuple[TableView, ...] = ()  # finished games that do not count for everyone
+    can_count: bool = False  # `CountGames` would make some of those count
+    can_remove: bool = False  # only whoever opened the party can
+    earlier_totals: tuple[tuple[str, int], ...] = ()  # by seat, if the next game continues one
 
     @property
     def tables_in_play(self) -> list[TableView]:
