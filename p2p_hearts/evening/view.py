@@ -88,6 +88,7 @@ class PartyView:
     name_in_last_game: str = ""
     must_agree: bool = False  # the rules are not those that they last agreed to
     awaited: tuple[str, ...] = ()  # the people whose answer the next round waits for
+    history: tuple[tuple[Standing, ...], ...] = ()  # the standings after each settled round
     partial: str = ""  # why the standings may not be the whole night's, if they may not
     uncounted: tuple[TableView, ...] = ()  # finished games that do not count for everyone
     can_count: bool = False  # `CountGames` would make some of those count
