@@ -84,6 +84,7 @@ def test_buttons_keys_chart_and_address_move_through_the_game(show):
     assert_shows(tab, second[0])
     assert "Di left" in tab.inner_text("#news")
     tab.keyboard.press("ArrowLeft")
+    tab.wait_for_url(f"**#1.{len(first) - 1}")
     tab.reload()
     assert_shows(tab, first[-1])
     assert tab.locator("#chart polyline").count() == 4
@@ -109,6 +110,36 @@ def test_a_finger_steps_and_the_coachs_marks_are_a_press_away(show):
         assert_shows(tab, frame)
     tab.tap("#costliest button >> nth=0")
     assert tab.inner_text("#coach") == "Coach: Grave."
+
+
+def test_scrubbing_rewrites_the_address_once(show):
+    tab = show(tell(checked(gallery("fair-change-of-player"))))
+    before = tab.evaluate("""() => {
+        window.rewrites = 0;
+        const rewrite = history.replaceState.bind(history);
+        const slider = document.getElementById('step');
+        history.replaceState = (...how) => { rewrites += 1; rewrite(...how); };
+        for (let move = 0; move <= 120; move++) {
+            slider.value = move % 50;
+            slider.dispatchEvent(new Event('input'));
+        }
+        return rewrites;
+    }""")
+    tab.wait_for_url("**#1.20")
+    assert (before, tab.evaluate("rewrites")) == (0, 1)
+
+
+@pytest.mark.parametrize("size", [(360, 640), (320, 568), (640, 360)], ids=str)
+def test_a_small_phone_shows_the_trick_and_the_controls_together(show, size):
+    story = tell(checked(gallery("fair-change-of-player")))
+    tab = show(story, size={"width": size[0], "height": size[1]})
+    tab.keyboard.press("ArrowRight")
+    tab.keyboard.press("Shift+ArrowRight")
+    seen = """all => all.filter(each => {
+        const box = each.getBoundingClientRect();
+        return each.contains(document.elementFromPoint(box.x + 9, box.bottom - 12));
+    }).length"""
+    assert tab.eval_on_selector_all("#trick .card, #card-on, #play", seen) == 6
 
 
 @pytest.mark.slow

@@ -8,6 +8,8 @@ const RANKS = "23456789TJQKA";
 const DASHES = ["none", "8 4", "2 3", "10 3 2 3", "14 4", "4 4"];
 // How long a frame stays while the page plays itself.
 const STAY_MS = { card: 700, trick: 1500, reading: 5000 };
+// Safari throws if a page rewrites its address more than 100 times in 30 seconds.
+const ADDRESS_AFTER_MS = 400;
 const SWIPE_PX = 40;
 const MOST_COSTLIEST = 5;
 // Every decision that the coach marked, in the order of play.
@@ -17,6 +19,7 @@ const marks = hands.flatMap(({ frames }, hand) =>
 let hand = 0;
 let step = 0;
 let timer = null; // set while the page plays itself
+let addressTimer = 0;
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -229,7 +232,9 @@ function go(toHand, toStep) {
   pause();
   [hand, step] = [toHand, toStep];
   draw();
-  history.replaceState(null, "", `#${hands[hand].number}.${step}`);
+  clearTimeout(addressTimer);
+  const address = `#${hands[hand].number}.${step}`;
+  addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_AFTER_MS);
 }
 
 function followAddress() {
