@@ -71,11 +71,6 @@ def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Poin
     return Claim("share", 1, [owns(X), folded])
 
 
-def give_claim(X: Point, Y: Point, before: Deck, after: Deck) -> Claim:
-    """A pass whose cards all go to the key Y."""
-    return scatter_claim(X, [Y] * len(before), before, after)
-
-
 def scatter_claim(X: Point, keys: Sequence[Point], before: Deck, after: Deck) -> Claim:
     """Secrets: x, then a t for each card. Each card has moved from key X to its key in `keys`."""
     equations = [owns(X)]

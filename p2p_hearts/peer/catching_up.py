@@ -9,10 +9,10 @@ from p2p_hearts.peer.effects import Consider, Effect, Entered, Remember, Send
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Message
 from p2p_hearts.peer.view import Fraud
+from p2p_hearts.table.chain import Log, evidence_record
 from p2p_hearts.table.charter import read_signed
 from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.gaps import Have, Records, what_they_lack, what_we_have
-from p2p_hearts.table.log import Log, evidence_record
 from p2p_hearts.table.referee import Foul, Settle, settle_now, take_on_trust
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.allowance import Allowance, Rate

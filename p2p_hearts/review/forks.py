@@ -9,10 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from p2p_hearts.table.audit import Audit, Part
+from p2p_hearts.table.audit import Audit, Part, judge
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Accusation
-from p2p_hearts.table.judgement import judge
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from p2p_hearts.review.luck import luck
 from p2p_hearts.review.par import cards_or_play
 from p2p_hearts.review.section import Row, Section
 from p2p_hearts.rules import sentences
-from p2p_hearts.table.audit import Audit, CheckedHand
+from p2p_hearts.table.audit import Audit, CheckedHand, before_the_break
 from p2p_hearts.table.charter import fingerprint
-from p2p_hearts.table.findings import before_the_break
 from p2p_hearts.wire.phrases import listed
 
 

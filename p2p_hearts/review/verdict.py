@@ -4,11 +4,9 @@ from itertools import pairwise
 
 from p2p_hearts.review.cheating import how_we_know
 from p2p_hearts.rules import sentences
-from p2p_hearts.table.audit import Audit, Part
-from p2p_hearts.table.changes import tell_change
+from p2p_hearts.table.audit import Audit, Part, before_the_break
 from p2p_hearts.table.charter import Charter, fingerprint
-from p2p_hearts.table.findings import before_the_break
-from p2p_hearts.table.succession import has_quorum, stayers
+from p2p_hearts.table.succession import has_quorum, stayers, tell_change
 from p2p_hearts.wire.phrases import listed
 
 

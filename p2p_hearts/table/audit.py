@@ -1,20 +1,26 @@
-"""The referee run over a stored transcript, from its first byte to a verdict."""
+"""The referee run over a stored transcript, from its first byte to a verdict.
+
+Anyone who holds a file can cut it and add a charter with keys of their own, under any names. So a
+log counts only as far as the signatures of the people before it reach.
+"""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from itertools import pairwise
 from typing import BinaryIO
 
 from p2p_hearts.crypto.group import Invalid
 from p2p_hearts.crypto.proof import Spread, Sum, vanish
+from p2p_hearts.rules import Hand, Match, PublicHand
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import VERSION, Charter, LaterRule, read_signed
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, read_evidence
-from p2p_hearts.table.events import Event, Scored
-from p2p_hearts.table.findings import Audit, CheckedHand, Part, Verdict
-from p2p_hearts.table.judgement import judge
-from p2p_hearts.table.referee import Foul, Referee, Stray, take_on_trust
-from p2p_hearts.table.succession import check_succession
+from p2p_hearts.table.events import Accusation, Checked, Event, Scored
+from p2p_hearts.table.referee import Foul, Referee, Round, Stray, take_on_trust
+from p2p_hearts.table.succession import check_succession, has_quorum, stayers
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
     CutShort,
@@ -26,11 +32,105 @@ from p2p_hearts.table.transcript import (
 )
 from p2p_hearts.wire.codec import Malformed
 
-__all__ = ["Audit", "Auditor", "CheckedHand", "Part", "Verdict", "audit"]
+
+class Verdict(Enum):
+    FAIR = "fair"
+    UNFINISHED = "unfinished"
+    CHEATING = "cheating"
+    ALTERED = "altered"
+    UNREADABLE = "unreadable"
+
+
+@dataclass
+class CheckedHand:
+    """A scored hand. `opened` is None if a seed was withheld; a timer made the `timeouts`."""
+
+    scored: Scored
+    timeouts: tuple[events.Picked | events.Played, ...]
+    opened: Hand | None = None
+
+
+@dataclass
+class Part:
+    """What was played under one charter."""
+
+    charter: Charter
+    rounds: list[Round]
+    hands: list[CheckedHand] = field(default_factory=list)
+    accusations: list[Accusation] = field(default_factory=list)
+    checked: Checked = field(default_factory=Checked)
+    evidence: dict[Accusation, tuple[Entry, ...]] = field(default_factory=dict)
+    last_hand: PublicHand | None = None  # as it stood where this log ends
+
+    @property
+    def match(self) -> Match:
+        return self.hands[-1].scored.match if self.hands else self.charter.opening_match()
+
+
+def before_the_break(parts: Sequence[Part]) -> Charter | None:
+    """The first charter that was followed without a majority of its people, if any was."""
+    pairs = pairwise(part.charter for part in parts)
+    return next((old for old, new in pairs if not has_quorum(old, stayers(old, new))), None)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What a transcript shows: a verdict, and what was played under each charter.
+
+    `parts` is empty unless the file is sound: a damaged file says nothing about anybody.
+    Anyone can add to a file. What is not the players' own game is set apart in `rest`, and plays
+    no part in the verdict, the totals or the accusations.
+    """
+
+    verdict: Verdict
+    reason: str
+    parts: tuple[Part, ...] = ()
+    ends_cleanly: bool = True  # else a refused entry stands in the log itself, and reading stopped
+    rest: tuple[Part, ...] = ()
+
+    @property
+    def accusation(self) -> Accusation | None:
+        return next((each for part in self.parts for each in part.accusations), None)
+
+    @property
+    def culprit_key(self) -> bytes | None:
+        """The key of the person who answers for the first seat accused."""
+        for part in self.parts:
+            for each in part.accusations:
+                return part.charter.players[part.charter.person_behind(each.seat)].key
+        return None
+
+    @property
+    def is_one_game(self) -> bool:
+        """Whether enough people stayed at every change of players. If not, a new game began."""
+        return before_the_break(self.parts) is None
+
+    @property
+    def signed_by(self) -> tuple[int, ...]:
+        """The seats of the people who signed the ending; none, if nobody has won.
+
+        In a new game they are only those who were there before it: they can invent the others.
+        """
+        if self.match is None or self.match.winner is None:
+            return ()
+        last = self.parts[-1].charter
+        known = (before_the_break(self.parts) or last).people_keys
+        return tuple(seat for seat in last.people.values() if last.players[seat].key in known)
+
+    @property
+    def hands(self) -> list[CheckedHand]:
+        return [hand for part in self.parts for hand in part.hands]
+
+    @property
+    def match(self) -> Match | None:
+        return self.parts[-1].match if self.parts else None
+
+
 _FAULTS = Foul, Unreadable, Malformed, Stray, Invalid
 
 
 def audit(stream: BinaryIO, spread: Spread = map) -> Audit:
+    """Check a whole transcript. `spread` may map the arithmetic across threads."""
     try:
         auditor = Auditor(read_header(stream), spread=spread)
     except Unreadable as error:
@@ -174,3 +274,55 @@ class Auditor:
             raise next(foul for sums, foul in self._owed if not vanish(sums))
         self._owed = []
         self._parts[-1].checked = self.referee.checked
+
+
+def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -> Audit:
+    """The verdict on a sound file. `cut` says that it ends inside a record."""
+    theirs, why = _their_game(parts)
+    found = Audit(Verdict.UNFINISHED, "", theirs, ends_cleanly, tuple(parts[len(theirs) :]))
+    if found.accusation:
+        reason = " ".join(filter(None, [found.accusation.text, why]))
+        return replace(found, verdict=Verdict.CHEATING, reason=reason)
+    if found.rest:
+        return replace(found, reason=f"The game stops before its deciding card. {why}")
+    if cut:
+        return replace(found, reason="The file stops in the middle of a record.")
+    if found.match is None or found.match.winner is None:
+        return replace(found, reason="The game stops before its deciding card.")
+    reason = "Every deal and every play was proved."
+    if not found.is_one_game:
+        reason += " But too few of those who began played on: the winner won a new game."
+    return replace(found, verdict=Verdict.FAIR, reason=reason)
+
+
+def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], str]:
+    """The parts that count, and a sentence on the rest."""
+    theirs = list(parts[:1])
+    for earlier, part in pairwise(parts):
+        charter, staying = part.charter, stayers(earlier.charter, part.charter)
+        if last_agreed := before_the_break([*theirs, part]):
+            known = last_agreed.people_keys
+            if not staying or not known & charter.people_keys:
+                return tuple(theirs), _UNSIGNED
+            accused = [charter.person_behind(each.seat) for each in part.accusations]
+            if any(charter.players[seat].key not in known for seat in accused):
+                return tuple(theirs), _PLANTED
+            part = replace(part, accusations=[_at_person(charter, a) for a in part.accusations])
+        theirs.append(part)
+    return tuple(theirs), ""
+
+
+def _at_person(charter: Charter, accusation: Accusation) -> Accusation:
+    """A minority's bot can have an absent player's seat and name, so it is accused by neither."""
+    seat = charter.person_behind(accusation.seat)
+    if seat == accusation.seat:
+        return accusation
+    deed = accusation.text.removeprefix(charter.full_name(accusation.seat))
+    return replace(accusation, seat=seat, text=f"{charter.players[seat].name}'s bot{deed}")
+
+
+_UNSIGNED = "The rest of the file is not their game: none of its players signed what was added."
+_PLANTED = (
+    "The rest of the file is not their game: no majority signed it, and it has a false move by a "
+    "newcomer, whom its few signers could have invented."
+)

@@ -1,14 +1,120 @@
-"""The logs of one game, charter after charter. For the players it is one game and one file."""
+"""The logs of one game as a peer keeps them, charter after charter."""
 
 from p2p_hearts.table.charter import VERSION, Charter
-from p2p_hearts.table.events import Scored
-from p2p_hearts.table.log import Log
+from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Entry, write_evidence
+from p2p_hearts.table.events import Event, Scored
+from p2p_hearts.table.referee import Foul, Referee, Settle, Stray, settle_now
 from p2p_hearts.table.succession import check_succession
-from p2p_hearts.table.transcript import MAX_CHARTERS, Record
+from p2p_hearts.table.transcript import MAX_CHARTERS, Kind, Record
 from p2p_hearts.wire.codec import Malformed
+
+MAX_ROUNDS_AHEAD = 16
+
+
+class Log:
+    """One charter's log. Entries may come twice, early, or from a fork."""
+
+    def __init__(self, charter: Charter, record: Record) -> None:
+        self.charter = charter
+        self.charter_record = record
+        self.referee = Referee(charter)
+        self.fouls: dict[int, Foul] = {}  # by seat
+        self._rounds: list[dict[int, Record]] = [{}]
+        self._closed: list[Record] = []  # of the closed rounds, in the transcript's order
+        self._early: dict[tuple[int, int], Entry] = {}
+
+    def offer(self, entry: Entry, settle: Settle = settle_now) -> list[Event] | None:
+        """The events of an entry that extends the log, or None. A foul goes to `fouls`."""
+        referee = self.referee
+        if entry.round > referee.round:
+            self._hold(entry)
+            return None
+        stored = self._rounds[entry.round].get(entry.seat)
+        if stored and stored.data == entry.data:
+            return None
+        foul = self.fouls.get(entry.seat)
+        if foul and foul.evidence == (entry,):
+            return None
+        if stored or entry.round < referee.round:
+            self.accuse((Entry.read(stored.data), entry) if stored else (entry,))
+            return None
+        try:
+            told = referee.accept(entry, settle)
+        except Stray:
+            return None
+        except Foul as new_foul:
+            self.fouls.setdefault(new_foul.accusation.seat, new_foul)
+            return None
+        self._rounds[-1][entry.seat] = Record(Kind.ENTRY, entry.data)
+        if referee.round == len(self._rounds):
+            self._closed += self.entries(referee.round - 1).values()
+            self._rounds.append({})
+        if foul and len(foul.evidence) == 1 and foul.evidence[0].contradicts(entry):
+            # The refused entry proves nothing once its round is closed; the pair always will.
+            self.fouls[entry.seat] = referee.judge((*foul.evidence, entry))
+        return told
+
+    def accuse(self, evidence: tuple[Entry, ...]) -> None:
+        """Keep what the evidence proves. A double signature displaces any other foul, since it
+        alone holds wherever the log ends.
+        """
+        try:
+            foul = self.referee.judge(evidence)
+        except Stray:
+            return
+        known = self.fouls.get(foul.accusation.seat)
+        if known is None or (foul.is_double and not known.is_double):
+            self.fouls[foul.accusation.seat] = foul
+
+    def next_early(self) -> Entry | None:
+        """An entry that came before its round, and whose round has now opened."""
+        due = [place for place in self._early if place[0] <= self.referee.round]
+        return self._early.pop(min(due)) if due else None
+
+    def entries(self, round: int) -> dict[int, Record]:
+        return dict(sorted(self._rounds[round].items()))
+
+    def fouls_within(self, rounds: int) -> dict[int, Foul]:
+        """The fouls that can still be proved if the log ends after so many rounds."""
+        return {
+            seat: foul
+            for seat, foul in sorted(self.fouls.items())
+            if foul.evidence[0].round <= rounds or foul.is_double
+        }
+
+    def cheats(self, rounds: int | None = None) -> set[int]:
+        """The seats of the people whose machines are convicted."""
+        fouls = self.fouls if rounds is None else self.fouls_within(rounds)
+        return {self.charter.person_behind(seat) for seat in fouls}
+
+    def records(self, rounds: int | None = None) -> list[Record]:
+        """This log's part of the transcript, cut after `rounds` if a later charter says so."""
+        end = self.referee.round if rounds is None else rounds
+        # Of the rounds left open, only a reveal is worth keeping: each seed in it is checked.
+        revealing = rounds is None and self.referee.deal.phase is Phase.REVEAL
+        dropped = sum(map(len, self._rounds[end:-1]))
+        return [
+            self.charter_record,
+            *self._closed[: len(self._closed) - dropped],
+            *(self.entries(end).values() if revealing else ()),
+            *map(evidence_record, self.fouls_within(end).values()),
+        ]
+
+    def _hold(self, entry: Entry) -> None:
+        place = entry.round, entry.seat
+        near = entry.round <= self.referee.round + MAX_ROUNDS_AHEAD
+        if near and place not in self._early and self.referee.is_authentic(entry):
+            self._early[place] = entry
+
+
+def evidence_record(foul: Foul) -> Record:
+    return Record(Kind.EVIDENCE, write_evidence(foul.evidence))
 
 
 class Chain:
+    """Every log of one game, in order. For the players it is one game and one file."""
+
     def __init__(self) -> None:
         self.logs: list[Log] = []
 
@@ -18,7 +124,7 @@ class Chain:
 
     @property
     def version(self) -> int:
-        """A game keeps the version that it began in."""
+        """The format's version. A game keeps the one that it began in."""
         return self.head.charter.terms.version if self.logs else VERSION
 
     def index(self, game: bytes) -> int | None:

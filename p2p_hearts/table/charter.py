@@ -1,62 +1,127 @@
-"""The charter: who plays, where, and by which rules. Its hash is the id of the game."""
+"""The charter: who plays, where, and by which rules. Its hash is the id of the game.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+Here are its terms, how each version writes them, and what makes them sound. Every check is on
+the signed bytes, so all readers agree.
+"""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated
 
+from p2p_hearts.crypto.group import in_group
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.crypto.signing import is_signed
-from p2p_hearts.rules import Match, Rules
-from p2p_hearts.table.soundness import LaterRule, check_terms, read_rules
-from p2p_hearts.table.terms import (
-    CHARGE,
-    MAX_CHARTER_BYTES,
-    MAX_SEATS,
-    VERSION,
-    Departure,
-    Departures,
-    Lender,
-    Level,
-    Occasion,
-    Player,
-    Previous,
-    RuleWords,
-    SeatNumber,
-    Terms,
-    lend,
+from p2p_hearts.crypto.signing import Signer, is_signed
+from p2p_hearts.rules import BadRule, Match, Rules
+from p2p_hearts.rules.house import read_word
+from p2p_hearts.table.events import Cause
+from p2p_hearts.wire.codec import (
+    ADDED,
+    Bytes32,
+    Bytes64,
+    Count,
+    Limit,
+    Malformed,
+    Name,
+    decode,
+    encode,
 )
-from p2p_hearts.table.writing import read_terms, tidy, write_terms
-from p2p_hearts.wire.codec import Bytes64, Limit, Malformed, decode
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
-__all__ = [
-    "CHARGE",
-    "MAX_CHARTER_BYTES",
-    "MAX_SEATS",
-    "SIGNATURE_LABEL",
-    "VERSION",
-    "Charter",
-    "CharterBytes",
-    "Departure",
-    "Departures",
-    "LaterRule",
-    "Lender",
-    "Level",
-    "Occasion",
-    "Player",
-    "Previous",
-    "RuleWords",
-    "SeatNumber",
-    "SignedCharter",
-    "Terms",
-    "fingerprint",
-    "lend",
-    "read_rules",
-    "read_signed",
-]
-
+VERSION = 3
+MAX_SEATS = 6
+MAX_CHARTER_BYTES = 4096
+MAX_LEVEL_CHARS = 16
+CHARGE = 26
+MAX_CHARGE = 999  # house rules can make a hand, and so a charge, cost more than 26
+LEND_LABEL = "sign/lend"
 SIGNATURE_LABEL = "sign/charter"
+
 CharterBytes = Annotated[bytes, Limit(MAX_CHARTER_BYTES)]
+SeatNumber = Annotated[int, Limit(MAX_SEATS - 1)]
+RuleWords = Annotated[tuple[Annotated[str, Limit(32, 1)], ...], Limit(24)]
+Level = Annotated[str, Limit(MAX_LEVEL_CHARS, 1)]
+
+
+@dataclass(frozen=True)
+class Lender:
+    """The person whose computer runs a guest's seat, and could see its cards."""
+
+    name: Name
+    key: Bytes32
+    signature: Bytes64
+
+    def has_lent(self, key: bytes, machine: bytes) -> bool:
+        return in_group(self.key) and is_signed(self.key, self.signature, LEND_LABEL, key + machine)
+
+
+def lend(signer: Signer, name: str, key: bytes, machine: bytes) -> Lender:
+    """The word of `name`, whose lasting key is `signer`, that they run this key and machine."""
+    return Lender(name, signer.key, signer.sign(LEND_LABEL, key + machine))
+
+
+@dataclass(frozen=True)
+class Player:
+    name: Name
+    key: Bytes32
+    bot: bool
+    machine: Bytes32
+    lender: Lender | None = field(default=None, metadata=ADDED)
+
+    @property
+    def voice(self) -> bytes:
+        """The key that this person is counted under, when a majority is needed."""
+        return self.lender.key if self.lender else self.key
+
+
+@dataclass(frozen=True)
+class Departure:
+    seat: SeatNumber
+    cause: Cause
+    charge: Annotated[int, Limit(MAX_CHARGE)]
+
+
+Departures = Annotated[tuple[Departure, ...], Limit(MAX_SEATS)]
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The game before this one: where its log ends, and what carries over.
+
+    `attempt` lets the same change be proposed again as a different charter.
+    """
+
+    game: Bytes32
+    rounds: Count
+    history: Bytes32
+    hands_played: Count
+    totals: Annotated[tuple[Annotated[int, Limit(2**31, -(2**31))], ...], Limit(MAX_SEATS)]
+    departures: Departures
+    attempt: Count = field(default=0, metadata=ADDED)
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """The party that seated a game. `call` is the digest of whatever seated this round of it."""
+
+    party: Bytes32
+    call: Bytes32
+    round: Count
+    table: Count
+
+
+@dataclass(frozen=True)
+class Terms:
+    version: Count
+    rules: RuleWords
+    level: Level
+    spectators: bool
+    players: Annotated[tuple[Player, ...], Limit(MAX_SEATS)]
+    previous: Previous | None
+    occasion: Occasion | None = field(default=None, metadata=ADDED)
 
 
 @dataclass(frozen=True)
@@ -163,3 +228,125 @@ def _check_signatures(signed: SignedCharter, players: tuple[Player, ...]) -> Non
     pairs = zip(players, signed.signatures, strict=False)
     if not all(is_signed(each.key, mark, SIGNATURE_LABEL, signed.body) for each, mark in pairs):
         raise Malformed("a signature on the charter is false")
+
+
+# Versions 1 and 2 have no field for the attempt, so it rides in the level, as in "normal 3".
+_LEVEL_AND_ATTEMPT = re.compile(r"(.+) (0|[1-9][0-9]{0,8})", re.DOTALL)
+
+
+def write_terms(terms: Terms) -> bytes:
+    previous = terms.previous
+    if terms.version >= 3 or previous is None:
+        return encode(terms)
+    if previous.attempt or _LEVEL_AND_ATTEMPT.fullmatch(terms.level):
+        suffix = f" {previous.attempt}"
+        level = terms.level[: MAX_LEVEL_CHARS - len(suffix)] + suffix
+        terms = replace(terms, level=level, previous=replace(previous, attempt=0))
+    return encode(terms)
+
+
+def read_terms(body: bytes) -> Terms:
+    """Decode a body, and leave its text as signed: cleaning depends on Unicode's version."""
+    terms = decode(Terms, body, MAX_CHARTER_BYTES, verbatim=True)
+    if terms.version >= 3:
+        return terms
+    previous, lent = terms.previous, any(player.lender for player in terms.players)
+    if terms.occasion or lent or (previous and previous.attempt):
+        raise Malformed("the charter has a field that its version lacks")
+    if previous and (found := _LEVEL_AND_ATTEMPT.fullmatch(terms.level)):
+        return replace(terms, level=found[1], previous=replace(previous, attempt=int(found[2])))
+    return terms
+
+
+def tidy(terms: Terms) -> Terms:
+    """The terms with text that is safe to show, and a different name for every player."""
+    players: list[Player] = []
+    for player in terms.players:
+        name = _unused(_visible(player.name), [each.name for each in players])
+        lender = player.lender and replace(player.lender, name=_visible(player.lender.name))
+        players.append(replace(player, name=name, lender=lender))
+    return replace(terms, level=_visible(terms.level), players=tuple(players))
+
+
+def _visible(text: str) -> str:
+    return clean(text, MAX_NAME_CHARS) or "?"
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{clean(name, MAX_NAME_CHARS - 2)} {n}" for n in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
+
+
+_ANY_RULE_WORD = re.compile(r"[a-z][a-z0-9-]*(=[a-z0-9-]+)?")
+_WORD_BEFORE_VERSION_3 = re.compile(
+    r"(seats|to|hands|pass-timer|play-timer)=[0-9]+|passing=(no-hold|left|none)|moon=(add|subtract)"
+    r"|queen-breaks-hearts|first-trick-points|lead-hearts-anytime|hearts-before-queen"
+    r"|jack-of-diamonds|no-tricks-bonus|exact-target-resets"
+)
+
+
+class LaterRule(Malformed):
+    """A well-formed rule word that this program does not know. A newer one may."""
+
+    def __init__(self, word: str) -> None:
+        super().__init__(f"the house rules cannot be played: {word} is unknown")
+        self.word = word
+
+
+def check_terms(terms: Terms) -> Rules:
+    """The rules of sound terms. Raises `Malformed` for any others."""
+    if not 1 <= terms.version <= VERSION:
+        raise Malformed(f"the charter is of version {terms.version}")
+    if terms.version < 3 and not all(map(_WORD_BEFORE_VERSION_3.fullmatch, terms.rules)):
+        raise Malformed("the house rules cannot be played in the charter's version")
+    rules = read_rules(terms.rules)
+    _check_players(terms.players, rules.seats)
+    _check_lenders(terms.players)
+    return rules
+
+
+def read_rules(words: tuple[str, ...]) -> Rules:
+    if not all(map(_ANY_RULE_WORD.fullmatch, words)):
+        raise Malformed("a house rule is not a rule word")
+    for word in words:
+        try:
+            read_word(word)
+        except BadRule as error:
+            raise LaterRule(word) from error
+    try:
+        rules = Rules.parse(words)
+    except BadRule as error:
+        raise Malformed(f"the house rules cannot be played: {error}") from error
+    if rules.words() != words:
+        raise Malformed("the house rules are not written in their one shortest way")
+    return rules
+
+
+def _check_players(players: tuple[Player, ...], seats: int) -> None:
+    if len(players) != seats:
+        raise Malformed("the players do not fill the seats")
+    if not all(in_group(player.key) for player in players):
+        raise Malformed("a signing key is weak")
+    if len({player.key for player in players}) != seats:
+        raise Malformed("two seats have one key")
+    if len({player.name for player in players}) != seats:
+        raise Malformed("two seats have one name")
+    load = Counter(player.machine for player in players)
+    if sorted(player.machine for player in players if not player.bot) != sorted(load):
+        raise Malformed("a machine does not have exactly one person")
+    if max(load.values()) - min(load.values()) > 1:
+        raise Malformed("the bots are not spread evenly over the machines")
+
+
+def _check_lenders(players: tuple[Player, ...]) -> None:
+    carried = {player.key for player in players if player.bot or player.lender}
+    for player in players:
+        if player.lender is None:
+            continue
+        if player.bot:
+            raise Malformed("a bot has a lender")
+        if player.lender.key in carried:
+            raise Malformed("a lender is a bot or a lent seat")
+        # Without this, a seat could merge its voice with another person's, and so shrink a quorum.
+        if not player.lender.has_lent(player.key, player.machine):
+            raise Malformed("a lender did not sign for the seat")

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from p2p_hearts.table.chain import Chain
-from p2p_hearts.table.log import evidence_record
-from p2p_hearts.table.terms import MAX_SEATS, SeatNumber
+from p2p_hearts.table.chain import Chain, evidence_record
+from p2p_hearts.table.charter import MAX_SEATS, SeatNumber
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import Bytes32, Count, Limit
 

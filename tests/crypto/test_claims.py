@@ -108,7 +108,7 @@ def test_a_pass_moves_the_same_cards_to_the_receiver():
 
     def gives(cards, witness=x, to=Y, change=lambda card: card):
         given = [mask(M, t_i, to) for M, t_i in zip(cards, t, strict=True)]
-        claim = masking.give_claim(X, Y, DECK, (*given[:2], change(given[2])))
+        claim = masking.scatter_claim(X, [Y] * 3, DECK, (*given[:2], change(given[2])))
         return proves(claim, witness, *t)
 
     assert gives(CARDS)

@@ -131,7 +131,9 @@ def _proofs():
             "proof": prove_shuffle(CONTEXT, X, first, deck, mix, entropy),
         },
         "share": proved(masking.share_claim(CONTEXT, X, A, S), x, A=A, S=S),
-        "give": proved(masking.give_claim(X, Y, deck, given), x, *t, Y=Y, old=old, new=new),
+        "give": proved(
+            masking.scatter_claim(X, [Y] * len(deck), deck, given), x, *t, Y=Y, old=old, new=new
+        ),
         "play": holding(22, [0, 1, 49]),
         "lack": holding(None, [0, 1, 22, 49]),
         "seal": sealed([0, 1, 22, 30, 49]),

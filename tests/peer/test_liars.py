@@ -21,7 +21,7 @@ from p2p_hearts.table import events
 from p2p_hearts.table.charter import Departure
 from p2p_hearts.table.entry import Share
 from p2p_hearts.table.events import Cause
-from p2p_hearts.table.sequel import draw_up, next_terms
+from p2p_hearts.table.seating import draw_up, next_terms
 from tests.peer.party import PERSON, departures, finish, question, until, until_played
 from tests.sim import hostile
 from tests.sim.hostile import retold, signed_sequel

@@ -8,8 +8,8 @@ from p2p_hearts.peer.messages import Have, Records, read_message, write_message
 from p2p_hearts.peer.peer import MESSAGES_PER_SECOND
 from p2p_hearts.peer.timers import GIVE_UP_S
 from p2p_hearts.table import gaps
+from p2p_hearts.table.chain import MAX_ROUNDS_AHEAD
 from p2p_hearts.table.entry import Entry
-from p2p_hearts.table.log import MAX_ROUNDS_AHEAD
 from p2p_hearts.table.transcript import MAX_RECORD_BYTES, Kind, Record
 from p2p_hearts.wire.codec import Malformed
 from tests.peer.party import PERSON, WATCHER, question, until, with_person

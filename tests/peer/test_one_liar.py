@@ -14,7 +14,7 @@ from p2p_hearts.table.charter import Charter, Departure, SignedCharter, lend
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.gaps import Records
-from p2p_hearts.table.sequel import draw_up, next_terms
+from p2p_hearts.table.seating import draw_up, next_terms
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import encode
 from tests.peer.party import PERSON, WATCHER, question, until, until_played

@@ -9,7 +9,7 @@ from p2p_hearts.peer.messages import Tally, Word, write_message
 from p2p_hearts.peer.reseating import tallies
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table import chain, events
-from p2p_hearts.table.sequel import draw_up, next_terms
+from p2p_hearts.table.seating import draw_up, next_terms
 from tests.peer.party import PERSON, question, until, until_played
 from tests.sim.world import AUTO
 

@@ -23,7 +23,7 @@ from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import Departure, SignedCharter
 from p2p_hearts.table.entry import Entry, Pick, Play, Reveal, write_content
 from p2p_hearts.table.events import Cause
-from p2p_hearts.table.sequel import draw_up, next_terms
+from p2p_hearts.table.seating import draw_up, next_terms
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import decode, encode
 

@@ -7,7 +7,7 @@ import pytest
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.effects import Adopt
 from p2p_hearts.peer.presence.attendance import Attendance
-from p2p_hearts.peer.reseating import following, grounds, polling, reseating, tallies, vote
+from p2p_hearts.peer.reseating import grounds, polling, reseating, tallies, vote
 from p2p_hearts.peer.view import Reseated
 from tests.peer.party import PERSON, question, until, until_played
 from tests.sim import hostile, promises
@@ -87,7 +87,7 @@ def takes_half_for_a_quorum(monkeypatch):
     def half(charter, seats):
         return 2 * len(seats) >= len(charter.people)
 
-    monkeypatch.setattr(following, "has_quorum", half)
+    monkeypatch.setattr(reseating, "has_quorum", half)
 
 
 def a_second_player_drops_out_after_a_yes(world):

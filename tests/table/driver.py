@@ -23,6 +23,7 @@ from p2p_hearts.table.charter import (
     SignedCharter,
     Terms,
     lend,
+    write_terms,
 )
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause
@@ -30,7 +31,6 @@ from p2p_hearts.table.referee import take_on_trust
 from p2p_hearts.table.seat import Seat
 from p2p_hearts.table.succession import carry_over
 from p2p_hearts.table.transcript import Kind, Record, write_transcript
-from p2p_hearts.table.writing import write_terms
 from p2p_hearts.wire.codec import encode
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")

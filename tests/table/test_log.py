@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.table.audit import Verdict
-from p2p_hearts.table.changes import tell_change
+from p2p_hearts.table.chain import MAX_ROUNDS_AHEAD
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, Reveal
 from p2p_hearts.table.events import Cause
-from p2p_hearts.table.log import MAX_ROUNDS_AHEAD
 from p2p_hearts.table.seat import Seat
+from p2p_hearts.table.succession import tell_change
 from p2p_hearts.table.transcript import MAX_CHARTERS
 from p2p_hearts.wire.codec import Malformed
 from tests.table.cheats import three

@@ -57,7 +57,7 @@ def scattered_to_one_seat():
     t = [group.random_scalar(seat.entropy) for _ in range(3)]
     points = (masking.card_point(card.index) for card in seat.view().passed)
     given = tuple(masking.mask(M, t_i, deal.keys[1]) for M, t_i in zip(points, t, strict=True))
-    claim = masking.give_claim(deal.keys[0], deal.keys[1], deal.picked(0), given)
+    claim = masking.scatter_claim(deal.keys[0], [deal.keys[1]] * 3, deal.picked(0), given)
     proof = claim.prove(seat.context, [seat.x, *t], seat.entropy)
     return Attempt(table, (seat.sign(Give(masking.write_deck(given), proof)),), 0)
 

@@ -14,8 +14,9 @@ from p2p_hearts.peer.view import Ended, Event, Note, Outcome, Update
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.charter import Charter, read_rules
 from p2p_hearts.table.gaps import what_we_have
-from p2p_hearts.table.seating import continuation, distinct_name
+from p2p_hearts.table.seating import continuation
 from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.wire.text import distinct_name
 
 MAX_RENAMES = 32
 

@@ -21,12 +21,12 @@ from p2p_hearts.peer.messages import (
 from p2p_hearts.peer.showing import lobby_view
 from p2p_hearts.peer.view import Ended, Event, Note, Outcome, Update
 from p2p_hearts.rules import Rules
-from p2p_hearts.table.charter import Charter, Player, Terms
+from p2p_hearts.table.charter import Charter, Player, Terms, write_terms
 from p2p_hearts.table.gaps import what_we_have
 from p2p_hearts.table.keyring import Person, is_sound, sharing_keys
-from p2p_hearts.table.seating import BOT_NAMES, continuation, distinct_name, seat_players
-from p2p_hearts.table.writing import write_terms
+from p2p_hearts.table.seating import BOT_NAMES, continuation, seat_players
 from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.wire.text import distinct_name
 
 
 @dataclass

@@ -15,11 +15,11 @@ from p2p_hearts.peer.reseating.reseating import Reseating
 from p2p_hearts.peer.view import Absence, Event, GameView, Reseated, RoomView, Started, Update
 from p2p_hearts.rules import Hand, Rules
 from p2p_hearts.table import events
-from p2p_hearts.table.changes import tell_change
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.gaps import Have, Records, what_we_have
 from p2p_hearts.table.keyring import Person
-from p2p_hearts.table.sequel import recent_histories
+from p2p_hearts.table.seating import recent_histories
+from p2p_hearts.table.succession import tell_change
 from p2p_hearts.table.transcript import Kind, Record
 
 

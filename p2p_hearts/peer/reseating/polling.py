@@ -11,7 +11,7 @@ from p2p_hearts.peer.reseating.grounds import Ground
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Leaver, Poll
-from p2p_hearts.table import sequel
+from p2p_hearts.table import seating
 from p2p_hearts.table.charter import Charter, Departure
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.keyring import Person
@@ -25,7 +25,7 @@ _UNASKED_S = timers.NEXT_HAND_S + timers.MAX_SCREEN_LAG_S + timers.GRACE_S
 
 
 class Situation(NamedTuple):
-    """`ready` is whether our player has done with the score sheet."""
+    """What a poll is worked out from. `ready`: our player has done with the score sheet."""
 
     end: int
     grounds: dict[bytes, Ground]
@@ -34,8 +34,8 @@ class Situation(NamedTuple):
     unattended: bool
 
 
-class Offer(NamedTuple):
-    """`charter` is what we would sign, and `other` the same with or without the charges."""
+class OfferedTerms(NamedTuple):
+    """A `charter` that we would sign, and the `other` one with or without the charges."""
 
     charter: Charter
     agreed: bool
@@ -46,7 +46,8 @@ class Polling:
     def __init__(self, machine: Machine, attendance: Attendance, tallies: Tallies) -> None:
         self._machine, self._attendance, self._tallies = machine, attendance, tallies
         self._vote, self._log = tallies.vote, machine.chain.head
-        self.offers: list[Offer] = []  # each leaves out those who are slow to answer the one before
+        # Each offer leaves out those who are slow to answer the one before.
+        self.offers: list[OfferedTerms] = []
         self.poll: Poll | None = None
         self._forgives: dict[_Price, bool] = {}  # for each price that our player has said yes to
         self._asked: _Price = ()
@@ -59,7 +60,7 @@ class Polling:
             self._forgives[self._asked] = forgive
 
     def tick(self, seconds: float, now: Situation) -> None:
-        """`seconds` is 0 while the game is paused."""
+        """Work out the offers and the poll afresh. `seconds` is 0 while the game is paused."""
         grounds, people = dict(now.grounds), self._log.charter.players
         self.offers = []
         signed = next((self._tallies.charters[p] for p in self._vote.outstanding[::-1]), None)
@@ -68,7 +69,11 @@ class Polling:
             gone = {people[each.seat].machine: each.cause for each in signed.previous.departures}
             grounds = {m: Ground(cause, "was too late") for m, cause in gone.items()} | grounds
             is_enough = grounds.keys() == gone.keys()
-            offer = Offer(signed, True) if is_enough else self._offer(now, grounds, None, seconds)
+            offer = (
+                OfferedTerms(signed, True)
+                if is_enough
+                else self._offer(now, grounds, None, seconds)
+            )
         elif grounds or now.newcomer:
             offer = self._offer(now, grounds, None if grounds else now.newcomer, seconds)
         else:
@@ -85,30 +90,30 @@ class Polling:
 
     def _offer(
         self, now: Situation, grounds: dict[bytes, Ground], newcomer: Person | None, seconds: float
-    ) -> Offer | None:
+    ) -> OfferedTerms | None:
         machine, others, faces = self._machine, self._attendance.others, self._attendance.faces
         staying = [each for each in others if each not in grounds]
         if not all(each in faces for each in staying):
             return None  # We have never heard one of them, so there will soon be a ground.
         people = (machine.keys.person, *(faces[m][0] for m in staying), *filter(None, [newcomer]))
-        gone = sequel.departures(
+        gone = seating.departures(
             self._log, now.end, {others[m]: g.cause for m, g in grounds.items()}
         )
-        charged, lenient = (self._draft(now.end, d, people) for d in (gone, sequel.forgiven(gone)))
+        charged, lenient = (self._draft(now.end, d, people) for d in (gone, seating.forgiven(gone)))
         if not gone:
-            return Offer(charged, now.ready)
+            return OfferedTerms(charged, now.ready)
         self._asked = _price(gone)
         began = [self._troubled_at.setdefault(m, machine.now - g.age_s) for m, g in grounds.items()]
         if now.unattended and seconds and machine.now - max(began) >= machine.conduct.patience_s:
             self._forgives[self._asked] = False
         forgives = self._forgives.get(self._asked)
         if lenient == charged:
-            return Offer(charged, forgives is not None)
+            return OfferedTerms(charged, forgives is not None)
         if self._signers(charged) or charged.previous.attempt:  # Somebody insists on the charge.
-            return Offer(charged, forgives is False)
+            return OfferedTerms(charged, forgives is False)
         if forgives:
-            return Offer(lenient, True, charged)
-        return Offer(charged, forgives is False, lenient)
+            return OfferedTerms(lenient, True, charged)
+        return OfferedTerms(charged, forgives is False, lenient)
 
     def _draft(self, *facts: Hashable) -> Charter:
         """The attempt that is due."""
@@ -117,14 +122,16 @@ class Polling:
     def _draw_up(
         self, attempt: int, end: int, gone: tuple[Departure, ...], people: tuple[Person, ...]
     ) -> Charter:
-        charter = sequel.draw_up(sequel.next_terms(self._machine.chain, end, gone, people), attempt)
+        charter = seating.draw_up(
+            seating.next_terms(self._machine.chain, end, gone, people), attempt
+        )
         self._machine.chain.place_for(charter)
         return charter
 
     def _signers(self, charter: Charter) -> set[bytes]:
         return self._vote.who(Act.SIGN, as_proposal(charter))
 
-    def _slow(self, offer: Offer, seconds: float) -> set[bytes]:
+    def _slow(self, offer: OfferedTerms, seconds: float) -> set[bytes]:
         """A refusal starts the wait afresh for all but the refuser, who gains nothing by it."""
         vote, proposal = self._vote, as_proposal(offer.charter)
         attempt, waited_s = self._waited_s.pop(proposal.terms, (proposal.attempt, {}))
@@ -137,7 +144,7 @@ class Polling:
         limit_s = timers.ANSWER_S if offer.charter.previous.departures else _UNASKED_S
         return {each for each in awaited if offer.agreed and waited_s.get(each, 0) > limit_s}
 
-    def _ask(self, offer: Offer, grounds: dict[bytes, Ground]) -> Poll:
+    def _ask(self, offer: OfferedTerms, grounds: dict[bytes, Ground]) -> Poll:
         earlier, gone = self._log.charter, offer.charter.previous.departures
         players, others, leavers = earlier.players, self._attendance.others, []
         for each in gone:

@@ -1,4 +1,7 @@
-"""Changing the players: joins the grounds, the poll and the vote to the messages of a game."""
+"""Changing the players: joins the grounds, the poll and the vote to the messages of a game.
+
+It also decides what to do about a sequel that leaves this machine out.
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -9,19 +12,23 @@ from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Tally
 from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.presence.notices import Notices
-from p2p_hearts.peer.reseating import following, newcomers
+from p2p_hearts.peer.reseating import newcomers
 from p2p_hearts.peer.reseating.grounds import Grounds
 from p2p_hearts.peer.reseating.polling import Polling, Situation
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal, read_proposed
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Elsewhere
-from p2p_hearts.table import sequel
+from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.seating import common_end
+from p2p_hearts.table.succession import has_quorum, stayers, tell_change
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import Malformed
 
 
 class Reseating:
+    """One machine's part in every change of players of a game."""
+
     def __init__(self, machine: Machine, attendance: Attendance, notices: Notices) -> None:
         self._machine, self._attendance = machine, attendance
         self._tallies: dict[bytes, Tallies] = {}  # by the game id of each log
@@ -75,9 +82,9 @@ class Reseating:
         machine, charter = self._machine, arrived.charter
         if machine.me in charter.people:
             self._tallies[charter.previous.game].hear_signed(charter, arrived.record)
-        elif following.must_follow(machine, self._attendance, charter):
+        elif must_follow(machine, self._attendance, charter):
             yield Adopt(arrived.record)
-        elif elsewhere := following.as_elsewhere(machine, charter):
+        elif elsewhere := as_elsewhere(machine, charter):
             if elsewhere.is_real or not (self.elsewhere and self.elsewhere.is_real):
                 self.elsewhere, self._way_back = elsewhere, arrived.record
             if elsewhere.is_real and machine.conduct.auto:
@@ -90,7 +97,7 @@ class Reseating:
     def tick(
         self, seconds: float, beat: bool, *, ready: bool, unattended: bool, wants_seat: bool
     ) -> Iterator[Effect]:
-        """`seconds` is 0 while the game is paused."""
+        """Weigh the grounds, and say what the vote calls for. `seconds` is 0 in a pause."""
         offers, agreed = [], None
         # Whoever refused may need a moment to find the grounds too, so we retry once a beat, by
         # the clock that times the refuser and us: the one that stands still in a pause.
@@ -123,7 +130,7 @@ class Reseating:
         end, grounds, newcomer = log.referee.round, {}, None
         if log.fouls:
             said = {seat: attendance.status(each) for each, seat in attendance.others.items()}
-            end = sequel.common_end(log, {seat: s.recent for seat, s in said.items() if s})
+            end = common_end(log, {seat: s.recent for seat, s in said.items() if s})
         if log.referee.match.winner is None:
             grounds = self.grounds.found(end, self._head.vote.two_faced)
             newcomer = newcomers.next_in_line(self._machine, attendance, self._head)
@@ -147,3 +154,58 @@ class Reseating:
         for tallies in self._tallies.values():
             if taken := tallies.vote.taken:
                 yield Send([each for each in behind if each in taken.people], tallies.tally(taken))
+
+
+def must_follow(machine: Machine, attendance: Attendance, charter: Charter) -> bool:
+    """Whether to adopt a sequel that leaves us out.
+
+    Only a quorum moves a seated machine, and not from a game that it has gone on with.
+    """
+    before, *ours = _logs_since(machine, charter)
+    earlier, is_real = before.charter, _is_real(before, charter)
+    if _undoes_a_score(before, charter):
+        return False
+    if not ours and not is_real:
+        # An onlooker has nothing at stake, and follows even a few once the rest have gone quiet.
+        staying = stayers(earlier, charter)
+        statuses = [attendance.status(m) for m, s in attendance.others.items() if s not in staying]
+        is_deserted = not any(status and status.game == earlier.game for status in statuses)
+        return machine.seat is None and bool(staying) and is_deserted
+    if not is_real or any(machine.me in log.charter.people and log.referee.round for log in ours):
+        return False
+    if not (ours and _is_real(before, ours[0].charter)):
+        return True
+    has_scored = any(log.referee.scores_within(log.referee.round) for log in ours)
+    return not has_scored and as_proposal(ours[0].charter).rank < as_proposal(charter).rank
+
+
+def as_elsewhere(machine: Machine, charter: Charter) -> Elsewhere | None:
+    """The offer to go there by choice, unless we are with a quorum and they are not."""
+    before, *ours = _logs_since(machine, charter)
+    earlier, staying = before.charter, stayers(before.charter, charter)
+    with_us = (
+        stayers(earlier, ours[0].charter) if ours else set(earlier.people.values()) - {*staying}
+    )
+    we_are_real, they_are_real = has_quorum(earlier, with_us), _is_real(before, charter)
+    if machine.seat is None or not staying or (we_are_real and not they_are_real):
+        return None
+    is_real = they_are_real and not we_are_real and not _undoes_a_score(before, charter)
+    return Elsewhere(charter.game.hex(), tell_change(earlier, charter), is_real)
+
+
+def _logs_since(machine: Machine, charter: Charter) -> list[Log]:
+    """The log that the charter follows, and our own sequels to that log."""
+    return machine.chain.logs[machine.chain.place_for(charter) - 1 :]
+
+
+def _is_real(before: Log, charter: Charter) -> bool:
+    return has_quorum(before.charter, stayers(before.charter, charter))
+
+
+def _undoes_a_score(log: Log, charter: Charter) -> bool:
+    """Whether the charter drops a hand that we scored. A quorum may have missed its last trick."""
+    referee = log.referee
+    end = charter.previous.rounds
+    if _is_real(log, charter):
+        end += charter.rules.seats
+    return len(referee.scores_within(end)) < len(referee.scores_within(referee.round))
