@@ -81,5 +81,5 @@ def _event(update: Update) -> Iterator[events.Event]:
         case Ended(Outcome.FINISHED, _, path), GameView(totals=totals, winner=winner) as game:
             winners = () if winner is None else game.public.rules.side(winner)
             yield events.End(totals, winner, Path(path) if path else None, winners)
-        case Ended(_, text, path), GameView():
-            yield events.Stopped(text, Path(path) if path else None)
+        case Ended(transcript=path) as ended, GameView():
+            yield events.Stopped(ended.full_text, Path(path) if path else None)

@@ -147,7 +147,7 @@ class Party:
         if failure := self.session.owner.failure:
             raise failure
         if self.result and self.result.outcome is Outcome.STOPPED:
-            raise NoGame(self.result.text)
+            raise NoGame(self.result.full_text)
         return self.view.standings
 
     def leave(self, for_good: bool = False) -> None:

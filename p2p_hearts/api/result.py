@@ -28,11 +28,11 @@ class Result:
 
 def result_of(ended: Ended, game: GameView | None, failure: Error | None) -> Result:
     if game is None:
-        refused = NoGame(ended.text) if ended.outcome is Outcome.STOPPED else None
-        return Result(ended.outcome, ended.text, error=failure or refused)
+        refused = NoGame(ended.full_text) if ended.outcome is Outcome.STOPPED else None
+        return Result(ended.outcome, ended.full_text, error=failure or refused)
     return Result(
         ended.outcome,
-        ended.text,
+        ended.full_text,
         tuple(player.name for player in game.players),
         game.seat,
         game.totals,

@@ -119,7 +119,11 @@ class Table:
                 calm_at = time.monotonic()
             elif not room.poll.agreed and time.monotonic() - calm_at >= patience_s:
                 self.send(commands.GoOn(poll=room.poll.number))
-            if (moon := update.game and update.game.moon_question) and moon.number != asked:
+            if (
+                (moon := update.game and update.game.asked)
+                and not question
+                and moon.number != asked
+            ):
                 asked = moon.number
                 self.send(commands.ChooseMoon(moon.number, choose_moon(moon.view)))
             if question and question.number != asked and self.result is None:

@@ -32,7 +32,7 @@ def attend_party(party: hearts.Party, look: Look | None, web: bool = False) -> S
                 print_events(party)
     except OSError as error:
         output_failed(error)
-        raise Failure(party.result.text if party.result else "", Status.UNFINISHED) from error
+        raise Failure(party.result.full_text if party.result else "", Status.UNFINISHED) from error
     return _report(party, look)
 
 
@@ -72,8 +72,8 @@ def _report(party: hearts.Party, look: Look | None) -> Status:
     if look and ended.transcript:
         print(f"Transcripts: {ended.transcript}")
     if ended.outcome is Outcome.STOPPED:
-        raise Failure(ended.text, Status.UNFINISHED)
+        raise Failure(ended.full_text, Status.UNFINISHED)
     if ended.outcome is Outcome.FINISHED:
         return Status.DONE
-    streams.complain(ended.text)
+    streams.complain(ended.full_text)
     return Status.UNFINISHED

@@ -16,7 +16,6 @@ from p2p_hearts.peer.view import (
     GameView,
     Hosting,
     LobbyView,
-    MoonQuestion,
     Note,
     Outcome,
     Question,
@@ -68,7 +67,7 @@ class Follower:
         self._newest: GameView | None = None
         self._room_at = self._beat_at = self._answered_at = 0.0
         self._question_shown: tuple[str, int] | None = None
-        self._moon_answered: MoonQuestion | None = None
+        self._moon_answered: Question | None = None
         self._sheet_shown: tuple[str, int] | None = None
 
     def receive(self, update: Update) -> None:
@@ -151,10 +150,10 @@ class Follower:
         return question if question.number == open_now.number else None
 
     @property
-    def moon_question(self) -> MoonQuestion | None:
+    def moon_question(self) -> Question | None:
         """As `question`, for the decision on a moon."""
-        question = self.game.moon_question if self.game else None
-        open_now = self._newest.moon_question if self._newest else None
+        question = self.game.asked if self.game and not self.game.question else None
+        open_now = self._newest.asked if self._newest else None
         is_open = question == open_now and question != self._moon_answered
         return question if is_open and not self._lingers else None
 

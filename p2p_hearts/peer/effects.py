@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from p2p_hearts.peer.messages import Message, Tally
-from p2p_hearts.peer.view import Event, MoonQuestion, Question, Update
+from p2p_hearts.peer.view import Event, Question, Update
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Charter, CharterBytes
 from p2p_hearts.table.entry import Entry
@@ -34,7 +34,7 @@ Memo = Record | Signed | Restarted | Tally  # what a journal keeps for a restart
 class Ask:
     """A question for a bot. `minding` is true when the seat is the person's own."""
 
-    question: Question | MoonQuestion
+    question: Question
     level: str
     minding: bool
 

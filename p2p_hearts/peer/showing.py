@@ -85,7 +85,6 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
         match.winner,
         Checked(*map(sum, counts)),
         _warnings(players),
-        turns.moon_question,
     )
 
 

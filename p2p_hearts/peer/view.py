@@ -43,33 +43,39 @@ class Stage(Enum):
     OVER = auto()
 
 
+class QuestionKind(Enum):
+    PASS = "pass"
+    PLAY = "play"
+    MOON = "moon"  # the shooter's decision under `moon=choose`, which `ChooseMoon` answers
+
+
 @dataclass(frozen=True)
 class Question:
     """A choice that a seat owes. The answer, and `Shown`, quote `number`."""
 
     number: int
-    passing: bool
+    kind: QuestionKind
     view: SeatView
+
+    @property
+    def passing(self) -> bool:
+        return self.kind is QuestionKind.PASS
+
+    @property
+    def wants_cards(self) -> bool:
+        """Whether an `Answer` with cards is what answers it."""
+        return self.kind in (QuestionKind.PASS, QuestionKind.PLAY)
 
     def check(self, cards: tuple[Card, ...]) -> None:
         """Raises `IllegalMove`, with the reason, unless these cards answer it."""
+        if not self.wants_cards:
+            raise IllegalMove("That does not answer the question.")
         if self.passing:
             check_pass(self.view.cards, cards)
         elif len(cards) != 1:
             raise IllegalMove("Play one card.")
         elif refusal := self.view.public.refusal(self.view.cards, cards[0]):
             raise IllegalMove(refusal)
-
-
-@dataclass(frozen=True)
-class MoonQuestion:
-    """The shooter's decision under `moon=choose`. `ChooseMoon`, and `Shown`, quote `number`.
-
-    It is not a `Question`, so a program that knows only passes and plays never meets it.
-    """
-
-    number: int
-    view: SeatView
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class GameView:
     cards: tuple[Card, ...]
     passed: tuple[Card, ...]
     received: tuple[Card, ...]
-    question: Question | None
+    asked: Question | None
     waiting_for: tuple[int, ...]  # the seats that owe an entry; at the share, those not ready
     totals: tuple[int, ...]
     scores: tuple[Scored, ...]
@@ -93,7 +99,11 @@ class GameView:
     winner: int | None
     checked: Checked
     warnings: tuple[str, ...]
-    moon_question: MoonQuestion | None = None
+
+    @property
+    def question(self) -> Question | None:
+        """What is `asked`, if it is a pass or a play: all that a simple program has to answer."""
+        return self.asked if self.asked and self.asked.wants_cards else None
 
 
 @dataclass(frozen=True)
@@ -228,11 +238,17 @@ class Outcome(Enum):
 
 @dataclass(frozen=True)
 class Ended:
-    """The last update. `text` says why, and the way back if there is one."""
+    """The last update. `text` says why; `way_back` is the command that resumes, if one does."""
 
     outcome: Outcome
     text: str
     transcript: str | None = None
+    way_back: str = ""
+
+    @property
+    def full_text(self) -> str:
+        """Why it ended and how to go back, for someone at this machine's keyboard."""
+        return f"{self.text} To go back: {self.way_back}" if self.way_back else self.text
 
 
 Event = events.Event | Started | Reseated | Fraud | Said | Note | Hosting | Ended

@@ -9,7 +9,7 @@ from p2p_hearts.bots import LEVELS, Bot, choose_moon, make_bot
 from p2p_hearts.errors import BotFailed
 from p2p_hearts.peer.commands import Answer, ChooseMoon
 from p2p_hearts.peer.effects import Ask
-from p2p_hearts.peer.view import MoonQuestion, Question
+from p2p_hearts.peer.view import Question, QuestionKind
 from p2p_hearts.rules import Card, IllegalMove
 
 
@@ -66,23 +66,22 @@ class BotThread:
         return answer
 
 
-def _put_to(bot: Bot, question: Question | MoonQuestion) -> Answer | ChooseMoon:
+def _put_to(bot: Bot, question: Question) -> Answer | ChooseMoon:
     view = question.view
-    if isinstance(question, MoonQuestion):
+    if question.kind is QuestionKind.MOON:
         return ChooseMoon(question.number, choose_moon(bot, view))
     cards = tuple(bot.choose_pass(view)) if question.passing else (bot.choose_play(view),)
     return Answer(question.number, cards)
 
 
-def _checked_answer(bot: Bot, question: Question | MoonQuestion) -> Answer | ChooseMoon:
+def _checked_answer(bot: Bot, question: Question) -> Answer | ChooseMoon:
     """A bot is asked once, so a refused answer would leave an untimed game waiting for ever."""
-    kind = "moon" if isinstance(question, MoonQuestion) else "pass" if question.passing else "play"
-    method = f"{type(bot).__name__}.choose_{kind}"
+    method = f"{type(bot).__name__}.choose_{question.kind.value}"
     try:
         answer = _put_to(bot, question)
     except (Exception, SystemExit) as error:
         raise BotFailed(f"{method} failed with {error!r}.") from error
-    if isinstance(question, Question) and isinstance(answer, Answer):
+    if isinstance(answer, Answer):
         _check(method, question, answer.cards)
     return answer
 

@@ -177,7 +177,7 @@ class Session:
         chain, concluded = self.peer.machine.chain, ended.outcome is Outcome.FINISHED
         if self._journal.exists and not concluded:
             game = f" {chain.logs[0].charter.game[:4].hex()}" if chain.logs else ""
-            ended = replace(ended, text=f"{ended.text} To go back: p2p-hearts resume{game}")
+            ended = replace(ended, way_back=f"p2p-hearts resume{game}")
         self.bots.stop()
         with contextlib.suppress(OSError):
             self._journal.close(delete=concluded)

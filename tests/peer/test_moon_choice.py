@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Note, Question, Stage
+from p2p_hearts.peer.view import Note, Question, QuestionKind, Stage
 from p2p_hearts.rules import timer_moon
 from p2p_hearts.table.events import Scored
 from tests.peer.party import until
@@ -28,11 +28,15 @@ def at_a_moon(world):
         node._think = partial(help_the_even_seats, node)
 
     def asked():
-        return [n for n in nodes if n.updates and n.last.game and n.last.game.moon_question]
+        return [n for n in nodes if n.updates and is_asked_of_a_moon(n.last.game)]
 
     until(world, asked)
     (shooter,) = asked()
-    return shooter, shooter.last.game.moon_question, nodes[nodes.index(shooter) - 1]
+    return shooter, shooter.last.game.asked, nodes[nodes.index(shooter) - 1]
+
+
+def is_asked_of_a_moon(game):
+    return game and game.asked and game.asked.kind is QuestionKind.MOON
 
 
 def next_moon(world, node):
@@ -55,7 +59,7 @@ def test_the_table_waits_for_the_shooter_who_may_restart_and_then_decides(world,
     shooter.resume()
     world.wait(3)
     unusual = not timer_moon(asked.view)
-    shooter.send(commands.ChooseMoon(shooter.last.game.moon_question.number, unusual))
+    shooter.send(commands.ChooseMoon(shooter.last.game.asked.number, unusual))
     assert next_moon(world, other).flipped is unusual
 
 

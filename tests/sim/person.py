@@ -18,7 +18,7 @@ class Person:
         node, random = self._node, self._node.world.random
         for update in updates[-1:]:
             room, game = update.room, update.game
-            question = game and (game.question or game.moon_question)
+            question = game and game.asked
             if update.lobby and update.lobby.must_agree:
                 node.send(commands.Agree(update.lobby.rules))
             if question and self._is_new(question.number):

@@ -9,7 +9,7 @@ from p2p_hearts.peer.effects import Signed
 from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.machine import Conduct, Machine
 from p2p_hearts.peer.peer import Peer
-from p2p_hearts.peer.view import MoonQuestion
+from p2p_hearts.peer.view import QuestionKind
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime import journal_format
 from p2p_hearts.table import transcript
@@ -134,7 +134,7 @@ class Node:
 
     def _think(self, question):
         random, view, peer = self.world.random, question.view, self.peer
-        if isinstance(question, MoonQuestion):
+        if question.kind is QuestionKind.MOON:
             answer = ChooseMoon(question.number, random.random() < 0.5)
         elif question.passing:
             answer = Answer(question.number, tuple(random.sample(view.cards, 3)))

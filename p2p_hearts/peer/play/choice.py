@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Countdown, MoonQuestion, Question
+from p2p_hearts.peer.view import Countdown, Question, QuestionKind
 from p2p_hearts.rules import Card, IllegalMove, timer_moon, timer_pass, timer_play
 
 
@@ -34,7 +34,7 @@ class Clock:
 
 @dataclass
 class Choice:
-    question: Question | MoonQuestion
+    question: Question
     clock: Clock
     bot_asked: bool = False
     cards: tuple[Card, ...] = ()
@@ -47,18 +47,18 @@ class Choice:
 
     def answer(self, answer: commands.Answer | commands.ChooseMoon) -> None:
         """Raises `IllegalMove` with the reason."""
-        match self.question, answer:
-            case Question() as question, commands.Answer(_, cards):
-                question.check(cards)
+        match answer:
+            case commands.Answer(_, cards):
+                self.question.check(cards)
                 self.cards = cards
-            case MoonQuestion(), commands.ChooseMoon(_, subtract):
+            case commands.ChooseMoon(_, subtract) if self.question.kind is QuestionKind.MOON:
                 self.subtract = bool(subtract)
             case _:
                 raise IllegalMove("That does not answer the question.")
 
     def time_out(self) -> None:
         question, self.timed_out = self.question, True
-        if isinstance(question, MoonQuestion):
+        if question.kind is QuestionKind.MOON:
             self.subtract = timer_moon(question.view)
         elif question.passing:
             self.cards = timer_pass(question.view.cards)

@@ -168,8 +168,7 @@ class Game:
             yield update
 
     def update(self, event: Event | None) -> Update:
-        asked = self._turns.question, self._turns.moon_question
-        if self._view is None or (self._view.question, self._view.moon_question) != asked:
+        if self._view is None or self._view.asked != self._turns.question:
             self._view = showing.game_view(self._machine, self._turns, self._last_opened)
         self._shown = Update(event, game=self._view, room=self._room_view())
         return self._shown

@@ -7,13 +7,14 @@ from p2p_hearts.peer.effects import Ask
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.play.choice import Choice, Clock
 from p2p_hearts.peer.timers import MAX_SCREEN_LAG_S, NEXT_HAND_S, NEXT_HAND_UNATTENDED_S
-from p2p_hearts.peer.view import Countdown, MoonQuestion, Note, Question
+from p2p_hearts.peer.view import Countdown, Note, Question, QuestionKind
 from p2p_hearts.rules import IllegalMove
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Content, Entry
 from p2p_hearts.table.seat import Seat
 
 TIMEOUTS_BEFORE_AWAY = 2
+_KINDS = {Phase.PICK: QuestionKind.PASS, Phase.CHOOSE: QuestionKind.MOON}
 
 
 class Turns:
@@ -40,12 +41,7 @@ class Turns:
     @property
     def question(self) -> Question | None:
         choice = self._own_choice()
-        return choice.question if choice and isinstance(choice.question, Question) else None
-
-    @property
-    def moon_question(self) -> MoonQuestion | None:
-        choice = self._own_choice()
-        return choice.question if choice and isinstance(choice.question, MoonQuestion) else None
+        return choice.question if choice else None
 
     @property
     def ready(self) -> bool:
@@ -140,14 +136,10 @@ class Turns:
         machine, deal = self._machine, self._log.referee.deal
         for seat in self._owing():
             if seat not in self._choices and self.seats[seat].must_choose():
-                view = self.seats[seat].view()
-                number, passing = machine.next_number(), deal.phase is Phase.PICK
-                on_moon = deal.phase is Phase.CHOOSE
-                question = (
-                    MoonQuestion(number, view) if on_moon else Question(number, passing, view)
-                )
+                kind = _KINDS.get(deal.phase, QuestionKind.PLAY)
+                question = Question(machine.next_number(), kind, self.seats[seat].view())
                 lag_s = MAX_SCREEN_LAG_S if machine.conduct.paced and seat == self._own else 0
-                limit_s = deal.rules.timer_s(passing)
+                limit_s = deal.rules.timer_s(question.passing)
                 self._choices[seat] = Choice(question, Clock(limit_s, lag_s))
 
     def _await(self, seat: int, choice: Choice, seconds: float) -> Iterator[Ask]:

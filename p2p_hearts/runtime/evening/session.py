@@ -181,10 +181,11 @@ class PartySession:
             ended = Ended(Outcome.STOPPED, str(failure))
         can_resume = self.room.is_worth_resuming or (failure and self.room.household.owner.shown)
         self.files.close(forget=not can_resume)
-        text = f"{ended.text} To go back: p2p-hearts resume" if can_resume else ended.text
+        way_back = "p2p-hearts resume" if can_resume else ""
         folder = None
         with contextlib.suppress(OSError):
             folder = str(self.files.folder) if self.files.folder.exists() else None
         _log.info("The party ended: %s.", ended.outcome.name)
         for member in list(self._members.values()):
-            member.deliver(PartyUpdate(Ended(ended.outcome, text, folder), member.view))
+            last = Ended(ended.outcome, ended.text, folder, way_back)
+            member.deliver(PartyUpdate(last, member.view))

@@ -49,7 +49,7 @@ def why_ended(outcome: Outcome, text: str) -> str:
     """The peer's own sentence is for someone at its keyboard, who could have left or can resume."""
     if outcome is Outcome.LEFT:
         return "The laptop that holds your cards has left. If it comes back, so does this page."
-    return text.partition(" To go back:")[0]
+    return text
 
 
 def _next_hand(follower: Follower, game: GameView, offers: Offers) -> tuple[list[str], list[Json]]:
