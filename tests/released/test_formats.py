@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p_hearts.cli import preferences
+from p2p_hearts.runtime.settings import load_settings
 from tests.processes import one_fair_game, run, verdict
 from tests.table.driver import audited
 from tests.table.second.verifier import verify
@@ -49,8 +49,8 @@ def test_half_a_transcript_is_continued_in_its_own_version(stored, old_home, sta
     assert path.read_bytes()[:1000] == whole[:1000]
 
 
-def test_settings_open(old_home):
-    settings = preferences.stored()
+def test_settings_open(stored):
+    settings = load_settings(stored / "home" / "settings.toml")
     assert (settings.name, settings.pace, settings.four_colour) == ("Ada", "fast", True)
     assert settings.rules.words() == ("to=50", "jack-of-diamonds")
 
