@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from p2p_hearts.console.look import PACES  # noqa: E402
+from p2p_hearts.present.pacing import PACES  # noqa: E402
 from p2p_hearts.runtime.home import Home  # noqa: E402
 from tests.console.company import Company, Moonlit  # noqa: E402
 from tests.web.phone import Phone, chromium  # noqa: E402

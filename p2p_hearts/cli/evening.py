@@ -58,8 +58,8 @@ def _open_game(party: hearts.Party, file: str) -> "tuple[Story, Coach | None]":
 
 
 def _report(party: hearts.Party, look: Look | None) -> Status:
-    from p2p_hearts.console.evening import words
     from p2p_hearts.console.plain.stdio import write
+    from p2p_hearts.present import room_words
     from p2p_hearts.review.section import as_lines
 
     ended, view = party.result, party.view
@@ -67,8 +67,8 @@ def _report(party: hearts.Party, look: Look | None) -> Status:
     if type(party.session.owner.failure) is hearts.Error:
         streams.complain(logs.where_the_traceback_is())
     if look and view.standings:
-        table = as_lines([words.standings(view)])[:-1]
-        write(look.fitted(), *table, *[words.champion(view)] * view.over)
+        table = as_lines([room_words.standings(view)])[:-1]
+        write(look.fitted(), *table, *[room_words.champion(view)] * view.over)
     if look and ended.transcript:
         print(f"Transcripts: {ended.transcript}")
     if ended.outcome is Outcome.STOPPED:

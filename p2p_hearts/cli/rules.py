@@ -5,7 +5,7 @@ import argparse
 from p2p_hearts.cli import options
 from p2p_hearts.cli.printing import print_sections
 from p2p_hearts.cli.status import Status
-from p2p_hearts.console.help import rule_sentences
+from p2p_hearts.present.help import rule_sentences
 from p2p_hearts.review.section import Section
 from p2p_hearts.rules import HOUSE_RULES, PRESETS, Rules
 

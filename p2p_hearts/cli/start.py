@@ -114,7 +114,7 @@ def _look_around() -> Generator[Survey, None, None]:
     from itertools import count
 
     from p2p_hearts.cli.finding import NO_TABLE, facts
-    from p2p_hearts.console.rules_form import rules_in_brief
+    from p2p_hearts.present.help import rules_in_brief
 
     try:
         with hearts.browse() as browser:

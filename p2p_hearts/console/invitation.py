@@ -1,38 +1,18 @@
 """The address for phones, as text and as a QR code, on the full screen and in lines."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
+from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import write
-
-Modules = tuple[tuple[bool, ...], ...]  # by row; True is dark
+from p2p_hearts.present.invitation import Invitation, Modules
 
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m{}\x1b[0m"  # no theme changes these two of the 256
 _MARGINS = (4, 3, 2, 1)  # the standard asks for four light modules around; cameras need fewer
 _TEXT_COLUMNS = 24
 _NO_CODE = "The QR code cannot be drawn here. A browser shows it if you add /tv to the address."
-
-
-@dataclass(frozen=True)
-class Invitation:
-    """`others` are this machine's other addresses, should phones not reach `url`."""
-
-    url: str
-    modules: Modules
-    others: tuple[str, ...] = ()
-
-    @property
-    def advice(self) -> list[str]:
-        others = f"If it does not open, try {' or '.join(self.others)} in the address."
-        return [
-            "Phones on this Wi-Fi scan the code, or open the address.",
-            "This machine holds their cards, and never shows them.",
-            *[others] * bool(self.others),
-            "For a television, add /tv to the address.",
-        ]
 
 
 def draw_invitation(canvas: Canvas, box: Box, invitation: Invitation, look: Look) -> None:

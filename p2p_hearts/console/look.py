@@ -4,8 +4,6 @@ import os
 import sys
 from dataclasses import dataclass, replace
 
-# Each pace multiplies every pause of the table.
-PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
 BACKGROUNDS = ("auto", "dark", "light")
 _SIGNS = "♣♦♥♠╭─▲✓…"
 

@@ -1,8 +1,8 @@
 """The way in: show a running table, on a full screen or in lines, until the player is done."""
 
-from p2p_hearts.console.link import Hinter, Parting, Table, listen
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.view import Update
+from p2p_hearts.present.link import Hinter, Parting, Table, listen
 
 
 def run_table(

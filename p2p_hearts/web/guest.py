@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from p2p_hearts.console.look import PACES
 from p2p_hearts.peer.commands import Answer, Say
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.web import messages
 from p2p_hearts.web.register import Entry
 from p2p_hearts.web.sitting import Sitting

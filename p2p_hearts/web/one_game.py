@@ -8,11 +8,11 @@ from pathlib import Path
 from p2p_hearts.api.opening import parsed_code, resume
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
-from p2p_hearts.console import gathering
-from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.errors import NoGame
 from p2p_hearts.peer.commands import Agree, Say
 from p2p_hearts.peer.view import LobbyView
+from p2p_hearts.present import gathering
+from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime import opening
 from p2p_hearts.runtime.home import Home

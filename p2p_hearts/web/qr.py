@@ -5,7 +5,7 @@ import io
 
 import segno
 
-from p2p_hearts.console.invitation import Modules
+from p2p_hearts.present.invitation import Modules
 
 
 @functools.lru_cache(8)

@@ -11,9 +11,9 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from p2p_hearts.console.invitation import Invitation
 from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
+from p2p_hearts.present.invitation import Invitation
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import guards, qr
 from p2p_hearts.web.address import likeliest_first

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from p2p_hearts import bots
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import CARD_S, Follower
-from p2p_hearts.console.link import Table, listen
-from p2p_hearts.console.offers import Offer
 from p2p_hearts.peer.commands import Answer, StepAway
 from p2p_hearts.peer.view import Question, Said, Update
+from p2p_hearts.present import words
+from p2p_hearts.present.link import Table, listen
+from p2p_hearts.present.offers import Offer
+from p2p_hearts.present.pacing import CARD_S, Follower
 from p2p_hearts.rules import Card, IllegalMove, timer_play
 from p2p_hearts.table.events import Scored
 from p2p_hearts.web.talk import Talk

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from p2p_hearts.console.link import Table
+from p2p_hearts.present.link import Table
 from p2p_hearts.rules import Rules
 from p2p_hearts.web.talk import Talk
 from p2p_hearts.web.views.parts import Json, Offers

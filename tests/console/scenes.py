@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache, partial
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.moments import Kind
 from p2p_hearts.console.start.menu import Option, Preferences, Services, Survey
 from p2p_hearts.console.start.screen import StartScreen
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer.commands import Leave, Say
 from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.present.moments import Kind
 from p2p_hearts.rules import Rules
 from tests.console.company import NAMES, UNTIMED, Company, Moonlit
 from tests.console.player import Player, Seated

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import pytest
 
-from p2p_hearts.console.follow import CARD_S, TRICK_S
-from p2p_hearts.console.link import listen
-from p2p_hearts.console.look import PACES, Look
+from p2p_hearts.console.look import Look
 from p2p_hearts.peer import view
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Ready, Say, ScoresShown, Shown
 from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.present.link import listen
+from p2p_hearts.present.pacing import CARD_S, PACES, TRICK_S
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Seated
 

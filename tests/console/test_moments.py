@@ -3,8 +3,8 @@
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.moments import Kind
 from p2p_hearts.peer.commands import Answer, ScoresShown
+from p2p_hearts.present.moments import Kind
 from tests.console import scenes
 from tests.console.company import Moonlit
 from tests.console.player import Seated

@@ -1,4 +1,4 @@
-from p2p_hearts.console.pondering import pondering
+from p2p_hearts.present.pacing import pondering
 from tests.rules.deals import position
 
 HANDS = ["2C 2D", "AC AD 5S", "3C 3D 9S", "4C 4D"]

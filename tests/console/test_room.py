@@ -4,11 +4,10 @@ import random
 
 import pytest
 
-from p2p_hearts.console.gathering import bots_level
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.rules_form import LABELS
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.present.help import LABELS, bots_level
 from p2p_hearts.rules import HOUSE_RULES, Rules
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 from tests.console import scenes

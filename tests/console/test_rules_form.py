@@ -1,6 +1,6 @@
 import pytest
 
-from p2p_hearts.console.rules_form import RulesDraft
+from p2p_hearts.console.forms import RulesDraft
 from p2p_hearts.rules import Rules
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD
-from p2p_hearts.console.rules_form import rules_in_brief
 from p2p_hearts.console.start.menu import Choice, Option, Preferences, Survey
 from p2p_hearts.console.start.run import run_start
+from p2p_hearts.present.help import rules_in_brief
 from p2p_hearts.rules import Rules
 from tests.console import scenes
 

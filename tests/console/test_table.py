@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.commands import Leave
+from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.rules import Rules
 from tests.console import scenes
 from tests.console.company import CODE, UNTIMED, Company, Moonlit

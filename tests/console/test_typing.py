@@ -5,8 +5,8 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.drawing.editing import LineEdit
-from p2p_hearts.console.drawing.keyboard import KeyReader
+from p2p_hearts.console.drawing.panels import LineEdit
+from p2p_hearts.console.drawing.terminal import KeyReader
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from p2p_hearts.console import words
 from p2p_hearts.console.drawing.sheet import score_lines
 from p2p_hearts.peer.view import Update
+from p2p_hearts.present import words
 from p2p_hearts.rules import Match, PublicHand, Rules
 from p2p_hearts.table.events import Scored
 from tests.console.company import Company, updates_of

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.console.drawing.text import to_ascii
+from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.review import skim
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.charter import SIGNATURE_LABEL, SignedCharter, fingerprint

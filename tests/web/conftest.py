@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from p2p_hearts.console.look import PACES
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import guest, tab
 from tests.web.client import DEADLINE_S

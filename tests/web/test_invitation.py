@@ -9,9 +9,10 @@ from PIL import Image, ImageDraw
 
 from p2p_hearts.console.drawing import theme
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.invitation import Invitation, draw_invitation, print_invitation
+from p2p_hearts.console.invitation import draw_invitation, print_invitation
 from p2p_hearts.console.look import Look
 from p2p_hearts.net.interfaces import Interface
+from p2p_hearts.present.invitation import Invitation
 from p2p_hearts.web import qr
 from p2p_hearts.web.address import likeliest_first
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from p2p_hearts.console.look import PACES
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Say
+from p2p_hearts.present.pacing import PACES
 from tests.console.company import UNTIMED, Company, Moonlit
 from tests.web.phone import LAPTOP, ON_ITS_SIDE, UPRIGHT
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from p2p_hearts.console import offers
 from p2p_hearts.peer.commands import Answer, GoOn, Nudge
+from p2p_hearts.present import offers
 from tests.console.company import NAMES, UNTIMED, Company
 from tests.web.client import Client
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from p2p_hearts.api.report import verify
-from p2p_hearts.console.look import PACES
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.peer.commands import Answer, StepAway
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import guest, reception

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from p2p_hearts.console.drawing.big import draw_big
 from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
-from p2p_hearts.rules import Card, Suit
+from p2p_hearts.rules import Card
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,6 @@ class Size:
 
 SMALL, MEDIUM, LARGE, HUGE = Size(5, 3), Size(7, 5), Size(11, 7), Size(15, 11)
 
-# Black and red suits alternate in a hand.
-_SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
 _PIPS = {
     2: "x||x",
     3: "x|x|x",
@@ -41,10 +39,6 @@ class Face:
     raised: bool = False
     mark: str = ""  # one character, set in the top edge
     cursor: bool = False
-
-
-def arranged(cards: Iterable[Card]) -> list[Card]:
-    return sorted(cards, key=lambda card: (_SUIT_ORDER.index(card.suit), card.rank))
 
 
 def card_spans(cards: Iterable[Card]) -> list[Span]:

@@ -5,10 +5,9 @@ import random
 import re
 
 from p2p_hearts.console.drawing.big import big, blocks, can_spell, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.canvas import Box, Canvas, width, wrap
 from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, Face, draw_card
-from p2p_hearts.console.drawing.text import width, wrap
-from p2p_hearts.console.moments import Kind, Moment
+from p2p_hearts.present.moments import Kind, Moment
 from p2p_hearts.rules import QUEEN_OF_SPADES, Suit
 
 # A heart, whose two halves are `a` and `b`.

@@ -1,10 +1,11 @@
-"""Key bindings as data, so that the keys on the screen are exactly the keys that work."""
+"""The bars of every screen: its header, and its keys.
+
+Key bindings are data, so that the keys on the screen are exactly the keys that work."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.text import width
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, width
 
 _CAPS = {"c-c": "^C", "escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 _ASCII_CAPS = _CAPS | {"left": "left/", "right": "right", "up": "up/", "down": "down"}
@@ -67,3 +68,17 @@ def _arrange(box: Box, sizes: list[int]) -> list[tuple[int, int]] | None:
         places.append((x, y))
         x += size + _GAP
     return places
+
+
+def draw_header(canvas: Canvas, box: Box, left: list[str], right: list[Span]) -> None:
+    """Of the parts on the left, the last give way to those on the right."""
+    canvas.fill(box, "bar")
+    end = box.right - 1 - sum(width(text) for text, _ in right)
+    canvas.spans(end, box.y, right)
+    x = canvas.put(box.x + 1, box.y, "" if canvas.ascii else "♥ ", "brand")
+    canvas.put(x, box.y, fit(" · ".join(left), end - x - 1), "strong")
+
+
+def code_spans(code: str | None, roomy: bool = True) -> list[Span]:
+    """For the right-hand end of a header, where it never gives way."""
+    return [("  code " if roomy else "  ", "quiet"), (code, "title")] if code else []

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from p2p_hearts.console.drawing.canvas import Span
-from p2p_hearts.console.drawing.cards import arranged, card_spans
-from p2p_hearts.console.drawing.reader import Lines
-from p2p_hearts.console.drawing.text import fit, width
+from p2p_hearts.console.drawing.canvas import Span, fit, width
+from p2p_hearts.console.drawing.cards import card_spans
+from p2p_hearts.console.drawing.panels import Lines
+from p2p_hearts.present.words import arranged
 from p2p_hearts.rules import Hand, Rules, Trick
 from p2p_hearts.table.events import Scored
 

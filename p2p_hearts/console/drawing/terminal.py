@@ -1,28 +1,135 @@
-"""Runs a screen on the real terminal: its keys, its clock, and the signals that interrupt it."""
+"""Runs a screen on the real terminal through prompt_toolkit: keys, clicks, clock and signals."""
 
 import asyncio
+import codecs
 import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from typing import Protocol
 
 from prompt_toolkit.application import Application, run_in_terminal
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout
+from prompt_toolkit.layout import Container, Dimension, Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, WritePosition
+from prompt_toolkit.layout.screen import Screen as Cells
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.keyboard import KeyReader, bound_keys, is_foreign
-from p2p_hearts.console.drawing.surface import Surface
+from p2p_hearts.console.drawing import theme
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Cell
+from p2p_hearts.console.drawing.keys import PASTE
 from p2p_hearts.console.look import Look
+from p2p_hearts.wire.text import clean
 
+_MAX_PASTE_CHARS = 400
+_NAMES = {
+    "c-m": "enter",
+    "c-j": "enter",
+    "c-i": "tab",
+    "c-h": "backspace",
+    "c-d": "c-c",
+    Keys.SIGINT.value: "c-c",
+    "f1": "?",
+    " ": "space",
+}
+_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
 MIN_WIDTH, MIN_HEIGHT = 60, 16
 # How long another thread may keep the interpreter while a key waits to be drawn.
 _SWITCH_INTERVAL_S = 0.001
 # And how long a drawing may keep it, once begun.
 _DRAWING_INTERVAL_S = 0.02
 _SWITCH_LAYOUT = "Switch your keyboard to English letters, or click."
+
+
+class KeyReader:
+    def __init__(self) -> None:
+        self._utf16 = codecs.getincrementaldecoder("utf-16-le")("ignore")
+
+    def read(self, press: KeyPress) -> str:
+        """The key that this press completes; empty if there is none yet."""
+        if press.key is Keys.BracketedPaste:
+            return PASTE + clean(self._joined(press.data), _MAX_PASTE_CHARS)
+        key = press.key.value if isinstance(press.key, Keys) else self._joined(press.key)
+        return _NAMES.get(key, key)
+
+    def _joined(self, text: str) -> str:
+        """A Windows console sends an emoji as two UTF-16 surrogates, one press for each."""
+        return self._utf16.decode(text.encode("utf-16-le", "surrogatepass"))
+
+
+def bound_keys() -> list[Keys]:
+    """Every key by name, since prompt_toolkit's own editing bindings would outrank `Any`."""
+    theirs = (Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.Ignore, Keys.Any)
+    return [key for key in Keys if key not in theirs]
+
+
+def is_foreign(key: str) -> bool:
+    """Whether this is a letter that no binding can have, as a Cyrillic or Greek layout types."""
+    return len(key) == 1 and key.isalpha() and not key.isascii()
+
+
+class Surface(Container):
+    """`draw` makes a canvas of a width and height; `press` is given the key of each click."""
+
+    def __init__(
+        self, draw: Callable[[int, int], tuple[Canvas, Look]], press: Callable[[str], None]
+    ) -> None:
+        self._draw = draw
+        self._press = press
+        self._canvas, self._look = Canvas(0, 0), Look()
+        self._chars: dict[Cell, Char] = {}
+        self._rows: dict[int, tuple[list[Cell], dict[int, Char]]] = {}
+        self._focus = Window()  # a layout must hold one
+
+    def write_to_screen(
+        self,
+        screen: Cells,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        width, height = write_position.width, write_position.height
+        self._canvas, look = self._draw(width, height)
+        if look != self._look:
+            self._look, self._chars, self._rows = look, {}, {}
+        for y, row in enumerate(self._canvas.rows):
+            screen.data_buffer[y].update(self._styled(y, row))
+        mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._on_mouse)
+        screen.height, screen.show_cursor = height, False
+
+    def _styled(self, y: int, row: list[Cell]) -> dict[int, Char]:
+        """Most rows are as they were in the last frame, and are not styled again."""
+        if y not in self._rows or self._rows[y][0] != row:
+            for cell in set(row).difference(self._chars):
+                self._chars[cell] = Char(cell[0], theme.style(self._look, cell[1], cell[2]))
+            self._rows[y] = row, dict(enumerate(map(self._chars.__getitem__, row)))
+        return self._rows[y][1]
+
+    def _on_mouse(self, event: MouseEvent) -> object:
+        if event.event_type in _WHEEL:
+            self._press(_WHEEL[event.event_type])
+        elif event.event_type is MouseEventType.MOUSE_DOWN and event.button is MouseButton.LEFT:
+            self._press(self._canvas.key_at(event.position.x, event.position.y))
+        else:
+            return NotImplemented  # spares a drawing for every move of the mouse
+        return None
+
+    def reset(self) -> None:
+        pass
+
+    def preferred_width(self, max_available_width: int) -> Dimension:
+        return Dimension()
+
+    def preferred_height(self, width: int, max_available_height: int) -> Dimension:
+        return Dimension()
+
+    def get_children(self) -> list[Container]:
+        return [self._focus]
 
 
 class Screen(Protocol):

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from p2p_hearts.console.drawing.editing import LineEdit
-from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.drawing.reader import Reader
+from p2p_hearts.console.drawing.panels import Form, LineEdit, Reader
 from p2p_hearts.console.evening import pages
 from p2p_hearts.console.evening.host_keys import host_keys
 from p2p_hearts.console.evening.link import Extra

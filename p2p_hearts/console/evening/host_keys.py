@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.evening import words
-from p2p_hearts.console.evening.agenda_form import AgendaDraft, moved_down, with_bots, with_rules
 from p2p_hearts.console.evening.state import RoomScene
-from p2p_hearts.console.rules_form import RulesDraft
+from p2p_hearts.console.forms import AgendaDraft, RulesDraft, moved_down, with_bots, with_rules
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda
 from p2p_hearts.evening.view import State
+from p2p_hearts.present import room_words
 from p2p_hearts.wire.phrases import counted
 
 
@@ -56,7 +55,7 @@ def _start(scene: RoomScene) -> None:
     view, start = scene.view, partial(scene.party.send, commands.CallRound())
     left_out = sum(person.state in (State.UNDECIDED, State.PLAYING) for person in view.people)
     if left_out:
-        word, who = words.round_word(view.agenda), counted(left_out, "player")
+        word, who = room_words.round_word(view.agenda), counted(left_out, "player")
         scene.ask(f"Start the {word} without {who} not yet in?", {"y": ("yes", start)})
     else:
         start()

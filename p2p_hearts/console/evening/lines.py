@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 
-from p2p_hearts.console.evening import orders, words
+from p2p_hearts.console.evening import orders
 from p2p_hearts.console.evening.link import Party, Services
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.narrator import spoken
@@ -14,6 +14,7 @@ from p2p_hearts.console.replay.lines import ReplayLines
 from p2p_hearts.evening.commands import Leave
 from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, Ranked, RoundCalled, Seated, State
 from p2p_hearts.peer.view import Ended, Note, Outcome
+from p2p_hearts.present import room_words
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.wire.phrases import listed
 
@@ -28,16 +29,18 @@ def told(old: PartyView, update: PartyUpdate) -> Iterator[str]:
         yield from [orders.HELP] * (view.me is not None)
     if view.me and view.me.calls and not (old.me and old.me.calls):
         yield orders.HOST_HELP
-    if view.people and (not old.people or words.terms(view.agenda) != words.terms(old.agenda)):
-        yield from map(spoken, words.terms(view.agenda))
+    if view.people and (
+        not old.people or room_words.terms(view.agenda) != room_words.terms(old.agenda)
+    ):
+        yield from map(spoken, room_words.terms(view.agenda))
     yield from _comings_and_goings(old, view) if old.people else ()
     match update.event:
         case RoundCalled(number, tables, first):
-            yield f"{words.round_word(view.agenda).capitalize()} {number}."
+            yield f"{room_words.round_word(view.agenda).capitalize()} {number}."
             yield from (f"Table {n}: {listed(names)}." for n, names in enumerate(tables, first))
         case Ranked(round, players):
-            section = words.standings(replace(view, standings=players))
-            title = f"Standings after {words.round_word(view.agenda)} {round}"
+            section = room_words.standings(replace(view, standings=players))
+            title = f"Standings after {room_words.round_word(view.agenda)} {round}"
             yield from as_lines([replace(section, title=title, notes=section.notes[: round == 1])])
         case Chat(name, text):
             yield f"{name} says: {text}"
@@ -45,7 +48,9 @@ def told(old: PartyView, update: PartyUpdate) -> Iterator[str]:
             yield text
     finished = {table.transcript for table in old.tables}
     yield from (
-        words.table_line(t, view) for t in view.tables if t.over and t.transcript not in finished
+        room_words.table_line(t, view)
+        for t in view.tables
+        if t.over and t.transcript not in finished
     )
 
 
@@ -69,8 +74,8 @@ def _comings_and_goings(old: PartyView, view: PartyView) -> Iterator[str]:
 def _what_next(view: PartyView) -> list[str]:
     if view.over:
         return [
-            words.champion(view),
-            *words.honours(view),
+            room_words.champion(view),
+            *room_words.honours(view),
             *["Type quit to finish."] * bool(view.me),
         ]
     if view.me and view.me.state is State.PLAYING:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Protocol
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.link import Table
 from p2p_hearts.evening.commands import Command
 from p2p_hearts.evening.view import PartyUpdate, PartyView
+from p2p_hearts.present.link import Table
 from p2p_hearts.review.story import Coach, Story
 
 

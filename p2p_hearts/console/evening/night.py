@@ -4,13 +4,12 @@ import contextlib
 from collections.abc import Callable
 
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.keys import PASTE, dispatch
+from p2p_hearts.console.drawing.panels import Form
 from p2p_hearts.console.evening import controls
 from p2p_hearts.console.evening.link import Party, Services
 from p2p_hearts.console.evening.picture import draw_room
 from p2p_hearts.console.evening.state import RoomScene
-from p2p_hearts.console.link import Table, listen
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
@@ -19,6 +18,7 @@ from p2p_hearts.console.screen.talk import Remark
 from p2p_hearts.console.screen.turn import REACTION_S
 from p2p_hearts.evening.view import Chat, Seated
 from p2p_hearts.peer.view import Ended, Note, Outcome, Update
+from p2p_hearts.present.link import Table, listen
 
 
 class NightScreen:

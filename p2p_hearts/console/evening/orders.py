@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from p2p_hearts.console.evening import words
-from p2p_hearts.console.evening.agenda_form import moved_down, with_bots, with_rules
 from p2p_hearts.console.evening.link import Party, Services
 from p2p_hearts.console.evening.looking_back import advice
+from p2p_hearts.console.forms import moved_down, with_bots, with_rules
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
 from p2p_hearts.evening.view import PartyView
 from p2p_hearts.levels import LEVELS
+from p2p_hearts.present import room_words
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
@@ -68,18 +68,20 @@ def last_game(view: PartyView) -> str:
 
 
 def who(view: PartyView) -> str:
-    notes = [(p.name, filter(None, [words.role(p, view), words.state(p)])) for p in view.people]
+    notes = [
+        (p.name, filter(None, [room_words.role(p, view), room_words.state(p)])) for p in view.people
+    ]
     return "Here: " + "; ".join(f"{name} ({', '.join(said)})" for name, said in notes) + "."
 
 
 def _answer(view: PartyView, services: Services, word: str) -> list[str]:
-    tables = [words.table_line(table, view) for table in view.tables]
+    tables = [room_words.table_line(table, view) for table in view.tables]
     answers = {
         "": [view.status],
         "who": [who(view), f"Friends run: p2p-hearts join {view.code}"],
         "tables": tables or ["No table has been seated yet."],
-        "standings": [*as_lines([words.standings(view)]), *words.honours(view)],
-        "rules": words.terms(view.agenda),
+        "standings": [*as_lines([room_words.standings(view)]), *room_words.honours(view)],
+        "rules": room_words.terms(view.agenda),
     }
     more = [f"Also: {each.label}." for each in services.extras.values()]
     return answers.get(word, [HELP, *more, *[HOST_HELP] * bool(view.me and view.me.calls)])

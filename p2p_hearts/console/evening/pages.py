@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import partial
 
-from p2p_hearts.console.drawing.reader import Lines, Page, Reader, definitions, paragraphs
-from p2p_hearts.console.evening import words
+from p2p_hearts.console.drawing.panels import Lines, Page, Reader, definitions, paragraphs
 from p2p_hearts.console.evening.looking_back import PastGame
 from p2p_hearts.console.evening.state import RoomScene
 from p2p_hearts.console.help import help_pages
+from p2p_hearts.present import room_words
 from p2p_hearts.review.section import Section
 
 KEYS = {
@@ -31,7 +31,8 @@ def section_lines(sections: Iterable[Section], room: int) -> Lines:
     for section in sections:
         lines += [[], [(section.title, "title")]]
         lines += [
-            [(row, "alert" if row.endswith(words.CHEAT) else "")] for row in section.table(room)
+            [(row, "alert" if row.endswith(room_words.CHEAT) else "")]
+            for row in section.table(room)
         ]
         lines += paragraphs(section.notes, room)
     return lines[1:]
@@ -45,17 +46,17 @@ def open_help(scene: RoomScene) -> None:
 
 def open_standings(scene: RoomScene) -> None:
     def standings(room: int) -> Lines:
-        table = section_lines([words.standings(scene.view)], room)[1:]
-        return [*table, [], *paragraphs(words.honours(scene.view), room)]
+        table = section_lines([room_words.standings(scene.view)], room)[1:]
+        return [*table, [], *paragraphs(room_words.honours(scene.view), room)]
 
     def tables(room: int) -> Lines:
-        lines = [words.table_line(table, scene.view) for table in scene.view.tables]
+        lines = [room_words.table_line(table, scene.view) for table in scene.view.tables]
         return paragraphs(lines or ["No table has been seated yet."], room)
 
     pages: dict[str, Page] = {
         "Standings": standings,
         "Tables": tables,
-        "Rules": lambda room: paragraphs(words.terms(scene.view.agenda), room),
+        "Rules": lambda room: paragraphs(room_words.terms(scene.view.agenda), room),
         "Chat": scene.talk.lines,
     }
     scene.panel = Reader(pages, scene.close)

@@ -1,17 +1,14 @@
 """Drawing the room: the code, the people and their points, the tables, and the talk."""
 
 from p2p_hearts.console.drawing.big import big, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.keys import Binding, draw_keys
-from p2p_hearts.console.drawing.reader import Lines, draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.evening import words
-from p2p_hearts.console.evening.big_screen import draw_big_screen
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
+from p2p_hearts.console.drawing.keys import Binding, code_spans, draw_header, draw_keys
+from p2p_hearts.console.drawing.panels import Lines, draw_lines, paragraphs
 from p2p_hearts.console.evening.podium import draw_podium
 from p2p_hearts.console.evening.state import RoomScene
-from p2p_hearts.console.screen.bars import code_spans
+from p2p_hearts.console.room.big_screen import draw_big_screen
 from p2p_hearts.evening.view import PartyView, PersonView, State
+from p2p_hearts.present import room_words
 
 _WIDEST = 120
 _INKS = {State.IN: "good", State.UNDECIDED: "key", State.PLAYING: ""}
@@ -19,9 +16,9 @@ _INKS = {State.IN: "good", State.UNDECIDED: "key", State.PLAYING: ""}
 
 def draw_room(canvas: Canvas, scene: RoomScene, keys: list[Binding]) -> None:
     window, view = canvas.box, scene.view
-    draw_header(canvas, Box(0, 0, window.width, 1), words.heading(view), code_spans(view.code))
+    draw_header(canvas, Box(0, 0, window.width, 1), room_words.heading(view), code_spans(view.code))
     key_rows, top = 1 if view.me is None else 2, 1
-    if cheats := words.cheats(view):
+    if cheats := room_words.cheats(view):
         strip, top = Box(0, 1, window.width, 1), 2
         canvas.fill(strip, "alarm")
         canvas.centre(strip, strip.y, cheats, "strong")
@@ -62,7 +59,9 @@ def _draw_body(canvas: Canvas, area: Box, scene: RoomScene) -> None:
     _draw_people(canvas, canvas.panel(left, f"People · {here}"), scene)
     is_asked = view.must_agree or not view.tables
     room = right.width - 4
-    lines = paragraphs(words.terms(view.agenda), room) if is_asked else _table_lines(view, room)
+    lines = (
+        paragraphs(room_words.terms(view.agenda), room) if is_asked else _table_lines(view, room)
+    )
     chat_rows = max(4, right.height - len(lines) - 2) if view.chat or right.height > 14 else 0
     upper = Box(right.x, right.y, right.width, right.height - chat_rows)
     inside = canvas.panel(upper, "Rules" if is_asked else "Tables")
@@ -79,9 +78,9 @@ def _draw_body(canvas: Canvas, area: Box, scene: RoomScene) -> None:
 def _table_lines(view: PartyView, room: int, brief: bool = False) -> Lines:
     lines: Lines = []
     for table in view.tables:
-        doing = fit(words.progress(table, view), room - 3)
+        doing = fit(room_words.progress(table, view), room - 3)
         lines.append([(f"{table.number:<2} ", "key"), (doing, "good" if table.over else "strong")])
-        players = ", ".join(f"{name}\xa0{total}".strip() for name, total in words.seats(table))
+        players = ", ".join(f"{name}\xa0{total}".strip() for name, total in room_words.seats(table))
         for ((text, ink),) in () if brief else paragraphs([players], room - 3, "quiet"):
             lines.append([("   " + text.replace("\xa0", " "), ink)])
     return lines
@@ -107,7 +106,7 @@ def _draw_people(canvas: Canvas, box: Box, scene: RoomScene) -> None:
 
 def _draw_person(canvas: Canvas, line: Box, person: PersonView, view: PartyView) -> None:
     standing = next((each for each in view.standings if each.key == person.key), None)
-    state, x, end = words.state(person), line.x + 1, line.right
+    state, x, end = room_words.state(person), line.x + 1, line.right
     if view.standings:
         x = canvas.put(line.x, line.y, f"{standing.rank:>2} " if standing else "   ", "quiet")
         canvas.right(end, line.y, str(standing.points) if standing else "", "title")
@@ -115,7 +114,7 @@ def _draw_person(canvas: Canvas, line: Box, person: PersonView, view: PartyView)
     canvas.right(end, line.y, state, "alert" if person.cheat else _INKS.get(person.state, "quiet"))
     end -= width(state) + 1
     x = canvas.put(x, line.y, fit(person.name, end - x), "strong") + 1
-    if (role := words.role(person, view)) and end - x >= 3:
+    if (role := room_words.role(person, view)) and end - x >= 3:
         canvas.put(x, line.y, fit(role, end - x), "quiet")
 
 
@@ -135,4 +134,4 @@ def _draw_status(canvas: Canvas, box: Box, scene: RoomScene) -> None:
         canvas.centre(box, box.y, f"{remark.speaker}: {remark.text}")
     else:
         view = scene.view
-        canvas.centre(box, box.y, words.champion(view) if view.over else view.status, "strong")
+        canvas.centre(box, box.y, room_words.champion(view) if view.over else view.status, "strong")

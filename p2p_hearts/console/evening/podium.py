@@ -1,8 +1,7 @@
 """The end of the night: the first three on their steps, and the honours."""
 
 from p2p_hearts.console.drawing.big import can_spell, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.text import fit, width
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.evening.view import PartyView, Standing
 from p2p_hearts.wire.phrases import listed
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from p2p_hearts.console.drawing.editing import LineEdit
-from p2p_hearts.console.drawing.form import Form
-from p2p_hearts.console.drawing.reader import Reader
+from p2p_hearts.console.drawing.panels import Form, LineEdit, Reader
 from p2p_hearts.console.evening.link import Extra, Party, Services
 from p2p_hearts.console.evening.looking_back import PastGame
 from p2p_hearts.console.screen.talk import Talk

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.lessons import LessonFollower, Teacher
-from p2p_hearts.console.link import Hinter, Table
-from p2p_hearts.console.offers import NUDGE_HINT_S, Offer
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.orders import obey, read_cards
 from p2p_hearts.console.plain.room import room_told
 from p2p_hearts.peer.commands import Leave, StepAway
 from p2p_hearts.peer.view import GameView, Question, RoomView, Said
+from p2p_hearts.present import words
+from p2p_hearts.present.lessons import LessonFollower, Teacher
+from p2p_hearts.present.link import Hinter, Table
+from p2p_hearts.present.offers import Offer
+from p2p_hearts.present.pacing import NUDGE_HINT_S, Follower
 from p2p_hearts.rules import IllegalMove, timer_play
 
 _WARNING_S = 5

@@ -2,9 +2,6 @@
 
 import re
 
-from p2p_hearts.console import gathering, words
-from p2p_hearts.console.drawing.cards import arranged
-from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.peer.view import (
     GameView,
     LobbyView,
@@ -13,6 +10,9 @@ from p2p_hearts.peer.view import (
     Started,
     Update,
 )
+from p2p_hearts.present import gathering, words
+from p2p_hearts.present.help import bots_level, rules_in_force
+from p2p_hearts.present.words import arranged
 from p2p_hearts.rules import Card, SeatView, Trick, sentences
 from p2p_hearts.table.events import Dealt, Played, Scored
 from p2p_hearts.wire.phrases import listed
@@ -135,7 +135,7 @@ def lobby_told(lobby: LobbyView, code: str) -> list[str]:
     ]
     return [
         *([f"Friends join with: p2p-hearts join {code}"] if lobby.hosting else []),
-        " ".join([*rules_in_force(lobby.rules), gathering.bots_level(lobby.level, lobby.rules)]),
+        " ".join([*rules_in_force(lobby.rules), bots_level(lobby.level, lobby.rules)]),
         f"Seats: {', '.join(seats)}.",
         *lobby.warnings,
         *(["Type bot to add a bot, or help for more."] if lobby.hosting else []),

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.gathering import relaxed
-from p2p_hearts.console.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
-from p2p_hearts.console.offers import Offer
+from p2p_hearts.console.forms import relaxed
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import GameView, LobbyView, RoomView
+from p2p_hearts.present import words
+from p2p_hearts.present.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
+from p2p_hearts.present.offers import Offer
+from p2p_hearts.present.pacing import Follower
 from p2p_hearts.rules import PRESETS, Card, UnreadableCard
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 

@@ -1,7 +1,7 @@
 """What changes around the table, told line by line: absences, pauses, polls and nudges."""
 
-from p2p_hearts.console import offers, words
 from p2p_hearts.peer.view import GameView, Poll, RoomView
+from p2p_hearts.present import offers, words
 
 _NUDGE_REMINDERS_S = (30, 10)
 

@@ -5,11 +5,12 @@ import threading
 import time
 from functools import partial
 
-from p2p_hearts.console.link import Hinter, Parting, Table, listen
-from p2p_hearts.console.look import PACES, Look
+from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.lines import LineTable
 from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
 from p2p_hearts.peer.view import Outcome, Update
+from p2p_hearts.present.link import Hinter, Parting, Table, listen
+from p2p_hearts.present.pacing import PACES
 
 
 def run_lines(table: Table, look: Look, *, auto: bool, hint: Hinter | None, teach: bool) -> Parting:

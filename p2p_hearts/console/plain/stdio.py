@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
-from p2p_hearts.console.drawing.text import to_ascii
+from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.console.look import Look
 
 _MAX_LINE_BYTES = 1024

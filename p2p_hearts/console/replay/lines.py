@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Sequence
 
-from p2p_hearts.console.drawing.cards import arranged
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.narrator import by_suit, spoken
 from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.replay.place import Place
+from p2p_hearts.present.words import arranged
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import Coach, Mark, Story
 

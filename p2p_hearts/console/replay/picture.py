@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.cards import SMALL, Face, arranged, draw_fan
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
+from p2p_hearts.console.drawing.cards import SMALL, Face, draw_fan
 from p2p_hearts.console.drawing.felt import Plate, draw_felt
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.reader import Lines, draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import fit, width
+from p2p_hearts.console.drawing.keys import code_spans, draw_header
+from p2p_hearts.console.drawing.panels import Lines, draw_lines, paragraphs
 from p2p_hearts.console.replay.place import Place
-from p2p_hearts.console.screen.bars import code_spans
+from p2p_hearts.present.words import arranged
 from p2p_hearts.review.story import Frame, Mark
 from p2p_hearts.rules import Card
 from p2p_hearts.wire.phrases import counted

@@ -1,13 +1,13 @@
 """Playing a position again, on a full screen."""
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.cards import SMALL, Face, arranged, draw_fan
+from p2p_hearts.console.drawing.cards import SMALL, Face, draw_fan
 from p2p_hearts.console.drawing.felt import Plate, draw_felt
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_keys
-from p2p_hearts.console.drawing.reader import Page, Reader, draw_lines, paragraphs
+from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_header, draw_keys
+from p2p_hearts.console.drawing.panels import Page, Reader, draw_lines, paragraphs
 from p2p_hearts.console.drawing.sheet import trick_lines
 from p2p_hearts.console.look import Look
+from p2p_hearts.present.words import arranged
 from p2p_hearts.review.practice import Practice
 from p2p_hearts.rules import Card, IllegalMove
 

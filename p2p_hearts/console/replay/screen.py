@@ -4,7 +4,7 @@ from functools import partial
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_keys
-from p2p_hearts.console.drawing.reader import Lines, Page, Reader, paragraphs
+from p2p_hearts.console.drawing.panels import Lines, Page, Reader, paragraphs
 from p2p_hearts.console.drawing.sheet import trick_lines
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.picture import draw_place

@@ -1,23 +1,17 @@
 """The lines above and below the table: the header, a nudge, the news and the status."""
 
-from p2p_hearts.console import offers, words
-from p2p_hearts.console.drawing.canvas import Box, Canvas, Span
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, width
+from p2p_hearts.console.drawing.keys import code_spans, draw_header
+from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.console.screen.board import moon_threat
 from p2p_hearts.console.screen.layout import Layout
 from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.peer.view import GameView, Stage
+from p2p_hearts.present import offers, words
+from p2p_hearts.present.pacing import Follower
 
 _DOT: Span = (" · ", "quiet")
 _ROOMY_COLUMNS = 76
-
-
-def code_spans(code: str | None, roomy: bool = True) -> list[Span]:
-    """For the right-hand end of a header, where it never gives way."""
-    return [("  code " if roomy else "  ", "quiet"), (code, "title")] if code else []
 
 
 def draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:

@@ -2,13 +2,11 @@
 
 import math
 
-from p2p_hearts.console import words
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.felt import draw_felt
-from p2p_hearts.console.drawing.plate import Plate
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.screen.waiting import awaited, others_left_s
+from p2p_hearts.console.drawing.felt import Plate, draw_felt
 from p2p_hearts.peer.view import GameView, Stage
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import Follower, awaited, others_left_s
 from p2p_hearts.rules import Card, Play, Trick
 
 

@@ -1,7 +1,8 @@
 """The player's choice in the making: the cursor, the cards picked, and a half-typed name."""
 
-from p2p_hearts.console.drawing.cards import Face, arranged
+from p2p_hearts.console.drawing.cards import Face
 from p2p_hearts.peer.view import GameView, Question
+from p2p_hearts.present.words import arranged
 from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, UnreadableCard
 from p2p_hearts.rules.moves import not_held
 

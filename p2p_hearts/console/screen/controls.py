@@ -4,16 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from p2p_hearts.console.drawing.editing import LineEdit
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.drawing.reader import Reader
-from p2p_hearts.console.look import PACES
+from p2p_hearts.console.drawing.panels import LineEdit, Reader
 from p2p_hearts.console.screen import leaving, panels
 from p2p_hearts.console.screen.lobby import Lobby
 from p2p_hearts.console.screen.state import Scene
 from p2p_hearts.console.screen.turn import REACTION_S
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import GameView
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
 

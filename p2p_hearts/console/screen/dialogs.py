@@ -1,12 +1,11 @@
 """What is drawn over the table when the player must read or decide something."""
 
-from p2p_hearts.console import offers, words
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.dialog import draw_dialog
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
-from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.drawing.panels import draw_dialog, draw_lines, paragraphs
 from p2p_hearts.console.screen.layout import Layout
 from p2p_hearts.peer.view import Elsewhere, GameView, Stage
+from p2p_hearts.present import offers, words
+from p2p_hearts.present.pacing import Follower
 from p2p_hearts.rules import SeatView, sentences, timer_moon
 
 

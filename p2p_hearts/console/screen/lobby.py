@@ -4,18 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from p2p_hearts.console.drawing.big import draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.form import cycled
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.gathering import bots_level, relaxed, seat_note
-from p2p_hearts.console.help import rules_in_force
-from p2p_hearts.console.link import Table
-from p2p_hearts.console.rules_form import game_name, next_preset
+from p2p_hearts.console.drawing.panels import cycled, draw_lines, paragraphs
+from p2p_hearts.console.forms import next_preset, relaxed
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer.commands import AddBot, Agree, Remove, SetLevel, SetRules, Swap
 from p2p_hearts.peer.view import LobbyView
+from p2p_hearts.present.gathering import seat_note
+from p2p_hearts.present.help import bots_level, game_name, rules_in_force
+from p2p_hearts.present.link import Table
 from p2p_hearts.rules import Rules
 
 

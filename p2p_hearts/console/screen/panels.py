@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from p2p_hearts.console import words
-from p2p_hearts.console.drawing.reader import Page, Reader
+from p2p_hearts.console.drawing.panels import Page, Reader
 from p2p_hearts.console.drawing.sheet import dealt_lines, trick_lines
+from p2p_hearts.console.forms import RulesDraft
 from p2p_hearts.console.help import KEYS, LOBBY_KEYS, help_pages
-from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.screen import scores
 from p2p_hearts.console.screen.state import Scene
 from p2p_hearts.peer.commands import SetRules
 from p2p_hearts.peer.view import GameView
+from p2p_hearts.present import words
 from p2p_hearts.rules import Rules
 
 

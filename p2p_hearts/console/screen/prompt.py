@@ -3,14 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from p2p_hearts.console import words
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.offers import NUDGE_HINT_S
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.screen.turn import Turn
-from p2p_hearts.console.screen.waiting import awaited
 from p2p_hearts.peer.view import Countdown, GameView, Question, Stage
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import NUDGE_HINT_S, Follower, awaited
 from p2p_hearts.rules import PASS_SIZE
 
 _URGENT_S = 5

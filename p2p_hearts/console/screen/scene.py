@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from p2p_hearts.console import gathering
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.cards import draw_fan
 from p2p_hearts.console.drawing.fanfare import draw_moment
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.keys import Binding, draw_keys
+from p2p_hearts.console.drawing.keys import Binding, code_spans, draw_header, draw_keys
 from p2p_hearts.console.screen import bars, board, dialogs
 from p2p_hearts.console.screen.layout import Layout, lay_out
 from p2p_hearts.console.screen.lobby import Lobby
@@ -16,6 +14,7 @@ from p2p_hearts.console.screen.scores import draw_sheet
 from p2p_hearts.console.screen.side import draw_side
 from p2p_hearts.console.screen.state import Scene
 from p2p_hearts.peer.view import GameView, LobbyView, Stage
+from p2p_hearts.present import gathering
 
 
 def draw_scene(canvas: Canvas, scene: Scene, lobby: Lobby, bindings: Sequence[Binding]) -> None:
@@ -28,7 +27,7 @@ def draw_scene(canvas: Canvas, scene: Scene, lobby: Lobby, bindings: Sequence[Bi
     elif follower.lobby and follower.code:
         _draw_lobby(canvas, layout, scene, lobby, follower.lobby)
     else:
-        draw_header(canvas, layout.header, ["Hearts"], bars.code_spans(follower.code))
+        draw_header(canvas, layout.header, ["Hearts"], code_spans(follower.code))
         canvas.fill(layout.body, "felt")
         canvas.centre(layout.body, layout.body.bottom // 2, "Waiting for the table…", "strong")
     if not (follower.moment and follower.moment.ends_a_hand) or scene.talk.draft:
@@ -54,7 +53,7 @@ def _draw_lobby(
     canvas: Canvas, layout: Layout, scene: Scene, lobby: Lobby, view: LobbyView
 ) -> None:
     follower, body = scene.follower, layout.body
-    draw_header(canvas, layout.header, ["Hearts", "lobby"], bars.code_spans(follower.code))
+    draw_header(canvas, layout.header, ["Hearts", "lobby"], code_spans(follower.code))
     canvas.fill(body, "felt")
     lobby.draw(canvas, Box(body.x, body.y, body.width, body.height - 1), view, follower.code or "")
     prompt = Prompt(gathering.awaited(view))

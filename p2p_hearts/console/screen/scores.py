@@ -1,14 +1,13 @@
 """The scores between hands and at the end of the game."""
 
-from p2p_hearts.console import words
-from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.canvas import Box, Canvas, width
 from p2p_hearts.console.drawing.fanfare import draw_headline
-from p2p_hearts.console.drawing.reader import Lines, draw_lines, paragraphs
+from p2p_hearts.console.drawing.panels import Lines, draw_lines, paragraphs
 from p2p_hearts.console.drawing.sheet import race_lines, score_lines, trick_lines
-from p2p_hearts.console.drawing.text import width
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.moments import cheer
 from p2p_hearts.peer.view import GameView
+from p2p_hearts.present import words
+from p2p_hearts.present.moments import cheer
+from p2p_hearts.present.pacing import Follower
 
 _TRICK_COLUMNS_A_SEAT = 8
 

@@ -3,25 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from p2p_hearts.console import words
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.drawing.form import Form
 from p2p_hearts.console.drawing.keys import PASTE, dispatch
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.lessons import LessonFollower, Teacher
-from p2p_hearts.console.link import Hinter, Table
-from p2p_hearts.console.look import PACES, Look
-from p2p_hearts.console.moments import moments_of
-from p2p_hearts.console.offers import Offer
+from p2p_hearts.console.drawing.panels import Form
+from p2p_hearts.console.look import Look
 from p2p_hearts.console.screen import controls, panels
 from p2p_hearts.console.screen.lobby import Lobby
 from p2p_hearts.console.screen.scene import draw_scene
 from p2p_hearts.console.screen.state import Scene
 from p2p_hearts.console.screen.talk import Remark, Talk
 from p2p_hearts.console.screen.turn import Turn
-from p2p_hearts.console.screen.waiting import next_second_s
 from p2p_hearts.peer.commands import StepAway
 from p2p_hearts.peer.view import Fraud, GameView, Outcome, Reseated, Said, Started, Update
+from p2p_hearts.present import words
+from p2p_hearts.present.lessons import LessonFollower, Teacher
+from p2p_hearts.present.link import Hinter, Table
+from p2p_hearts.present.moments import moments_of
+from p2p_hearts.present.offers import Offer
+from p2p_hearts.present.pacing import PACES, Follower, next_second_s
 from p2p_hearts.table import events
 
 _ONLY_SKIPS = ("enter", "escape", "space")

@@ -1,15 +1,14 @@
 """The side panel: the standing, the last trick, and the talk."""
 
-from p2p_hearts.console import words
-from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.drawing.cards import card_spans
-from p2p_hearts.console.drawing.reader import Lines, draw_lines
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.drawing.panels import Lines, draw_lines
 from p2p_hearts.console.screen import scores
 from p2p_hearts.console.screen.board import swept_tricks, totals_before
 from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.peer.view import GameView
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import Follower
 from p2p_hearts.rules import Trick
 
 _TALL_ROWS = 28

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from p2p_hearts.console.drawing.form import Form
-from p2p_hearts.console.drawing.reader import Reader
-from p2p_hearts.console.follow import Follower
+from p2p_hearts.console.drawing.panels import Form, Reader
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.offers import Offer
 from p2p_hearts.console.screen.talk import Talk
 from p2p_hearts.console.screen.turn import Turn
 from p2p_hearts.peer.view import Elsewhere
+from p2p_hearts.present.offers import Offer
+from p2p_hearts.present.pacing import Follower
 
 
 @dataclass

@@ -3,9 +3,8 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
-from p2p_hearts.console.drawing.editing import LineEdit
-from p2p_hearts.console.drawing.reader import Lines
-from p2p_hearts.console.drawing.text import wrap
+from p2p_hearts.console.drawing.canvas import wrap
+from p2p_hearts.console.drawing.panels import LineEdit, Lines
 
 _KEPT = 200
 _FRESH_S = 4.0

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.follow import CARD_S, Follower
-from p2p_hearts.console.link import Hint, Hinter
 from p2p_hearts.console.screen.choosing import Chooser
 from p2p_hearts.console.screen.talk import Remark, Talk
-from p2p_hearts.console.words import named, names
 from p2p_hearts.peer.view import GameView, Question, Stage
+from p2p_hearts.present.link import Hint, Hinter
+from p2p_hearts.present.pacing import CARD_S, Follower
+from p2p_hearts.present.words import named, names
 from p2p_hearts.rules import PASS_SIZE, Card, timer_play
 
 # Nobody reacts faster, so an enter or a click this soon was meant for the time before the turn.

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from contextlib import closing
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.editing import LineEdit
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
+from p2p_hearts.console.drawing.panels import LineEdit, draw_lines, paragraphs
 from p2p_hearts.console.start.menu import Choice, Services, Survey
 from p2p_hearts.console.start.picker import Picker
 

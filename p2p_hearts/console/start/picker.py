@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.drawing.keys import Binding
-from p2p_hearts.console.drawing.text import fit, width
 from p2p_hearts.console.start.menu import Option
 
 

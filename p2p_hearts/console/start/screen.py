@@ -6,12 +6,10 @@ from dataclasses import replace
 from p2p_hearts.console.drawing.big import draw_big
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, Face, draw_card
-from p2p_hearts.console.drawing.form import Form
-from p2p_hearts.console.drawing.header import draw_header
-from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_keys
-from p2p_hearts.console.drawing.reader import Reader, draw_lines, paragraphs
+from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_header, draw_keys
+from p2p_hearts.console.drawing.panels import Form, Reader, draw_lines, paragraphs
+from p2p_hearts.console.forms import RulesDraft
 from p2p_hearts.console.help import help_pages
-from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.start.joining import Joining
 from p2p_hearts.console.start.menu import (
     HOSTING,

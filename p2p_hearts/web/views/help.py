@@ -2,7 +2,7 @@
 
 import functools
 
-from p2p_hearts.console.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
+from p2p_hearts.present.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
 from p2p_hearts.rules import Rules
 from p2p_hearts.web.views.parts import Json, block, row
 

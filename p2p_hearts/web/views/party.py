@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from p2p_hearts.console.help import rules_in_force
 from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
+from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
 from p2p_hearts.wire.phrases import counted, listed
 

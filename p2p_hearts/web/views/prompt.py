@@ -2,12 +2,10 @@
 
 from functools import partial
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.offers import NUDGE_HINT_S
-from p2p_hearts.console.screen.waiting import awaited
 from p2p_hearts.peer.commands import Nudge, Pause, StepAway, TakeSeat
 from p2p_hearts.peer.view import GameView, Question, Stage
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import NUDGE_HINT_S, Follower, awaited
 from p2p_hearts.rules import PASS_SIZE
 from p2p_hearts.web.sitting import Sitting
 from p2p_hearts.web.views.parts import Json, Offers

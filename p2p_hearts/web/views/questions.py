@@ -2,15 +2,10 @@
 
 from functools import partial
 
-from p2p_hearts.console import words
-from p2p_hearts.console.offers import (
-    elsewhere_lines,
-    nudge_text,
-    poll_lines,
-    poll_title,
-)
 from p2p_hearts.peer.commands import Nudge, Pause, Rejoin, StepAway
 from p2p_hearts.peer.view import GameView
+from p2p_hearts.present import words
+from p2p_hearts.present.offers import elsewhere_lines, nudge_text, poll_lines, poll_title
 from p2p_hearts.rules import sentences, timer_moon
 from p2p_hearts.web.sitting import Sitting
 from p2p_hearts.web.views.parts import Json, Offers

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
 from p2p_hearts.peer.view import GameView, Outcome
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import Follower
 from p2p_hearts.rules import Match
 from p2p_hearts.web.views.parts import Json, Offers
 from p2p_hearts.web.views.table import laid

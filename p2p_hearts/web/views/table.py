@@ -1,9 +1,8 @@
 """The game in play, as one seat sees it."""
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.screen.waiting import awaited
 from p2p_hearts.peer.view import GameView, Question, Stage
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import Follower, awaited
 from p2p_hearts.rules import PASS_SIZE, Card, Suit, Trick
 from p2p_hearts.web.sitting import Sitting
 from p2p_hearts.web.views.parts import Json, Offers

@@ -1,17 +1,77 @@
-"""What the host can change between rounds, for the screen's form and the line mode alike."""
+"""The forms in which the house rules, and a party's options, are edited."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from p2p_hearts.console.drawing.form import Field, Form, cycled
-from p2p_hearts.console.evening.words import FILLS, ORDERS
-from p2p_hearts.console.gathering import relaxed
-from p2p_hearts.console.rules_form import game_name, next_preset
+from p2p_hearts.console.drawing.panels import Field, Form, cycled
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
 from p2p_hearts.evening.view import PartyView
 from p2p_hearts.levels import LEVELS
-from p2p_hearts.rules import Rules
+from p2p_hearts.present.help import CHOICES, LABELS, game_name
+from p2p_hearts.present.room_words import FILLS, ORDERS
+from p2p_hearts.rules import HOUSE_RULES, PRESETS, HouseRule, Rules, preset_of
+
+_ROUND_NUMBERS = (*range(7), 8, 10, 15, 20, 30, 45, 50, 60, 75, 90, 100, 120, 150, 200, 300, 500)
+
+
+def next_preset(rules: Rules, step: int = 1) -> Rules:
+    """The next named game that can be played with these seats."""
+    preset = preset_of(rules)
+    suitable = [each for each in PRESETS if each.suits(rules)]
+    return (cycled(suitable, preset, step) if preset else suitable[0]).applied(rules)
+
+
+class RulesDraft:
+    """House rules being edited. There is a field for whatever `HOUSE_RULES` lists."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def form(self, keep: Callable[[Rules], None], close: Callable[[], None]) -> Form:
+        def finish(kept: bool) -> None:
+            close()
+            if kept:
+                keep(self.rules)
+
+        return Form("House rules", self.fields, finish)
+
+    def fields(self) -> list[Field]:
+        preset = preset_of(self.rules)
+        about = preset.summary if preset else "Your own mix of the rules below."
+        game = Field("Game", game_name(self.rules), about, self._step_preset)
+        return [game, *map(self._field, HOUSE_RULES)]
+
+    def _step_preset(self, step: int) -> None:
+        self.rules = next_preset(self.rules, step)
+
+    def _field(self, rule: HouseRule) -> Field:
+        value = self.rules.as_dict()[rule.name]
+        shown = self.rules.passing_in_effect if rule.name == "passing" else value
+        text = "-" if shown is None else "on" if shown is True else str(shown or "off")
+        about = rule.summary + (" You can type a number." if rule.numbers else "")
+        if rule.choices and value != rule.choices[0]:
+            about = rule.describe(value)
+        typed = partial(self._set, rule) if rule.numbers else None
+        step = partial(self._step, rule)
+        return Field(LABELS[rule.name], CHOICES.get(text, text), about, step, typed)
+
+    def _set(self, rule: HouseRule, text: str) -> None:
+        self.rules = self.rules.amended([f"{rule.name}={text}"])
+
+    def _step(self, rule: HouseRule, step: int) -> None:
+        value = self.rules.as_dict()[rule.name]
+        if rule.choices:
+            text = cycled(rule.choices, str(value), step)
+        elif not rule.numbers:
+            text = "off" if value else "on"
+        elif isinstance(value, int):
+            stops = sorted({value, *(n for n in _ROUND_NUMBERS if n in rule.numbers)})
+            text = str(stops[max(0, min(len(stops) - 1, stops.index(value) + step))])
+        else:
+            text = str(Rules().as_dict()[rule.name] or rule.numbers[0])
+        self._set(rule, text)
 
 
 def with_rules(agenda: Agenda, rules: Rules) -> Agenda:
@@ -106,3 +166,12 @@ class AgendaDraft:
 
     def _bots(self, step: int) -> None:
         self.agenda = with_bots(self.agenda, step)
+
+
+def relaxed(rules: Rules) -> Rules:
+    """The next timers in the round: usual, four times as long, off."""
+    usual = (Rules().pass_timer_s, Rules().play_timer_s)
+    stops = [usual, (4 * usual[0], 4 * usual[1]), (0, 0)]
+    now = (rules.pass_timer_s, rules.play_timer_s)
+    pass_s, play_s = cycled(stops, now, 1) if now in stops else stops[-1]
+    return replace(rules, pass_timer_s=pass_s, play_timer_s=play_s)

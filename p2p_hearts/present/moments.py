@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from p2p_hearts.console import words
 from p2p_hearts.peer.view import GameView, Update
+from p2p_hearts.present import words
 from p2p_hearts.rules import QUEEN_OF_SPADES, sentences
 from p2p_hearts.table.events import Played, Scored
 

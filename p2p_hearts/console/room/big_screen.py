@@ -1,11 +1,10 @@
 """The party on a television: the code, the live tables and the standings, as large as they fit."""
 
 from p2p_hearts.console.drawing.big import big, can_spell, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.reader import draw_lines, paragraphs
-from p2p_hearts.console.drawing.text import fit, width
-from p2p_hearts.console.evening import words
+from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
+from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.evening.view import PartyView, State, TableView
+from p2p_hearts.present import room_words
 
 _TABLE_COLUMNS = 28
 _LARGE_FROM_COLUMNS = 34
@@ -20,7 +19,7 @@ def draw_big_screen(canvas: Canvas, area: Box, view: PartyView) -> None:
     right = Box(left.right, left.y, area.width - left.width, left.height)
     if view.standings:
         rows = [
-            (f"{each.rank} {each.name}", words.CHEAT if each.cheat else str(each.points))
+            (f"{each.rank} {each.name}", room_words.CHEAT if each.cheat else str(each.points))
             for each in view.standings
         ]
     else:
@@ -30,7 +29,7 @@ def draw_big_screen(canvas: Canvas, area: Box, view: PartyView) -> None:
         _draw_tables(canvas, right, view)
     else:
         inside = canvas.panel(right, "Rules")
-        draw_lines(canvas, inside, paragraphs(words.terms(view.agenda), inside.width))
+        draw_lines(canvas, inside, paragraphs(room_words.terms(view.agenda), inside.width))
 
 
 def _draw_list(canvas: Canvas, box: Box, rows: list[tuple[str, str]]) -> None:
@@ -49,7 +48,7 @@ def _draw_list(canvas: Canvas, box: Box, rows: list[tuple[str, str]]) -> None:
     for index, (name, points) in enumerate(rows[: columns * high]):
         x, line = box.x + index // high * (wide + 2), y + index % high
         canvas.put(x, line, fit(name, wide - width(points) - 1), "strong")
-        canvas.right(x + wide, line, points, "alert" if points == words.CHEAT else "title")
+        canvas.right(x + wide, line, points, "alert" if points == room_words.CHEAT else "title")
 
 
 def _draw_tables(canvas: Canvas, area: Box, view: PartyView) -> None:
@@ -57,7 +56,7 @@ def _draw_tables(canvas: Canvas, area: Box, view: PartyView) -> None:
     columns = -(-len(view.tables) // max(1, area.height // high))
     if area.width // columns < _TABLE_COLUMNS:
         inside = canvas.panel(area, "Tables")
-        lines = [words.table_line(table, view).removeprefix("Table ") for table in view.tables]
+        lines = [room_words.table_line(table, view).removeprefix("Table ") for table in view.tables]
         wrapped = paragraphs(lines, inside.width)
         cut = paragraphs([fit(line, inside.width) for line in lines], inside.width)
         draw_lines(canvas, inside, wrapped if len(wrapped) <= inside.height else cut)
@@ -65,12 +64,12 @@ def _draw_tables(canvas: Canvas, area: Box, view: PartyView) -> None:
     wide, high = area.width // columns, area.height // -(-len(view.tables) // columns)
     for index, table in enumerate(view.tables):
         box = Box(area.x + index % columns * wide, area.y + index // columns * high, wide, high)
-        title = f"{table.number} · {words.progress(table, view)}"
+        title = f"{table.number} · {room_words.progress(table, view)}"
         _draw_table(canvas, canvas.panel(box, title), table)
 
 
 def _draw_table(canvas: Canvas, box: Box, table: TableView) -> None:
-    seats, cards, tall = words.seats(table), dict(table.cards), len(big("a", canvas.ascii))
+    seats, cards, tall = room_words.seats(table), dict(table.cards), len(big("a", canvas.ascii))
     columns = [max(len(big(seat[n] or " ")[0]) for seat in seats) for n in (0, 1)]
     is_large = box.height >= (tall + canvas.ascii) * len(seats) and sum(columns) + 9 <= box.width
     is_large &= all(can_spell(name) for name, _ in seats)
@@ -94,4 +93,4 @@ def _draw_large(canvas: Canvas, box: Box, name: str, points: str, ink: str = "st
     left, right = big(name, canvas.ascii), big(points or " ", canvas.ascii)
     for y, (before, after) in enumerate(zip(left, right, strict=True), start=box.y):
         canvas.put(box.x, y, before, ink)
-        canvas.right(box.right, y, after, "alert" if points == words.CHEAT else "title")
+        canvas.right(box.right, y, after, "alert" if points == room_words.CHEAT else "title")

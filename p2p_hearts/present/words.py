@@ -1,11 +1,14 @@
-"""The game told in sentences, for the screen's announcements and for the line mode."""
+"""The game told in sentences, the same on every screen."""
 
 from collections.abc import Iterable, Sequence
 
 from p2p_hearts.peer.view import Fraud, GameView, Note, Reseated, RoomView, Started, Update
-from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Trick, sentences
+from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Suit, Trick, sentences
 from p2p_hearts.table.events import Passed, Picked, Played, Scored
 from p2p_hearts.wire.phrases import counted, listed
+
+# Black and red suits alternate in a hand.
+_SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
 
 
 def who(game: GameView, seat: int) -> str:
@@ -168,3 +171,7 @@ def proved(game: GameView) -> str:
         return "Checking the shuffles"
     cards = f" and {counted(checked.plays, 'card')}" if checked.plays else ""
     return f"Fair so far: {counted(checked.deals, 'deal')}{cards} checked"
+
+
+def arranged(cards: Iterable[Card]) -> list[Card]:
+    return sorted(cards, key=lambda card: (_SUIT_ORDER.index(card.suit), card.rank))

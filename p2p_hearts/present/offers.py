@@ -2,16 +2,15 @@
 
 import math
 
-from p2p_hearts.console import words
-from p2p_hearts.console.follow import Follower
 from p2p_hearts.peer.commands import GoOn
 from p2p_hearts.peer.view import Elsewhere, GameView, Leaver, Nudged, Poll
+from p2p_hearts.present import words
+from p2p_hearts.present.pacing import Follower
 from p2p_hearts.table.events import Cause
 from p2p_hearts.wire.phrases import counted, listed
 
 # An answer this soon after the terms changed was meant for the old terms.
 READING_S = 1.5
-NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
 CHANGED = "The offer has just changed. Read it, and answer again."
 _CAUSES = {Cause.LOST: "is not answering", Cause.LEFT: "has left", Cause.CHEATED: "cheated"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from p2p_hearts.console.follow import Follower
-from p2p_hearts.console.words import receivers, takes
 from p2p_hearts.peer.view import GameView, Question, Update
+from p2p_hearts.present.pacing import Follower
+from p2p_hearts.present.words import receivers, takes
 from p2p_hearts.rules import QUEEN_OF_SPADES, Suit, Trick
 from p2p_hearts.table.events import Scored
 

@@ -4,14 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2p_hearts.console.backlog import Backlog
-from p2p_hearts.console.link import Table
-from p2p_hearts.console.moments import Moment
-from p2p_hearts.console.pondering import pondering
 from p2p_hearts.peer.commands import Answer, ChooseMoon, Ready, ScoresShown, Shown
 from p2p_hearts.peer.view import (
     Countdown,
     Ended,
+    Event,
     Fraud,
     GameView,
     Hosting,
@@ -25,9 +22,15 @@ from p2p_hearts.peer.view import (
     Stage,
     Update,
 )
-from p2p_hearts.rules import Card, Rules, Trick
+from p2p_hearts.present.link import Table
+from p2p_hearts.present.moments import Moment
+from p2p_hearts.rules import Card, PublicHand, Rules, Suit, Trick
 from p2p_hearts.table.events import Dealt, Passed, Played, Scored
 
+# Tricks behind the peer at which the screen hurries, and at which it skips ahead.
+_HURRY_TRICKS, _SKIP_TRICKS = 2, 14
+# Added in turn, because a person does not take the same time twice.
+_UNEVEN = (0.0, 0.5, 0.2, 0.7, 0.3)
 CARD_S = 0.6
 TRICK_S = 1.4
 SWEEP_S = 0.3
@@ -35,6 +38,56 @@ SHEET_S = 5.0
 _FRAME_S, _MOMENT_FRAME_S = 0.05, 0.08
 # An answer that the peer has not taken by now was ignored, so the question is asked again.
 _ANSWER_S = 2.0
+# Each pace multiplies every pause of the table.
+PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
+NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self._updates: deque[Update] = deque()
+        self._plays = 0
+
+    def __len__(self) -> int:
+        return len(self._updates)
+
+    @property
+    def next_event(self) -> Event | None:
+        return self._updates[0].event
+
+    def add(self, update: Update) -> None:
+        """An update with no event is only a snapshot, so the next one replaces it."""
+        if self._updates and self._updates[-1].event is None:
+            self._updates.pop()
+        self._updates.append(update)
+        self._plays += isinstance(update.event, Played)
+
+    def take(self) -> Update:
+        update = self._updates.popleft()
+        self._plays -= isinstance(update.event, Played)
+        return update
+
+    def haste(self, seats: int) -> float:
+        """What every pause is multiplied by, so that the screen catches up: 1, a third, or 0."""
+        behind = self._plays / seats
+        return 0.0 if behind > _SKIP_TRICKS else 1 / 3 if behind > _HURRY_TRICKS else 1.0
+
+
+def pondering(public: PublicHand) -> float:
+    """The pause before the next card, as a multiple of the shortest."""
+    rules, trick = public.rules, public.trick
+    if len(public.tricks) in (0, rules.hand_size - 1) or public.settled:
+        return 1.0
+    spade_about = any(
+        card in public.unplayed or card in trick.cards for card in rules.costly_spades
+    )
+    if spade_about and trick.led is Suit.SPADES:
+        usual = 1.8
+    elif not trick.plays or rules.points(trick.cards):
+        usual = 1.5
+    else:
+        return 1.0
+    return usual + _UNEVEN[len(public.plays) % len(_UNEVEN)]
 
 
 class Follower:
@@ -259,3 +312,33 @@ class Follower:
         elif isinstance(event, Ended):
             self.ended = event
         return update
+
+
+def awaited(follower: Follower, game: GameView) -> tuple[int, ...]:
+    """The seats that the table is seen to wait for."""
+    if follower.resting or game.stage not in (Stage.PASSING, Stage.PLAYING):
+        return ()
+    if game.stage is Stage.PASSING:
+        return tuple(s for s in game.waiting_for if not (s == game.seat and follower.answer))
+    if game.public.awaits_moon_choice:
+        return game.waiting_for
+    turn = game.seat if follower.question else game.public.turn
+    return () if turn is None or follower.answer else (turn,)
+
+
+def others_left_s(follower: Follower, game: GameView) -> float | None:
+    """Our own count of the time that another person has; theirs is the one that decides."""
+    limit_s = game.public.rules.timer_s(game.stage is Stage.PASSING)
+    people = [s for s in awaited(follower, game) if s != game.seat and not game.players[s].run_by]
+    return max(0.0, limit_s - follower.turn_s) if limit_s and people else None
+
+
+def next_second_s(follower: Follower, game: GameView) -> float | None:
+    """When a number on the screen next changes. With none running, the screen sleeps."""
+    room, left_s = follower.room, others_left_s(follower, game)
+    for countdown in (room.timer, room.next_hand, room.nudge and room.nudge.clock):
+        if countdown and countdown.running:
+            left_s = follower.left_s(countdown)
+    if room.absent or (room.can_nudge and not left_s and follower.turn_s < NUDGE_HINT_S):
+        return 1.0
+    return left_s % 1 + 0.01 if left_s and not room.paused_by else None

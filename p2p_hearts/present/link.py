@@ -1,4 +1,4 @@
-"""The console's side of the link to a running peer."""
+"""What a presenter needs of a running table."""
 
 import threading
 from collections.abc import Callable, Sequence
