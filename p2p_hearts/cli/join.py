@@ -23,4 +23,4 @@ def run(args: argparse.Namespace) -> Status:
     if look and sys.stdout.isatty():
         print(f"Looking for table {code.number}...", flush=True)
     entered = hearts.enter(code, at=args.at, watching=args.watching, **seat)
-    return attend(entered, look, web=not args.watching and args.web, at=args.at)
+    return attend(entered, look, web=not args.watching and args.web)

@@ -16,12 +16,10 @@ if TYPE_CHECKING:
 
 
 class Lending:
-    """The phones of a running party or table. Nothing is served until the address is asked for."""
+    """The phones of a running party. Nothing is served until the address is asked for."""
 
-    def __init__(
-        self, running: "hearts.Party | hearts.Table", look: Look | None, at: str | None = None
-    ) -> None:
-        self._running, self._look, self._at = running, look, at
+    def __init__(self, party: "hearts.Party", look: Look | None) -> None:
+        self._party, self._look = party, look
         self._server: PhoneServer | None = None
 
     def __enter__(self) -> Self:
@@ -42,7 +40,7 @@ class Lending:
         """Raises `hearts.Error`."""
         from p2p_hearts.web.server import PhoneServer
 
-        bind = chosen_bind(self._running.options.get("bind"))
+        bind = chosen_bind(self._party.options.get("bind"))
         self._server = self._server or PhoneServer(self._venue(), Home.find(), bind)
         return self._server
 
@@ -72,12 +70,9 @@ class Lending:
         return Extra("phones", draw, lines, at_once)
 
     def _venue(self) -> "Venue":
-        from p2p_hearts.web.one_game import OneGame
         from p2p_hearts.web.party import PartyVenue
 
-        if isinstance(self._running, hearts.Table):
-            return OneGame(self._running, Home.find(), self._at)
-        return PartyVenue(self._running)
+        return PartyVenue(self._party)
 
 
 def announce(server: "PhoneServer", look: Look | None) -> None:

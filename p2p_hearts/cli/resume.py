@@ -27,4 +27,5 @@ def run(args: argparse.Namespace) -> Status:
     name, args.name = args.name, None
     seat, look = seat_options(args, may_ask=False) | {"name": name}, chosen_look(args)
     resumed = hearts.come_back(args.game, **seat)
-    return attend(resumed, look, web=args.web or Lending(resumed, look).was_serving)
+    was_serving = isinstance(resumed, hearts.Party) and Lending(resumed, look).was_serving
+    return attend(resumed, look, web=args.web or was_serving)

@@ -1,7 +1,6 @@
 """What every command at a table does: show a running table, and say how it ended."""
 
 import argparse
-import contextlib
 from collections.abc import Sequence
 
 import p2p_hearts as hearts
@@ -11,7 +10,6 @@ from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.cli import logs, preferences, streams
 from p2p_hearts.cli.asking import first_name
 from p2p_hearts.cli.displaying import guarding_the_screen, output_failed, print_events
-from p2p_hearts.cli.lending import Lending
 from p2p_hearts.cli.running import running
 from p2p_hearts.cli.status import Failure, Status
 from p2p_hearts.console.look import Look
@@ -53,21 +51,21 @@ def attend(
     *,
     teach: bool = False,
     web: bool = False,
-    at: str | None = None,
 ) -> Status:
     """Show the table or party, or with no `look` print its events.
 
-    With `web`, seats are lent to phones, which look for a single game `at` that address.
+    With `web`, seats are lent to phones.
     """
     if not isinstance(table, hearts.Table):
         from p2p_hearts.cli.evening import attend_party
 
         return attend_party(table, look, web)
+    if web:
+        table.close()
+        raise Failure("This game cannot move to a phone; start one with play --web or host --web.")
     while True:
         try:
-            with Lending(table, look, at) as lending, running(table):
-                if web:
-                    _invite(table, lending, look)
+            with running(table):
                 again = _show(table, look, teach) if look else False
                 if not look:
                     print_events(table)
@@ -79,16 +77,6 @@ def attend(
         if not again:
             return _report(_ended(table), quietly=look is None)
         table = rematch(table)
-
-
-def _invite(table: hearts.Table, lending: Lending, look: Look | None) -> None:
-    """A single game's full screen has no place for the QR code, so the code is shown first."""
-    if table.code is None:
-        raise Failure("A game against bots cannot move to a phone; start one with play --web.")
-    lending.announce()
-    if look and not look.fitted().plain:
-        with contextlib.suppress(EOFError):
-            input("Press enter once the phones have opened it. ")
 
 
 def _ended(table: hearts.Table) -> hearts.Result:

@@ -96,8 +96,8 @@ def test_the_room_does_not_wait_for_a_phone_that_was_put_away(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_guest_at_a_single_game_lends_a_seat(start):
-    ada = start("host", "--name", "Ada", *RULES)
+def test_a_guest_of_the_host_lends_a_seat(start):
+    ada = start("host", "--web", "--name", "Ada", *RULES)
     bo = start("join", ada.code, "--web", "--name", "Bo")
     cy = Client(bo.wait("web")["url"]).join("Cy")
     cy.press("I'm in")
