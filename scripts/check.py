@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from environment import PROGRAMS, ROOT, prepare
+from release.environment import PROGRAMS, ROOT, prepare
 
 PAGE = "p2p_hearts/web/page"
 

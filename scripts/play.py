@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-from environment import PYTHON, prepare
+from release.environment import PYTHON, prepare
 
 if __name__ == "__main__":
     prepare(dev=False)

@@ -40,7 +40,7 @@ def test_links_and_scripts_exist_and_command_lines_parse(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / file if file else page
         assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
-    assert [s for s in re.findall(r"scripts/\w+\.py", text) if not (ROOT / s).exists()] == []
+    assert [s for s in re.findall(r"scripts/[\w/]+\.py", text) if not (ROOT / s).exists()] == []
     for words in command_lines(text):
         if words not in (["--help"], ["--version"]):
             assert build_parser(words).parse_args(words).command in COMMANDS

@@ -42,6 +42,6 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - name: Install the wheel and the git URL, then play and verify
-        run: python scripts/check_install.py
+        run: python scripts/release/check_install.py
       - name: Lint and test; what needs root skips here
         run: env -u CI python scripts/check.py

@@ -28,7 +28,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python scripts/bundle.py
+      - run: python scripts/release/bundle.py
       - run: python -m pip install --editable . hypothesis pyte pytest pytest-timeout
       - run: env -u CI python -m pytest tests/bundle
       - run: mkdir out && cp "dist/${{ matrix.made }}" "out/${{ matrix.name }}"

@@ -1,6 +1,6 @@
 """Par: what a dealt hand costs a decent player on average, beside what it did cost.
 
-The weights are a least-squares fit to hands played by bots; scripts/fit_par.py makes them.
+The weights are a least-squares fit to hands played by bots; scripts/training/fit_par.py makes them.
 """
 
 import math

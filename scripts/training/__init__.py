@@ -1,1 +1,1 @@
-"""The parts of `train_expert.py` and `bench_bots.py`."""
+"""The parts of `train_expert.py` and `scripts/bench/bots.py`."""

@@ -17,7 +17,7 @@ from scripts.training.model import SHAPES, Model
 from scripts.training.native import library
 from scripts.training.optimiser import evened
 
-SCRIPT = Path(__file__).parents[2] / "scripts" / "train_expert.py"
+SCRIPT = Path(__file__).parents[2] / "scripts" / "training" / "train_expert.py"
 GAMES = [
     "",
     "seats=3 black-maria no-tricks-bonus",

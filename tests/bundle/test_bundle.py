@@ -1,4 +1,4 @@
-"""The one file that `scripts/bundle.py` made for this system, with no Python within its reach."""
+"""The one file that `scripts/release/bundle.py` made for this system, with no Python in reach."""
 
 import json
 import os

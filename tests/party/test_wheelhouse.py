@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-SCRIPTS = Path(__file__).parents[2] / "scripts"
+SCRIPTS = Path(__file__).parents[2] / "scripts" / "release"
 
 
 def test_needs_are_judged_for_the_guests_system_and_python(tmp_path):

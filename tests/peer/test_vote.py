@@ -1,4 +1,4 @@
-"""The vote's state machine, searched by tests/peer/model.py. scripts/check_vote.py goes further."""
+"""The vote's state machine, searched by tests/peer/model.py. scripts/verify/vote.py does more."""
 
 import pytest
 

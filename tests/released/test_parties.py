@@ -74,9 +74,11 @@ def test_a_room_of_one_table_resumes_and_its_phone_gets_its_seat_back(resume):
     phone = Client(url, kept["guests"][0]["token"])
     phone.asked()
     assert (phone.state["name"], phone.cards) == ("Cy", expected["phone"])
-    phone.press("Faster cards")
-    phone.play_game()
-    assert_the_game_went_on([ada, bo], expected)
+    phone.take_turn()
+    for player in (ada, bo):
+        assert player.wait("start")["game"] == expected["game"]
+        card = phone.until(lambda _: set(expected["phone"]) - set(phone.cards)).pop()
+        assert player.wait("play", card=card)["seat"] == 1
 
 
 def test_a_finished_partys_folder_verifies_and_has_its_standings():

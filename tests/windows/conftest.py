@@ -1,4 +1,4 @@
-"""These tests run on Linux, and drive Windows' build under Wine. `scripts/wine.py` sets it up."""
+"""Tests that run on Linux, and drive Windows' build under Wine (`scripts/release/wine.py`)."""
 
 import contextlib
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "scripts"))
+sys.path.insert(0, str(Path(__file__).parents[2] / "scripts" / "release"))
 import wine
 
 

@@ -1,4 +1,4 @@
-"""The .exe that `scripts/bundle.py --windows` made, alone in a console, as after a double click."""
+"""The .exe that `scripts/release/bundle.py --windows` made, as after a double click."""
 
 from tests.console.emulator import Emulator
 from tests.windows.conftest import wine

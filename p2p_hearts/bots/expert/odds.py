@@ -1,7 +1,7 @@
 """Weighing the network's opinion of a card against how the card did in some guessed deals.
 
-The three fitted numbers come from scripts/fit_search.py, which compares such guesses with the
-true deal. Gains are in points, against the network's favourite.
+The three fitted numbers come from scripts/training/fit_search.py, which compares such guesses
+with the true deal. Gains are in points, against the network's favourite.
 """
 
 import math

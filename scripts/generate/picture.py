@@ -1,6 +1,6 @@
 """Makes docs/table.png: plays the real program in an emulated terminal, and paints its screen.
 
-    python scripts/make_picture.py [FILE]
+    python scripts/generate/picture.py [FILE]
 
 The deal is a real, random one, so the picture differs each time.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from paint import paint
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 from tests.console.emulator import Emulator  # noqa: E402

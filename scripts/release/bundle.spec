@@ -1,11 +1,11 @@
-# PyInstaller's recipe for the one file. scripts/bundle.py runs it, having written the licences.
+# PyInstaller's recipe for the one file. scripts/release/bundle.py runs it, having written the licences.
 
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-root = Path(SPECPATH).parent
+root = Path(SPECPATH).parents[1]
 files = [file.relative_to(root) for file in (root / "p2p_hearts").rglob("*") if file.is_file()]
 modules = [".".join(file.with_suffix("").parts) for file in files if file.suffix == ".py"]
 data = [(root / file, file.parent) for file in files if file.suffix not in (".py", ".pyc")]

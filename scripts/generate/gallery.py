@@ -1,13 +1,13 @@
 """Writes protocol/gallery afresh. The same code always makes the same bytes.
 
-.venv/bin/python scripts/make_gallery.py
+.venv/bin/python scripts/generate/gallery.py
 """
 
 import json
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.table.gallery import FOLDER, exhibits
 

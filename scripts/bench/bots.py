@@ -7,19 +7,18 @@ import argparse
 import os
 import random
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
-from training.duel import duel
-from training.ismcts import Ismcts
-from training.model import Model
-
 from p2p_hearts.bots import Bot, make_bot
 from p2p_hearts.bots.arena import Contest, hold, play_hand
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network
@@ -28,6 +27,9 @@ from p2p_hearts.bots.tally import Tally
 from p2p_hearts.cli.arena import report
 from p2p_hearts.cli.progress import Progress
 from p2p_hearts.rules import Card, Match, Rules, SeatView
+from scripts.training.duel import duel
+from scripts.training.ismcts import Ismcts
+from scripts.training.model import Model
 
 # One seat is about to end the game, and the other three could each still win it.
 LAST_HAND_TOTALS = (92, 60, 64, 68)

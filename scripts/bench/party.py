@@ -1,9 +1,9 @@
 """A party's costs, with every member a real process. Linux only; `idle` needs root, for a LAN.
 
-python scripts/bench_party.py standings   # from the last card to the standings, nine people
-python scripts/bench_party.py idle        # CPU and traffic of a room of 24
-python scripts/bench_party.py memory      # after a night of 30 games
-python scripts/bench_party.py cards       # a card's delay, with and without checking going on
+python scripts/bench/party.py standings   # from the last card to the standings, nine people
+python scripts/bench/party.py idle        # CPU and traffic of a room of 24
+python scripts/bench/party.py memory      # after a night of 30 games
+python scripts/bench/party.py cards       # a card's delay, with and without checking going on
 """
 
 import argparse
@@ -19,7 +19,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 import p2p_hearts as hearts  # noqa: E402

@@ -3,12 +3,15 @@
 import os
 import resource
 import statistics
+import sys
 import tempfile
 import time
+from pathlib import Path
 
-from bench_console import STARTS, time_to_show
-from wheelhouse import ROOT
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+from scripts.bench.console import STARTS, time_to_show
+from scripts.release.wheelhouse import ROOT
 from tests.console.emulator import Emulator
 from tests.processes import PROGRAM
 

@@ -1,6 +1,6 @@
 """Feeds seeded damage to every decoder, and stops at the first unpromised error. Opens no socket.
 
-.venv/bin/python scripts/fuzz.py [TARGET…] [--seconds 60] [--seed 0]
+.venv/bin/python scripts/verify/fuzz.py [TARGET…] [--seconds 60] [--seed 0]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.fuzz.targets import TARGETS
 

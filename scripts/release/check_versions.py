@@ -1,7 +1,7 @@
 """Runs the default tests at the two ends of what pyproject.toml allows.
 
-    python3 scripts/check_versions.py lowest   this Python, and each dependency's lowest version
-    python3 scripts/check_versions.py newest   conda-forge's newest Python; needs micromamba
+    python3 scripts/release/check_versions.py lowest   this Python, and the lowest dependencies
+    python3 scripts/release/check_versions.py newest   conda-forge's newest Python; needs micromamba
 
 Other arguments go to pytest.
 """

@@ -1,6 +1,6 @@
 """Measures the console in the real program: start-up, key press to drawing, and idle CPU.
 
-    python scripts/bench_console.py
+    python scripts/bench/console.py
 
 Linux only. Everything stays on loopback, in a scratch home folder. On a busy machine the
 wall times mostly show the wait for a core; the CPU times still hold.
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.console.emulator import Emulator
 from tests.processes import PROGRAM

@@ -7,23 +7,26 @@ and weights.npz, to copy into p2p_hearts/bots/expert/.
 import argparse
 import math
 import os
+import sys
 import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
 import numpy as np
-from training import league, lessons, mimic, step
-from training.decisions import joined
-from training.model import Model
-from training.state import State, export, write
 
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, Network
 from p2p_hearts.rules import Rules
+from scripts.training import league, lessons, mimic, step
+from scripts.training.decisions import joined
+from scripts.training.model import Model
+from scripts.training.state import State, export, write
 
-START = Path(__file__).parent / "training" / "start.npz"
+START = Path(__file__).with_name("start.npz")
 MIMIC = START.with_name("mimic.npz")
 SAVE_STEPS, CHECKPOINT_STEPS = 25, 100
 # Each holds its first value, and in the last `--cooling` steps falls to its second, at first fast.

@@ -1,6 +1,6 @@
 """Does following the coach gain what it claims?
 
-.venv/bin/python scripts/bench_coach.py [HANDS] [LEVEL]
+.venv/bin/python scripts/bench/coach.py [HANDS] [LEVEL]
 
 Bots of that level play the hands, and the coach goes over every seat. At each decision that it
 marks, the true deal is finished twice: after the card played, and after the coach's. That is done
@@ -14,7 +14,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from p2p_hearts.bots import Bot, coach, make_bot
 from p2p_hearts.bots.arena import play_hand

@@ -6,17 +6,19 @@ some guessed deals and in the true one. It needs a C compiler.
 
 import argparse
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
 import numpy as np
-from training.duel import play_out
-from training.model import Model
 
 from p2p_hearts.bots import make_bot
 from p2p_hearts.bots.expert import bits, odds, player
@@ -25,6 +27,8 @@ from p2p_hearts.bots.expert.bits import Floats, Ints
 from p2p_hearts.bots.expert.network import Network
 from p2p_hearts.bots.expert.search import likely_worlds
 from p2p_hearts.rules import Hand, Rules
+from scripts.training.duel import play_out
+from scripts.training.model import Model
 
 GUESSES = 32
 

@@ -1,12 +1,12 @@
 """Writes protocol/vectors.json. If that changes the file, the protocol needs a new version.
 
-.venv/bin/python scripts/make_vectors.py
+.venv/bin/python scripts/generate/vectors.py
 """
 
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.crypto.vectors import FILE, as_json
 

@@ -1,7 +1,7 @@
 """The simulator's long run: real peers under seeded faults. Opens no socket.
 
-.venv/bin/python scripts/simulate.py --hands 1000
-.venv/bin/python scripts/simulate.py --seed 17 --hands 1     replays one run
+.venv/bin/python scripts/verify/simulate.py --hands 1000
+.venv/bin/python scripts/verify/simulate.py --seed 17 --hands 1     replays one run
 """
 
 import argparse
@@ -14,7 +14,7 @@ from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.sim.broken import Broken
 from tests.sim.no_proofs import no_proofs

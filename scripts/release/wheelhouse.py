@@ -23,7 +23,7 @@ except ImportError:
     from pip._vendor.packaging.requirements import Requirement
     from pip._vendor.packaging.utils import canonicalize_name
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
 
@@ -123,7 +123,7 @@ def add_program(folder: Path) -> None:
     wheels.mkdir(parents=True, exist_ok=True)
     pip("wheel", "--no-deps", "-w", wheels, ROOT)
     pip("download", "--only-binary=:all:", f"--python-version={PYTHONS[0]}", "-d", wheels, "pip")
-    shutil.copy(ROOT / "scripts/offline_install.py", folder / "install.py")
+    shutil.copy(ROOT / "scripts/release/offline_install.py", folder / "install.py")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Four real peers on loopback, each in its own process, noting when things happen.
 
-The part of scripts/bench.py that needs a table.
+The part of scripts/bench/fairness.py that needs a table.
 """
 
 import multiprocessing

@@ -1,6 +1,6 @@
 """What the fairness costs: CPU, waiting, bytes and memory. Keeps to loopback.
 
-    .venv/bin/python scripts/bench.py
+    .venv/bin/python scripts/bench/fairness.py
 
 A unit is one libsodium variable-base multiplication, timed in the same run. Run it on an idle
 machine; memory is read from /proc, so that row needs Linux.
@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
-import bench_table
+import four_peers
 
 from p2p_hearts.table.audit import Verdict, audit
 
@@ -33,7 +33,7 @@ def cost(seconds: float, unit_s: float) -> str:
 
 
 def table(hands: int, folder: Path) -> Path:
-    peers = bench_table.play(hands, folder)
+    peers = four_peers.play(hands, folder)
     unit_s = fmean(each for peer in peers for each in peer.unit_s)
     row("One unit, while the table plays", f"{unit_s * 1e6:.0f} µs")
     row("A deal, CPU for each peer", cost(fmean(s for p in peers for s in p.deal_cpu_s), unit_s))
@@ -72,7 +72,7 @@ def verify(path: Path) -> None:
         return len(found.hands)
 
     hands = checked(map)  # also warms the card points, which a process makes once
-    with bench_table.timing_units() as units_s:
+    with four_peers.timing_units() as units_s:
         started = time.process_time()
         checked(map)
         row("verify, CPU a hand", cost((time.process_time() - started) / hands, fmean(units_s)))

@@ -1,7 +1,7 @@
 """Fits the weights of p2p_hearts/review/par.py, or checks those that it has on fresh deals.
 
-.venv/bin/python scripts/fit_par.py fit [HANDS]
-.venv/bin/python scripts/fit_par.py check [HANDS]
+.venv/bin/python scripts/training/fit_par.py fit [HANDS]
+.venv/bin/python scripts/training/fit_par.py check [HANDS]
 
 Every seat is the `yardstick` bot, which never changes. Half of the hands have four seats.
 """
@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 """Runs Windows' own builds of Python and of every dependency under Wine, on Linux.
 
-    python3 scripts/wine.py                   set up build/wine, if that has not been done
-    python3 scripts/wine.py -m pytest tests   run Windows' python.exe with these arguments
+    python3 scripts/release/wine.py                   set up build/wine, if that has not been done
+    python3 scripts/release/wine.py -m pytest tests   run Windows' python.exe with these arguments
 
 It needs Wine, binutils and micromamba. Every run is in a network namespace with only loopback,
 which needs root.

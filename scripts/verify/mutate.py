@@ -1,6 +1,6 @@
 """Removes each check of the referee in turn, in a temporary copy, and finds a test that fails.
 
-.venv/bin/python scripts/mutate.py [WORD]     only the checks whose description has this word
+.venv/bin/python scripts/verify/mutate.py [WORD]     only the checks whose description has this word
 
 The vectors and the specification's tables would notice many changes for the wrong reason, so only
 tests of behaviour count. Exits with 1 if some check can go unnoticed.
@@ -21,7 +21,7 @@ from pathlib import Path
 import hypothesis  # noqa: F401 (loaded once here, where processes are forked)
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 GALLERY = "tests/table/test_gallery.py::test_the_audit"
 PROOFS, CLAIMS, SEALS = (f"tests/crypto/test_{name}.py" for name in ("proof", "claims", "seals"))
 CHEATS, LOG, TAMPERING, LEGALITY, JUDGEMENT = (

@@ -1,6 +1,6 @@
 """Measures phones on a real lender: bytes to the first card, delays, and the lender's memory.
 
-    python scripts/bench_web.py
+    python scripts/bench/web.py
 
 It needs Linux, Chromium and the dev dependencies, and uses loopback only.
 """
@@ -15,7 +15,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.processes import Player
 from tests.web.client import Client

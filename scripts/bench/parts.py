@@ -1,12 +1,12 @@
 """How much memory one message of many parts costs its receiver. Linux only, and on loopback.
 
-.venv/bin/python scripts/bench_parts.py [PARTS]
+.venv/bin/python scripts/bench/parts.py [PARTS]
 """
 
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from tests.net.many_parts import send_parts
 

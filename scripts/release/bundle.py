@@ -11,7 +11,7 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def licences() -> str:
@@ -54,7 +54,14 @@ def build_here() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "LICENCES.txt").write_text(licences(), encoding="utf-8")
         places = [f"--distpath={ROOT / 'dist'}", f"--workpath={scratch}"]
-        run([str(ROOT / "scripts" / "bundle.spec"), "--noconfirm", "--log-level=ERROR", *places])
+        run(
+            [
+                str(ROOT / "scripts" / "release" / "bundle.spec"),
+                "--noconfirm",
+                "--log-level=ERROR",
+                *places,
+            ]
+        )
     made = ROOT / "dist" / ("p2p-hearts.exe" if os.name == "nt" else "p2p-hearts")
     print(f"Made {made} ({made.stat().st_size / 1e6:.1f} MB).")
 
