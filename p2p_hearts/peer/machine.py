@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.peer.view import Ended
 from p2p_hearts.table.chain import Chain
+from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.keyring import Keyring
+from p2p_hearts.table.proven import Proven
 
 
 @dataclass(frozen=True)
 class Conduct:
-    """`paced` means that a screen will say when it has shown a question or a score."""
+    """How a machine plays. If `paced`, a screen says when it has shown a question or a score."""
 
     auto: bool = False
     paced: bool = True
@@ -20,13 +22,19 @@ class Conduct:
 
 @dataclass
 class Machine:
+    """One peer's keys, logs and clock. All the machines of a process can share one `proven`."""
+
     keys: Keyring
     conduct: Conduct
     entropy: Entropy
-    chain: Chain = field(default_factory=Chain)
+    proven: Proven = field(default_factory=Proven)
+    chain: Chain = field(init=False)
     now: float = 0
     ended: Ended | None = None
     _counter: int = 0
+
+    def __post_init__(self) -> None:
+        self.chain = Chain(self.proven)
 
     @property
     def me(self) -> bytes:
@@ -36,6 +44,19 @@ class Machine:
     def seat(self) -> int | None:
         """The person's seat under the charter in force."""
         return self.chain.head.charter.people.get(self.me) if self.chain.logs else None
+
+    @property
+    def has_long_work(self) -> bool:
+        """Whether the next step may make or check a slow proof.
+
+        A machine without a seat may be sent whole hands at any time. A seated one is never more
+        than its own next entry behind, so from the first card to the last trick it has only plays.
+        """
+        if self.seat is None:
+            return True
+        deal = self.chain.head.referee.deal
+        is_playing = deal.phase in (Phase.OPEN, Phase.PLAY) and deal.version > 1
+        return not is_playing or len(deal.rules.deck) - len(deal.public.plays) <= deal.rules.seats
 
     def next_number(self) -> int:
         self._counter += 1

@@ -134,6 +134,7 @@ class Peer:
                 case effects.Rename(name):
                     machine.keys = replace(machine.keys, name=name)
                 case effects.Enter(entry):
+                    machine.proven.add(entry)
                     self._carry_out(self._catching_up.enter(entry, machine.me, take_on_trust))
                     self._tell_all(Record(Kind.ENTRY, entry.data))
                     out.must_sync = out.busy = True

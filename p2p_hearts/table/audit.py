@@ -15,10 +15,11 @@ from p2p_hearts.crypto.group import Invalid
 from p2p_hearts.crypto.proof import Spread, Sum, vanish
 from p2p_hearts.rules import Hand, Match, PublicHand
 from p2p_hearts.table import events
-from p2p_hearts.table.charter import VERSION, Charter, LaterRule, read_signed
+from p2p_hearts.table.charter import Charter, LaterRule, read_signed
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, read_evidence
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
+from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, Referee, Round, Stray, take_on_trust
 from p2p_hearts.table.succession import check_succession, has_quorum, stayers
 from p2p_hearts.table.transcript import (
@@ -144,9 +145,17 @@ class Auditor:
 
     It settles a whole hand's proofs together, and believes nothing of the hand until then.
     `trusting` skips the entries' proofs and signatures, for a log that this machine has checked.
+    `version` is that of a file's header; records that come without one have their first charter's.
     """
 
-    def __init__(self, version: int, trusting: bool = False, spread: Spread = map) -> None:
+    def __init__(
+        self,
+        version: int | None = None,
+        trusting: bool = False,
+        spread: Spread = map,
+        proven: Proven | None = None,
+    ) -> None:
+        self._proven = proven or Proven()
         self.referee: Referee | None = None
         self._version, self.trusting, self._spread = version, trusting, spread
         self._parts: list[Part] = []
@@ -220,7 +229,7 @@ class Auditor:
         try:
             return read_signed(data)
         except LaterRule as error:
-            if self._parts or self._version != VERSION:
+            if self._parts or self._version not in (None, error.version):
                 raise
             raise Unreadable(
                 f"It has the house rule {error.word}, from a newer version of p2p-hearts; "
@@ -236,11 +245,11 @@ class Auditor:
             previous = check_succession(referee, convicted, charter)
             if previous.rounds != referee.round or referee.entered:
                 raise Malformed("a log runs on past the end that the next charter names")
-        elif charter.terms.version != self._version:
+        elif self._version not in (None, charter.terms.version):
             raise Malformed("the file and its charter differ in version")
         elif charter.terms.previous:
             raise Malformed("the game before its first charter is missing")
-        self.referee, self._timeouts = Referee(charter), []
+        self.referee, self._timeouts = Referee(charter, self._proven), []
         self._parts.append(Part(charter, self.referee.rounds))
 
     def _enter(self, referee: Referee, entry: Entry) -> None:
@@ -272,6 +281,8 @@ class Auditor:
         self._parts[-1].last_hand = self.referee.deal.public
         if not vanish((each for sums, _ in self._owed for each in sums), self._spread):
             raise next(foul for sums, foul in self._owed if not vanish(sums))
+        for _, foul in self._owed:
+            self._proven.add(foul.evidence[0])
         self._owed = []
         self._parts[-1].checked = self.referee.checked
 

@@ -4,6 +4,7 @@ from p2p_hearts.table.charter import VERSION, Charter
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, write_evidence
 from p2p_hearts.table.events import Event, Scored
+from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, Referee, Settle, Stray, settle_now
 from p2p_hearts.table.succession import check_succession
 from p2p_hearts.table.transcript import MAX_CHARTERS, Kind, Record
@@ -15,10 +16,10 @@ MAX_ROUNDS_AHEAD = 16
 class Log:
     """One charter's log. Entries may come twice, early, or from a fork."""
 
-    def __init__(self, charter: Charter, record: Record) -> None:
+    def __init__(self, charter: Charter, record: Record, proven: Proven | None = None) -> None:
         self.charter = charter
         self.charter_record = record
-        self.referee = Referee(charter)
+        self.referee = Referee(charter, proven)
         self.fouls: dict[int, Foul] = {}  # by seat
         self._rounds: list[dict[int, Record]] = [{}]
         self._closed: list[Record] = []  # of the closed rounds, in the transcript's order
@@ -115,7 +116,8 @@ def evidence_record(foul: Foul) -> Record:
 class Chain:
     """Every log of one game, in order. For the players it is one game and one file."""
 
-    def __init__(self) -> None:
+    def __init__(self, proven: Proven | None = None) -> None:
+        self._proven = proven
         self.logs: list[Log] = []
 
     @property
@@ -150,7 +152,7 @@ class Chain:
 
     def adopt(self, charter: Charter, record: Record) -> None:
         """Put the charter in its place, instead of any that stood there or after."""
-        self.logs[self.place_for(charter) :] = [Log(charter, record)]
+        self.logs[self.place_for(charter) :] = [Log(charter, record, self._proven)]
 
     def scores(self) -> list[Scored]:
         return [

@@ -288,9 +288,9 @@ _WORD_BEFORE_VERSION_3 = re.compile(
 class LaterRule(Malformed):
     """A well-formed rule word that this program does not know. A newer one may."""
 
-    def __init__(self, word: str) -> None:
+    def __init__(self, word: str, version: int) -> None:
         super().__init__(f"the house rules cannot be played: {word} is unknown")
-        self.word = word
+        self.word, self.version = word, version
 
 
 def check_terms(terms: Terms) -> Rules:
@@ -299,20 +299,21 @@ def check_terms(terms: Terms) -> Rules:
         raise Malformed(f"the charter is of version {terms.version}")
     if terms.version < 3 and not all(map(_WORD_BEFORE_VERSION_3.fullmatch, terms.rules)):
         raise Malformed("the house rules cannot be played in the charter's version")
-    rules = read_rules(terms.rules)
+    rules = read_rules(terms.rules, terms.version)
     _check_players(terms.players, rules.seats)
     _check_lenders(terms.players)
     return rules
 
 
-def read_rules(words: tuple[str, ...]) -> Rules:
+def read_rules(words: tuple[str, ...], version: int = VERSION) -> Rules:
+    """The rules that a charter of this version names. Raises `Malformed` or `LaterRule`."""
     if not all(map(_ANY_RULE_WORD.fullmatch, words)):
         raise Malformed("a house rule is not a rule word")
     for word in words:
         try:
             read_word(word)
         except BadRule as error:
-            raise LaterRule(word) from error
+            raise LaterRule(word, version) from error
     try:
         rules = Rules.parse(words)
     except BadRule as error:

@@ -13,6 +13,7 @@ from p2p_hearts.table.checks import Obligation, Refused
 from p2p_hearts.table.deal import Deal, Phase
 from p2p_hearts.table.entry import Content, Entry, Pick, Play, Reveal
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
+from p2p_hearts.table.proven import Proven
 from p2p_hearts.wire.codec import Malformed
 
 
@@ -42,7 +43,7 @@ def settle_now(sums: list[Sum], otherwise: Foul) -> None:
 
 
 def take_on_trust(sums: list[Sum], otherwise: Foul) -> None:
-    """For an entry that this machine made, or checked before it wrote it to its own journal."""
+    """Check nothing: this machine made the entry, or checked it before writing its journal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,11 @@ class Round:
 
 
 class Referee:
-    def __init__(self, charter: Charter) -> None:
+    """Checks each entry of one log, and keeps the deal and the scores that follow from them."""
+
+    def __init__(self, charter: Charter, proven: Proven | None = None) -> None:
         self.charter = charter
+        self._proven = proven or Proven()
         self.match = charter.opening_match()
         self.deal = self._next_deal()
         self.rounds: list[Round] = []  # the last one is open
@@ -100,11 +104,13 @@ class Referee:
         """Take an entry of the open round, or raise `Stray` or `Foul` and change nothing."""
         if entry.round != self.round or entry.seat in self.entered:
             raise Stray("an entry is out of its place")
-        if settle is take_on_trust and self.builds_on_log(entry):
-            content = entry.content()
-        else:
-            self._require_authentic(entry)
-            content = self._check(entry, settle)
+        if not self.builds_on_log(entry):
+            self._require_authentic(entry)  # It raises, with the reason.
+        if settle is settle_now:
+            self._proven.check(entry, lambda: self._verify(entry, settle))
+        elif settle is not take_on_trust and entry not in self._proven:
+            self._verify(entry, settle)
+        content = entry.content()
         entered = {**self.entered, entry.seat: (entry, content)}
         told: list[Event] = []
         if isinstance(content, Pick):
@@ -139,6 +145,10 @@ class Referee:
         seats = tuple(entry.seat for entry in evidence)
         if self.deal.phase is Phase.REVEAL and seats == self.rounds[-1].owed_by:
             self._open_hand(entered)
+
+    def _verify(self, entry: Entry, settle: Settle) -> None:
+        self._require_authentic(entry)
+        self._check(entry, settle)
 
     def _require_authentic(self, *entries: Entry) -> None:
         if not all(map(self.is_authentic, entries)):
@@ -177,10 +187,14 @@ class Referee:
     def _close_round(self, entered: Sequence[tuple[Entry, Content]]) -> list[Event]:
         phase, number = self.deal.phase, self.deal.public.number
         contents = [content for _, content in entered]
-        told: list[Event] = []
-        if phase is Phase.REVEAL:
-            told.append(events.Opened(self._open_hand(entered)))
-        self.deal = self.deal.after(contents)
+        history = digest("history", self.history, *(entry.body for entry, _ in entered))
+
+        def outcome() -> tuple[Deal, Hand | None]:
+            opened = self._open_hand(entered) if phase is Phase.REVEAL else None
+            return self.deal.after(contents), opened
+
+        self.deal, opened = self._proven.outcome(history, outcome)
+        told: list[Event] = [events.Opened(opened)] if opened else []
         match phase:
             case Phase.SHUFFLE:
                 self._count("shuffles")
@@ -199,7 +213,7 @@ class Referee:
                     self.deal = self._next_deal()
         if self.deal.phase is Phase.REVEAL:
             told.append(self._score())
-        self._open_round(digest("history", self.history, *(entry.body for entry, _ in entered)))
+        self._open_round(history)
         return told
 
     def _announce_play(self, contents: Sequence[Content]) -> Event:

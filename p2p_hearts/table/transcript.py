@@ -1,11 +1,11 @@
 """The transcript file: a magic string, a version, then charters, entries and evidence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, BinaryIO
 
-from p2p_hearts.table.charter import VERSION
+from p2p_hearts.table.charter import VERSION, read_signed
 from p2p_hearts.table.entry import MAX_ENTRY_BYTES
 from p2p_hearts.wire.codec import Limit, Malformed
 
@@ -38,8 +38,14 @@ class CutShort(Exception):
     """The file ends in the middle of a record."""
 
 
+def transcript_of(records: Sequence[Record]) -> bytes:
+    """The file of a game's checked records, in the version of its first charter."""
+    version = read_signed(records[0].data).terms.version if records else VERSION
+    return write_transcript(version, records)
+
+
 def write_transcript(version: int, records: Iterable[Record]) -> bytes:
-    """`version` is that of the game's charters."""
+    """A file with this version in its header, which must be that of the game's charters."""
     return MAGIC + version.to_bytes(2, "big") + b"".join(map(write_record, records))
 
 

@@ -63,3 +63,20 @@ def test_visitors_are_limited_and_a_silent_stranger_is_put_out(world):
     ada.peer.paired(b"s" * 32)
     world.wait(GIVE_UP_S + 2)
     assert b"s" * 32 not in ada.admitted
+
+
+def test_a_machine_says_beforehand_when_a_step_may_be_slow(world):
+    ada, bo = world.table(2, ["hands=2"])
+    quick, slow = set(), set()
+
+    def step(*given, real=ada.peer.step):
+        kinds = slow if ada.peer.machine.has_long_work else quick
+        effects = real(*given)
+        entries = [m for m in effects.memos if getattr(m, "kind", None) is Kind.ENTRY]
+        kinds.update(type(Entry.read(each.data).content()).__name__ for each in entries)
+        return effects
+
+    ada.peer.step = step
+    assert world.run(lambda: ada.ended and bo.ended)
+    assert quick == {"Play", "Lack"}
+    assert slow >= {"Commit", "Shuffle", "Share", "Give", "Seal", "Reveal"}
