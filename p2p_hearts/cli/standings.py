@@ -23,20 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Status:
     """Leaving files out is part of the job, so it fails only if none could be read."""
     from p2p_hearts.cli.printing import print_sections
-    from p2p_hearts.cli.transcripts import audit_files, gather, stored
-    from p2p_hearts.review import standings_output
-    from p2p_hearts.review.standings import standings
-    from p2p_hearts.table.audit import Verdict
+    from p2p_hearts.cli.transcripts import audit_files, gather, skimmed, stored
+    from p2p_hearts.review import skim, standings_output
+    from p2p_hearts.review.ranking import checked_file, rank_files
+    from p2p_hearts.review.results import ending_of
 
     paths = gather(args.files) or stored()
-    table = standings(((str(path), found) for path, found in audit_files(paths)), args.solo)
+    files = []
+    for path, found in audit_files(paths):
+        ending = ending_of(skimmed(path, skim.records))
+        files.append((str(path), checked_file(found, ending)))
+    table = rank_files(files, args.solo)
     if args.json:
-        print(json.dumps(standings_output.as_json(table)))
+        print(json.dumps(table.as_json()))
     elif args.csv:
-        standings_output.write_csv(table, sys.stdout)
+        sys.stdout.buffer.write(standings_output.as_csv(table))
         with redirect_stdout(sys.stderr):
             print_sections(standings_output.remarks(table), args.ascii)
     else:
         print_sections(standings_output.as_sections(table), args.ascii)
-    unreadable = sum(each.verdict is Verdict.UNREADABLE for each in table.left_out)
+    unreadable = sum(each.verdict == "unreadable" for each in table.left_out)
     return Status.USAGE if unreadable == len(paths) else Status.DONE

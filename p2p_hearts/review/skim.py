@@ -12,6 +12,12 @@ from p2p_hearts.wire.codec import Malformed
 _DAMAGE = (CutShort, Malformed, Unreadable)
 
 
+def records(stream: BinaryIO) -> Iterator[Record]:
+    """As far as the file can be read."""
+    with contextlib.suppress(*_DAMAGE):
+        yield from read_records(stream)
+
+
 def charters(stream: BinaryIO) -> Iterator[Charter]:
     """Those that every seat signed, as far as the file can be read."""
     with contextlib.suppress(*_DAMAGE):

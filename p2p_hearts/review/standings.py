@@ -1,148 +1,283 @@
-"""The party's table, from files that anyone may have cut short, copied or continued.
+"""The one ranking: points, places and honours, as a function of verified games and nothing else.
 
-Only a game's ending counts, so a shortened copy changes nothing. Any one player can cut a file and
-go on with keys of their own, so an ending without a majority speaks only for those who signed it.
+protocol/standings.md gives the rule and its reasons. In short, a person is scored only by an ending
+that they signed, and only against the people who were seated with them.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from p2p_hearts.review import known
-from p2p_hearts.review.verdict import last_game, reason
-from p2p_hearts.table.audit import Audit, Verdict
-from p2p_hearts.table.events import Scored
+from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
+from p2p_hearts.wire.phrases import counted
+
+SCORING = (
+    "A game earns up to 100 points: the share of the other people at your table that you beat."
+)
+MOST_POINTS = 100
+LOSS, TIE, WIN = 0, 1, 2  # in halves
 
 
 @dataclass(frozen=True)
 class Standing:
-    key: bytes
+    """One person's row. People who are level on points and wins share a rank."""
+
     name: str
-    games: int = 0
-    wins: int = 0
+    key: bytes
+    rank: int
+    games: int
+    points: int
+    wins: int
+    cheat: bool = False
+    points_a_hand: float | None = None
     hands: int = 0
-    points: int = 0
     moons: int = 0
     queens: int = 0
     walked_out: int = 0
 
+    def as_json(self) -> dict[str, object]:
+        figures = {column.field: getattr(self, column.field) for column in COLUMNS}
+        return {"rank": self.rank, "name": self.name, "key": self.key.hex(), **figures}
+
+
+@dataclass(frozen=True)
+class StandingsColumn:
+    """A figure of a `Standing`. Data has them all; a report, those with a heading; a screen in
+    the room, those that are `brief`."""
+
+    field: str
+    heading: str = ""
+    brief: bool = False
+
+    def text(self, standing: Standing) -> str:
+        value = getattr(standing, self.field)
+        if value is None:
+            return "-"
+        return f"{value:.2f}" if isinstance(value, float) else str(value)
+
+
+COLUMNS = (
+    StandingsColumn("games", "games", brief=True),
+    StandingsColumn("wins", "wins", brief=True),
+    StandingsColumn("points_a_hand", "taken/hand"),
+    StandingsColumn("hands"),
+    StandingsColumn("moons", "moons"),
+    StandingsColumn("queens", "queens"),
+    StandingsColumn("walked_out", "left"),
+    StandingsColumn("points", "points", brief=True),
+    StandingsColumn("cheat"),
+)
+"""In the order of the CSV, where a new one goes last."""
+
+REPORT_COLUMNS = tuple(sorted((c for c in COLUMNS if c.heading), key=lambda c: c.field != "points"))
+BRIEF_COLUMNS = tuple(column for column in REPORT_COLUMNS if column.brief)
+
+
+@dataclass(frozen=True)
+class Honour:
+    title: str
+    names: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class GameScore:
+    """What one ending earns one person."""
+
+    result: GameResult
+    person: Performance
+    points: int
+    against: tuple[tuple[bytes, int], ...] = ()  # each opponent, with `LOSS`, `TIE` or `WIN`
+    is_contested: bool = False  # a minority's ending, and somebody it dropped finished elsewhere
+
     @property
-    def points_a_hand(self) -> float | None:
-        return self.points / self.hands if self.hands else None
+    def won(self) -> bool:
+        """Whoever splits off can play on against bots until they win, so that is no win."""
+        return self.person.won and not self.is_contested
 
 
-@dataclass(frozen=True)
-class LeftOut:
-    file: str
-    verdict: Verdict
-    reason: str
-
-
-@dataclass(frozen=True)
-class Standings:
-    players: list[Standing]
-    """Best first."""
-    games: int
-    left_out: list[LeftOut]
-    disputed: list[bytes]
-    """The games that have more than one ending."""
-
-
-@dataclass(frozen=True)
-class _Ending:
-    """What one fair file says. `lineage` has every charter's id; the game starts at `start`."""
-
-    file: str
-    lineage: tuple[bytes, ...]
-    start: int
-    one_voice: bool
-    """It is a new game, which one of the earlier players made alone."""
-    tallies: dict[bytes, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    names: dict[bytes, str] = field(default_factory=dict)
-
-
-def standings(files: Iterable[tuple[str, Audit]], solo: bool = False) -> Standings:
-    """With `solo`, games of one person against bots count too."""
-    endings, left_out = [], []
-    for file, found in files:
-        if found.verdict is Verdict.FAIR:
-            endings.append(_ending(file, found))
-        else:
-            left_out.append(LeftOut(file, found.verdict, reason(found)))
-    finished = {ending.lineage[ending.start] for ending in endings}
-    games: dict[bytes, list[_Ending]] = defaultdict(list)
-    for ending in endings:
-        if why := _objection(ending, finished, solo):
-            left_out.append(LeftOut(ending.file, Verdict.FAIR, why))
-        else:
-            games[ending.lineage[0]].append(ending)
-    disputed = [
-        game for game, told in games.items() if any(e.tallies != told[0].tallies for e in told)
+def standings(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Standing, ...]:
+    """By points, then wins; a proved cheat is last. `names` override those at the tables."""
+    results = list(results)
+    cheats = cheats_of(results)
+    rows = [
+        _row(key, names.get(key) or _name(games), games, key in cheats)
+        for key, games in scores(results).items()
     ]
-    return Standings(sorted(_add_up(games.values()), key=_rank), len(games), left_out, disputed)
-
-
-def _objection(ending: _Ending, finished: set[bytes], solo: bool) -> str | None:
-    if finished.intersection(ending.lineage[: ending.start]):
-        return "It branches off a game that another file tells to its end."
-    if len(ending.names) == 1 and not solo:
-        return "It is one person against bots; add --solo to count such games."
-    if ending.one_voice and not solo:
-        return "Only one of its first players went on with it; add --solo to count such games."
-    return None
-
-
-def _ending(file: str, found: Audit) -> _Ending:
-    charters, parts = [part.charter for part in found.parts], last_game(found)
-    ending = _Ending(
-        file,
-        tuple(charter.game for charter in charters),
-        start=len(charters) - len(parts),
-        one_voice=not found.is_one_game and len(charters[-1].voices(found.signed_by)) == 1,
+    rows.sort(key=lambda row: (_order(row), row.name, row.key))
+    ranks: dict[object, int] = {}
+    return tuple(
+        replace(row, rank=ranks.setdefault(_order(row), place))
+        for place, row in enumerate(rows, start=1)
     )
-    for part in parts:
-        for seat in part.charter.people.values():
-            player = part.charter.players[seat]
-            ending.names[player.key] = player.name
-            for hand in part.hands:
-                ending.tallies[player.key].update(_hand_tally(hand.scored, seat))
-    last = [player.key for player in charters[-1].players]
-    winners = found.match.winners if found.match else ()
-    for key in ending.names:
-        won = key in last and last.index(key) in winners
-        ending.tallies[key].update(games=1, wins=int(won), walked_out=int(key not in last))
-    return ending
 
 
-def _hand_tally(scored: Scored, seat: int) -> dict[str, int]:
-    public = scored.public
-    return {
-        "hands": 1,
-        "points": known.points(scored)[seat],
-        "moons": int(public.shooter in public.rules.side(seat)),
-        "queens": int(public.queen_taker == seat),
-    }
+def scores(results: Iterable[GameResult]) -> dict[bytes, list[GameScore]]:
+    """For each person, the one game that counts in each round that they played, in order."""
+    rounds: dict[tuple[int, bytes], list[list[GameResult]]] = defaultdict(list)
+    for told in by_table(results):
+        rounds[told[0].round, told[0].party].append(endings(told))
+    counting: dict[bytes, list[GameScore]] = defaultdict(list)
+    for _, tables in sorted(rounds.items()):
+        finished = frozenset(key for table in tables for each in table for key in each.stayed)
+        theirs: dict[bytes, list[GameScore]] = defaultdict(list)
+        for table in tables:
+            for score in _table_scores(table, finished):
+                theirs[score.person.key].append(score)
+        for key, games in theirs.items():
+            counting[key].append(min(games, key=_binding_first))
+    return dict(counting)
 
 
-def _add_up(games: Iterable[list[_Ending]]) -> Iterator[Standing]:
-    totals: dict[bytes, Counter[str]] = defaultdict(Counter)
-    names: dict[bytes, set[str]] = defaultdict(set)
-    for endings in games:
-        for key in {key for ending in endings for key in ending.names}:
-            theirs = [ending for ending in endings if key in ending.names]
-            totals[key].update(min((ending.tallies[key] for ending in theirs), key=_binding_first))
-            names[key].update(ending.names[key] for ending in theirs)
-    for key, total in totals.items():
-        # The shortest name is the person's own: a table adds a number to tell two alike apart.
-        yield Standing(key, min(sorted(names[key]), key=len), **total)
+def cheats_of(results: Iterable[GameResult]) -> set[bytes]:
+    return {key for told in by_table(results) for r in worth_keeping(told) for key in r.cheats}
 
 
-def _binding_first(tally: Counter[str]) -> tuple[float, ...]:
-    """Of two endings of one game, the one that a player signed outweighs the others' word that
-    they left. Of two that they signed, the worse for them counts, so a second try never pays."""
-    worst = -tally["points"] / max(1, tally["hands"])
-    return tally["walked_out"], tally["wins"], worst, tally["moons"], -tally["queens"]
+def honours(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Honour, ...]:
+    """A cheat gets none, and a contested ending earns none."""
+    results = list(results)
+    cheats = cheats_of(results)
+    games = {key: theirs for key, theirs in scores(results).items() if key not in cheats}
+    awarded = []
+    for title, measure, text in _HONOURS:
+        marks = {
+            key: measure([game.person for game in theirs if not game.is_contested])
+            for key, theirs in games.items()
+        }
+        if (best := max(marks.values(), default=0)) > 0:
+            keys = [key for key, mark in marks.items() if mark == best]
+            winners = sorted(names.get(key) or _name(games[key]) for key in keys)
+            awarded.append(Honour(title, tuple(winners), text(best)))
+    return tuple(awarded)
 
 
-def _rank(player: Standing) -> tuple[int, bool, float, str, bytes]:
-    return -player.wins, not player.hands, player.points_a_hand or 0, player.name, player.key
+def by_table(results: Iterable[GameResult]) -> list[list[GameResult]]:
+    tables: dict[bytes, list[GameResult]] = defaultdict(list)
+    for result in results:
+        tables[result.table].append(result)
+    return list(tables.values())
+
+
+def _table_scores(table: Sequence[GameResult], finished: frozenset[bytes]) -> Iterator[GameScore]:
+    """`table` is a table's endings, and `finished` everyone who signed one in that round."""
+    began = {p.dropped for result in table for p in result.partings if p.rounds}
+    absent = began.difference(*(result.stayed for result in table))
+    for result in table:
+        dropped = result.seated - result.stayed
+        is_contested = not result.has_majority and not finished.isdisjoint(dropped)
+        for person in result.people:
+            if person.key in result.stayed:
+                against = tuple(_outcomes(person, result, table, finished))
+                points = _share([halves for _, halves in against])
+                if is_contested and person.key not in result.seated:
+                    points = min(points, MOST_POINTS // 2)  # its few signers may have made them up
+                yield GameScore(result, person, points, against, is_contested)
+            elif person.key in absent:
+                winners = sorted(result.signers.difference(person.partners))
+                yield GameScore(result, person, 0, tuple((key, LOSS) for key in winners))
+
+
+def _outcomes(
+    person: Performance, result: GameResult, table: Sequence[GameResult], finished: frozenset[bytes]
+) -> Iterator[tuple[bytes, int]]:
+    """How somebody who signed this ending did against each person who counts for them."""
+    opponents = result.seated if person.key in result.seated else result.stayed
+    for other in result.people:
+        if other.key not in opponents or other.key in (person.key, *person.partners):
+            continue
+        if person.total is not None and other.total is not None:
+            yield other.key, (person.total < other.total) + (person.total <= other.total)
+            continue
+        rounds, ahead = _last_together(person.key, other.key, result, table)
+        if not rounds:
+            continue
+        if result.has_majority or other.key not in finished:
+            yield other.key, WIN
+        else:
+            yield other.key, LOSS if ahead == other.key else TIE
+
+
+def _last_together(
+    stayer: bytes, dropped: bytes, result: GameResult, table: Sequence[GameResult]
+) -> tuple[int, bytes | None]:
+    """How long the two played together, and who was then ahead.
+
+    Either can cut the log where it suits them, but cannot lengthen it. So of this ending and those
+    that the other signed, the one with the longest common log tells.
+    """
+    partings = [p for p in result.partings if (p.stayer, p.dropped) == (stayer, dropped)]
+    partings += [p for r in table for p in r.partings if (p.stayer, p.dropped) == (dropped, stayer)]
+    longest = max(partings, key=lambda parting: parting.rounds)
+    return longest.rounds, longest.ahead
+
+
+def _share(halves: Sequence[int]) -> int:
+    return round(MOST_POINTS * sum(halves) / (WIN * len(halves))) if halves else MOST_POINTS // 2
+
+
+def _binding_first(score: GameScore) -> tuple[object, ...]:
+    """A game that they finished comes before one that they left, and one that seated them before
+    one that they came late to. Then the worst counts, so that a second try never pays."""
+    result, person = score.result, score.person
+    is_late = person.key not in result.seated
+    return person.total is None, is_late, score.points, score.won, -person.hands, result.ending
+
+
+def _row(key: bytes, name: str, games: Sequence[GameScore], cheat: bool) -> Standing:
+    people = [game.person for game in games]
+    hands = sum(person.hands for person in people)
+    return Standing(
+        name,
+        key,
+        rank=0,
+        games=len(games),
+        points=sum(game.points for game in games),
+        wins=sum(game.won for game in games),
+        cheat=cheat,
+        points_a_hand=sum(person.taken for person in people) / hands if hands else None,
+        hands=hands,
+        moons=sum(person.moons for person in people),
+        queens=sum(person.queens for person in people),
+        walked_out=sum(person.total is None for person in people),
+    )
+
+
+def _order(row: Standing) -> tuple[bool, int, int]:
+    return row.cheat, -row.points, -row.wins
+
+
+def _name(games: Sequence[GameScore]) -> str:
+    """Their latest name, without the number that a table adds to tell two people apart."""
+    latest = games[-1].person.name
+    plain = re.sub(r" \d+$", "", latest)
+    return plain if any(game.person.name == plain for game in games) else latest
+
+
+def _a_deal(tenths: Iterable[int], games: Sequence[Performance]) -> int:
+    return round(sum(tenths) / (sum(game.deals for game in games) or 1))
+
+
+_HONOURS: tuple[tuple[str, Callable[[list[Performance]], int], Callable[[int], str]], ...] = (
+    ("Moon shooter", lambda games: sum(g.moons for g in games), lambda n: counted(n, "moon")),
+    (
+        "Queen collector",
+        lambda games: sum(g.queens for g in games),
+        lambda queens: f"took the queen {'once' if queens == 1 else f'{queens} times'}",
+    ),
+    (
+        "Best play",
+        lambda games: -_a_deal((g.over_par for g in games), games),
+        lambda tenths: f"{tenths / 10:.1f} a hand better than par",
+    ),
+    (
+        "Luckiest",
+        lambda games: -_a_deal((g.bad_luck for g in games), games),
+        lambda tenths: f"the deals saved {tenths / 10:.1f} a hand",
+    ),
+    (
+        "Unluckiest",
+        lambda games: _a_deal((g.bad_luck for g in games), games),
+        lambda tenths: f"the deals cost {tenths / 10:.1f} a hand",
+    ),
+)

@@ -1,65 +1,65 @@
-"""The standings as text, as JSON and as CSV."""
+"""A ranking as text and as CSV."""
 
 import csv
-from typing import TextIO
+import io
+from collections.abc import Iterable, Mapping, Sequence
 
-from p2p_hearts.review.section import Row, Section
-from p2p_hearts.review.standings import Standing, Standings
+from p2p_hearts.review.ranking import Ranking
+from p2p_hearts.review.section import Section
+from p2p_hearts.review.standings import COLUMNS, REPORT_COLUMNS, SCORING, Standing
 from p2p_hearts.table.charter import fingerprint
-from p2p_hearts.wire.phrases import counted
+from p2p_hearts.wire.phrases import counted, listed
 
-_COLUMNS = ("games", "wins", "points_a_hand", "hands", "moons", "queens", "walked_out")
-_HEADING = ("", "name", "key", "games", "wins", "points/hand", "moons", "queens", "walked out")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def as_sections(table: Standings) -> list[Section]:
-    rows = [_row(rank, player) for rank, player in enumerate(table.players, start=1)]
-    title = f"Standings after {counted(table.games, 'game')}"
-    if not rows:
-        return [Section(title, notes=["No game counts yet."]), *remarks(table)]
-    return [Section(title, [_HEADING, *rows], "><<>>>>>>"), *remarks(table)]
+def as_sections(ranking: Ranking) -> list[Section]:
+    title = f"Standings after {counted(ranking.games, 'game')}"
+    if not ranking.players:
+        return [Section(title, notes=["No game counts yet."]), *remarks(ranking)]
+    heading = ("", "name", "key", *(column.heading for column in REPORT_COLUMNS))
+    rows = [heading, *map(_row, ranking.players)]
+    notes = [f"{each.name} was proved to have cheated." for each in ranking.players if each.cheat]
+    sections = [Section(title, rows, "><<".ljust(len(heading), ">"), [*notes, SCORING])]
+    if honours := [f"{h.title}: {listed(h.names)} ({h.text})" for h in ranking.honours]:
+        sections.append(Section("Honours", notes=honours))
+    return [*sections, *remarks(ranking)]
 
 
-def remarks(table: Standings) -> list[Section]:
-    left_out = [f"{each.file}: {each.verdict.value}. {each.reason}" for each in table.left_out]
+def remarks(ranking: Ranking) -> list[Section]:
+    left_out = [f"{each.file}: {each.verdict}. {each.reason}" for each in ranking.left_out]
     disputed = [
         f"Game {fingerprint(game)} has more than one ending. Each player counts once, with the "
         "worst ending that they signed; `p2p-hearts verify` on the files says more."
-        for game in table.disputed
+        for game in ranking.disputed
     ]
     sections = [Section("Left out", notes=left_out), Section("Disputed", notes=disputed)]
     return [section for section in sections if section.notes]
 
 
-def as_json(table: Standings) -> dict[str, object]:
-    return {
-        "games": table.games,
-        "players": [_fields(rank, player) for rank, player in enumerate(table.players, start=1)],
-        "left_out": [
-            {"file": each.file, "verdict": each.verdict.value, "reason": each.reason}
-            for each in table.left_out
-        ],
-        "disputed": [game.hex() for game in table.disputed],
-    }
+def as_csv(ranking: Ranking) -> bytes:
+    fields = ("rank", "name", "key", *(column.field for column in COLUMNS))
+    return spreadsheet(fields, (player.as_json() for player in ranking.players))
 
 
-def write_csv(table: Standings, out: TextIO) -> None:
-    """Text is quoted, and a name that a spreadsheet would run as a formula gets an apostrophe."""
-    fields = ("rank", "name", "key", *_COLUMNS)
-    writer = csv.DictWriter(out, fields, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writeheader()
-    for rank, player in enumerate(table.players, start=1):
-        guard = "'" * player.name.startswith(_FORMULA_STARTS)
-        writer.writerow(_fields(rank, player) | {"name": guard + player.name})
+def spreadsheet(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+    """CSV with the byte-order mark by which a spreadsheet on Windows knows UTF-8.
+
+    Text is quoted, and text that a spreadsheet would run as a formula gets an apostrophe.
+    """
+    out = io.StringIO()
+    csv.writer(out).writerow(fields)
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_cell(row[field]) for field in fields] for row in rows)
+    return out.getvalue().encode("utf-8-sig")
 
 
-def _fields(rank: int, player: Standing) -> dict[str, object]:
-    figures = {column: getattr(player, column) for column in _COLUMNS}
-    return {"rank": rank, "name": player.name, "key": player.key.hex(), **figures}
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return int(value) if isinstance(value, bool) else value
 
 
-def _row(rank: int, player: Standing) -> Row:
-    mean = "-" if player.points_a_hand is None else f"{player.points_a_hand:.2f}"
-    figures = player.games, player.wins, mean, player.moons, player.queens, player.walked_out
-    return str(rank), player.name, fingerprint(player.key)[:9], *map(str, figures)
+def _row(player: Standing) -> tuple[str, ...]:
+    figures = (column.text(player) for column in REPORT_COLUMNS)
+    return str(player.rank), player.name, fingerprint(player.key)[:9], *figures

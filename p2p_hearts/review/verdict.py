@@ -4,19 +4,10 @@ from itertools import pairwise
 
 from p2p_hearts.review.cheating import how_we_know
 from p2p_hearts.rules import sentences
-from p2p_hearts.table.audit import Audit, Part, before_the_break
+from p2p_hearts.table.audit import Audit, before_the_break
 from p2p_hearts.table.charter import Charter, fingerprint
-from p2p_hearts.table.succession import has_quorum, stayers, tell_change
+from p2p_hearts.table.succession import tell_change
 from p2p_hearts.wire.phrases import listed
-
-
-def last_game(found: Audit) -> tuple[Part, ...]:
-    """The parts since it last became a new game: all of them, if it never did."""
-    start = 0
-    for index, (earlier, later) in enumerate(pairwise(found.parts), start=1):
-        if not has_quorum(earlier.charter, stayers(earlier.charter, later.charter)):
-            start = index
-    return found.parts[start:]
 
 
 def reason(found: Audit) -> str:

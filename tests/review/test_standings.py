@@ -2,12 +2,11 @@ import csv
 import io
 import itertools
 import json
-from dataclasses import replace
 
 import pytest
 
 from p2p_hearts.review import standings_output
-from p2p_hearts.review.standings import standings
+from p2p_hearts.review.ranking import checked_file, rank_files
 from p2p_hearts.rules import QUEEN_OF_SPADES
 from p2p_hearts.table.deal import Phase
 from tests.review.games import HOSTILE, checked, continued, cut, gallery, renamed, trio, true_game
@@ -15,14 +14,19 @@ from tests.table.driver import signer
 
 
 def table(*files, solo=False):
-    return standings([(str(number), checked(data)) for number, data in enumerate(files)], solo)
+    return ranked(*map(checked, files), solo=solo)
+
+
+def ranked(*audits, solo=False):
+    files = [checked_file(found, found.parts[-1].rounds[-1].history) for found in audits]
+    return rank_files([(str(number), file) for number, file in enumerate(files)], solo)
 
 
 def by_name(*files, solo=False):
     return {player.name: player for player in table(*files, solo=solo).players}
 
 
-def test_games_add_up_by_key_and_rank_by_wins_then_points(run):
+def test_games_add_up_by_key_and_rank_by_points_then_wins(run):
     files = true_game(), gallery("fair-six-seats"), gallery("fair-five-seats")
     result = run("standings", *files, "--json")
     told = json.loads(result.out)
@@ -39,14 +43,14 @@ def test_games_add_up_by_key_and_rank_by_wins_then_points(run):
             t.winner == seat for t in tricks if QUEEN_OF_SPADES in t.cards
         )
         assert player["moons"] == (checked(files[1]).match.moon.shooter == seat)
-    order = [(-player["wins"], player["points_a_hand"]) for player in told["players"]]
+    order = [(-player["points"], -player["wins"]) for player in told["players"]]
     assert order == sorted(order)
     assert len(order) == 6
 
 
 def test_two_people_of_one_name_stay_apart():
     others = renamed(checked(gallery("fair-five-seats")), "Ada", "Bo", "Cy", "Di", "Ada")
-    players = standings([("file", others)]).players
+    players = ranked(others).players
     assert len({player.key for player in players if player.name == "Ada"}) == 2
 
 
@@ -58,14 +62,14 @@ def test_a_hand_counts_only_for_those_who_played_it():
         (2, 0),
         (1, 1),
     ]
-    assert players["Di"].points == checked(data).hands[0].scored.match.totals[3]
+    assert players["Di"].points_a_hand == checked(data).hands[0].scored.match.totals[3]
 
 
 def test_copies_whole_or_cut_change_nothing():
     data = gallery("fair-change-of-player")
     assert table(cut(data, 30), data, data).players == table(data).players
     assert table(cut(true_game(), -1), true_game()).games == 1
-    assert table(cut(data, 30)).players == []
+    assert table(cut(data, 30)).players == ()
 
 
 @pytest.mark.parametrize("forgers", [("X", "Y", "Z"), ("Ada", "Y", "Z")])
@@ -75,28 +79,29 @@ def test_a_forged_continuation_changes_nothing_beside_the_true_file(forgers):
         assert len(table(*files).left_out) == 1
 
 
-def test_a_forged_continuation_alone_says_nothing_of_those_who_did_not_sign_it():
-    assert by_name(continued("X", "Y", "Z")) == {}
-    assert sorted(by_name(continued("Ada", "Y", "Z"), solo=True)) == ["Ada", "Y", "Z"]
+def test_a_continuation_that_one_player_could_have_forged_does_not_count_alone():
+    assert by_name(continued("X", "Y", "Z"), solo=True) == {}
+    assert by_name(continued("Ada", "Y", "Z")) == {}
 
 
 def test_one_player_cannot_make_themselves_a_win_out_of_a_real_game():
     told = table(gallery("fair-minority"), gallery("fair-one-voice"))
-    assert (told.players, told.games) == ([], 0)
+    assert (told.players, told.games) == ((), 0)
     assert all("Only one of its first players" in each.reason for each in told.left_out)
 
 
 def test_a_majority_can_neither_undo_a_players_game_nor_better_its_own():
     second_try = continued("Ada", "Bo", None)
-    true, retold = by_name(true_game()), by_name(second_try)
-    assert retold["Cy"].walked_out == 1
+    assert by_name(second_try)["Cy"].walked_out == 1
     for files in itertools.permutations([true_game(), second_try]):
-        both = by_name(*files)
-        assert both["Cy"] == true["Cy"]
-        for name in ("Ada", "Bo"):
-            worse = min(true[name], retold[name], key=lambda each: (each.wins, -each.points))
-            assert replace(both[name], queens=0) == replace(worse, queens=0)
-        assert (table(*files).games, len(table(*files).disputed)) == (1, 1)
+        assert by_name(*files) == by_name(true_game())
+        assert (table(*files).games, len(table(*files).left_out)) == (1, 1)
+
+
+def test_a_game_with_two_endings_is_disputed_and_counts_once():
+    told = table(continued("Ada", "Bo", None), continued(None, "Bo", "Cy"))
+    assert (told.games, len(told.disputed)) == (1, 1)
+    assert [(each.games, each.walked_out) for each in told.players] == [(1, 0)] * 3
 
 
 def test_a_loser_cannot_void_a_game_by_signing_twice_afterwards(run):
@@ -107,11 +112,11 @@ def test_a_loser_cannot_void_a_game_by_signing_twice_afterwards(run):
 def test_a_game_against_bots_counts_only_when_asked_for():
     alone = continued("Ada", None, None)
     assert "--solo" in table(alone).left_out[0].reason
-    assert (list(by_name(alone)), list(by_name(alone, solo=True))) == ([], ["Ada"])
+    assert (by_name(alone), by_name(alone, solo=True)["Ada"].games) == ({}, 1)
 
 
 def test_files_that_do_not_verify_are_listed(run):
-    result = run("standings", true_game(), gallery("cheating-and-replaced"), b"junk")
+    result = run("standings", true_game(), gallery("cheating-revoke"), b"junk")
     assert result.status == 0
     assert "Standings after 1 game" in result.out
     assert "1.hearts: cheating." in result.out
@@ -121,15 +126,16 @@ def test_files_that_do_not_verify_are_listed(run):
 
 def test_csv_holds_only_the_table(run):
     result = run("standings", true_game(), b"junk", "--csv")
-    rows = list(csv.DictReader(io.StringIO(result.out)))
+    assert result.out.startswith("\ufeffrank,name,key,")
+    rows = list(csv.DictReader(io.StringIO(result.out[1:])))
     assert [(row["rank"], row["wins"]) for row in rows] == [("1", "1"), ("2", "0"), ("3", "0")]
     assert "1.hearts: unreadable." in result.err
 
 
 def test_a_name_stays_text_and_in_its_column():
-    hostile = standings([("file", renamed(checked(true_game()), *HOSTILE))])
-    standings_output.write_csv(hostile, out := io.StringIO())
-    names = {row["name"] for row in csv.DictReader(io.StringIO(out.getvalue()))}
+    hostile = ranked(renamed(checked(true_game()), *HOSTILE))
+    written = standings_output.as_csv(hostile).decode("utf-8-sig")
+    names = {row["name"] for row in csv.DictReader(io.StringIO(written))}
     assert names == {HOSTILE[0], "'=1+1", HOSTILE[2]}
     rows = standings_output.as_sections(hostile)[0].table()
     assert len({len(row.replace("王小明", "6 wide")) for row in rows}) == 1

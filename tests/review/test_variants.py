@@ -6,9 +6,9 @@ import pytest
 
 from p2p_hearts.review import verdict
 from p2p_hearts.review.par import tallies
+from p2p_hearts.review.ranking import checked_file, rank_files
 from p2p_hearts.review.report import plain_report
 from p2p_hearts.review.section import as_lines
-from p2p_hearts.review.standings import standings
 from p2p_hearts.review.story import frames
 from p2p_hearts.review.telling import tell
 from p2p_hearts.table.audit import Auditor
@@ -29,11 +29,11 @@ def test_partners_share_a_moon_and_a_win():
     winners = [NAMES[seat] for seat in found.match.winners]
     assert verdict.result(found) == "{} and {} won with 0 points.".format(*winners)
     assert "{} and {} shot the moon".format(*winners) in "\n".join(as_lines(plain_report(found)))
-    players = standings([("file", found)]).players
+    players = rank_files([("file", checked_file(found, b""))]).players
     assert [(p.name, p.wins, p.moons, p.points) for p in players[:2]] == [
-        (name, 1, 1, 0) for name in winners
+        (name, 1, 1, 100) for name in sorted(winners)
     ]
-    assert [(p.wins, p.points) for p in players[2:]] == [(0, 26)] * 2
+    assert [(p.rank, p.points, p.points_a_hand) for p in players[2:]] == [(3, 0, 26)] * 2
 
 
 @pytest.mark.slow

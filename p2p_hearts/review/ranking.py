@@ -1,0 +1,106 @@
+"""Standings from files that anyone may have cut short, copied or continued."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from p2p_hearts.review.results import GameResult, endings, result_of
+from p2p_hearts.review.standings import Honour, Standing, by_table, honours, standings
+from p2p_hearts.review.verdict import reason
+from p2p_hearts.table.audit import Audit
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A file that plays no part in the standings."""
+
+    file: str
+    verdict: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    """All that a ranking needs to know of a transcript, which is worth remembering."""
+
+    verdict: str
+    reason: str
+    result: GameResult | None = None  # as a game on its own, whatever record may name it
+    solo: str = ""  # why it counts only among games against bots, if it does
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The standings of some games, the best first, and what did not count."""
+
+    players: tuple[Standing, ...]
+    honours: tuple[Honour, ...]
+    games: int
+    left_out: tuple[LeftOut, ...]
+    disputed: tuple[bytes, ...]  # the games that count with more than one ending
+
+    def as_json(self) -> dict[str, object]:
+        """The object of `standings --json`."""
+        return {
+            "games": self.games,
+            "players": [player.as_json() for player in self.players],
+            "honours": [
+                {"title": each.title, "names": list(each.names), "text": each.text}
+                for each in self.honours
+            ],
+            "left_out": [dict(vars(each)) for each in self.left_out],
+            "disputed": [game.hex() for game in self.disputed],
+        }
+
+
+def checked_file(found: Audit, ending: bytes) -> CheckedFile:
+    """Anyone can write a party's name into a charter, so a table is known by its first charter."""
+    if not found.parts:
+        return CheckedFile(found.verdict.value, reason(found))
+    first = found.parts[0].charter
+    occasion = first.terms.occasion
+    round, number = (occasion.round, occasion.table) if occasion else (1, 1)
+    result = result_of(found, first.game, round, number, ending)
+    solo = ""
+    if result and result.signers and not occasion:
+        seats = [s for s in first.people.values() if first.players[s].key in result.signers]
+        if len({person.key for person in result.people}) == 1:
+            solo = "It is one person against bots"
+        elif not result.has_majority and len(first.voices(seats)) == 1:
+            solo = "Only one of its first players went on with it"
+    return CheckedFile(found.verdict.value, reason(found), result, solo)
+
+
+def rank_files(files: Iterable[tuple[str, CheckedFile]], solo: bool = False) -> Ranking:
+    """The ranking of games that no record names. With `solo`, those against bots count too."""
+    counting, left_out = [], []
+    for name, file in files:
+        if file.result is None:
+            left_out.append(LeftOut(name, file.verdict, file.reason))
+        elif file.solo and not solo and not file.result.cheats:
+            why = f"{file.solo}; add --solo to count such games."
+            left_out.append(LeftOut(name, file.verdict, why))
+        else:
+            counting.append((name, file, file.result))
+    results = [result for *_, result in counting]
+    signers = {(r.table, r.signers) for told in by_table(results) for r in endings(told)}
+    for name, file, result in counting:
+        if not result.people:
+            left_out.append(LeftOut(name, file.verdict, file.reason))
+        elif (result.table, result.signers) not in signers:
+            why = "It branches off a game that more of its players finished in another file."
+            left_out.append(LeftOut(name, file.verdict, why))
+    return rank(results, {}, left_out)
+
+
+def rank(
+    results: Sequence[GameResult], names: Mapping[bytes, str], left_out: Iterable[LeftOut] = ()
+) -> Ranking:
+    told = Counter(result.table for table in by_table(results) for result in endings(table))
+    return Ranking(
+        standings(results, names),
+        honours(results, names),
+        games=len(told),
+        left_out=tuple(left_out),
+        disputed=tuple(sorted(table for table, count in told.items() if count > 1)),
+    )
