@@ -1,18 +1,35 @@
 // The pieces that the room, the sheet and the panels are made of: buttons, links, lists and grids.
 
 import { drawChip } from "./cards.js";
-import { fill, make } from "./dom.js";
+import { byId, dialog, fill, make } from "./dom.js";
 import { send } from "./link.js";
 
 /** @import { Block, Grid, Link, Offer, Room, Row } from "./views.d.ts" */
 
+const ROOMY_COLUMNS = 5;
+
+/**
+ * Asks in the page. The browser's own `confirm` would stop the script, and so the link.
+ * @type {(offer: Offer, act: () => void) => void}
+ */
+function makeSure({ label, warning }, act) {
+  fill(byId("sure-text"), warning);
+  fill(byId("sure-yes"), label);
+  byId("sure-no").onclick = () => dialog("sure").close();
+  byId("sure-yes").onclick = () => {
+    dialog("sure").close();
+    act();
+  };
+  dialog("sure").showModal();
+}
+
 /** @param {Offer} offer */
-export function drawOffer({ id, label, first, warning }) {
+export function drawOffer(offer) {
+  const { id, label, first, warning } = offer;
+  const press = () => send({ type: "press", id });
   const button = make("button", first ? "button first" : "button", label);
   button.dataset.offer = id;
-  button.onclick = () => {
-    if (!warning || confirm(warning)) send({ type: "press", id });
-  };
+  button.onclick = warning ? () => makeSure(offer, press) : press;
   return button;
 }
 
@@ -36,7 +53,9 @@ export const drawLines = (lines) => lines.map((line) => make("p", "", line));
 function drawRow({ name, note, value, marked, links, card }) {
   const who = make("span", "", make("b", "", name), make("small", "", note));
   const end = drawLinks(links) || make("strong", "", value);
-  return make("li", marked ? "marked" : "", who, card && drawChip(card), end);
+  const element = make("li", marked ? "marked" : "", who, card && drawChip(card), end);
+  element.classList.toggle("linked", links.length > 0);
+  return element;
 }
 
 /** @param {Block} block */
@@ -62,7 +81,7 @@ export function drawGrid({ head, rows, foot, marked }) {
   };
   return make(
     "table",
-    "grid",
+    head.length > ROOMY_COLUMNS ? "grid crowded" : "grid",
     make("thead", "", line(head, "th")),
     make("tbody", "", ...rows.map((row) => line(row, "td"))),
     make("tfoot", "", line(foot, "td")),

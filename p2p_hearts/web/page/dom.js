@@ -39,15 +39,39 @@ export function shape(tag, attributes, ...children) {
 }
 
 /**
- * Replaces the children only if they differ, so that a finger or the focus on one is not lost.
+ * Whether `old` can be made to look like `fresh`. A button can only if it is the same offer.
+ * @type {(old: Element, fresh: Element) => boolean}
+ */
+function isReusable(old, fresh) {
+  const [before, after] = [old, fresh].map((each) => /** @type {Element} */ (each.cloneNode()));
+  before.removeAttribute("class");
+  after.removeAttribute("class");
+  return before.isEqualNode(after) && !old.matches("button:not([data-offer])");
+}
+
+/** @type {(parent: Element, children: ChildNode[]) => void} */
+function patch(parent, children) {
+  children.forEach((fresh, index) => {
+    const old = parent.childNodes[index];
+    if (!old) parent.append(fresh);
+    else if (old.isEqualNode(fresh)) return;
+    else if (old instanceof Element && fresh instanceof Element && isReusable(old, fresh)) {
+      old.classList.value = fresh.classList.value;
+      patch(old, [...fresh.childNodes]);
+    } else old.replaceWith(fresh);
+  });
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+}
+
+/**
+ * Changes only what differs, so that a finger, the focus and a scrolled list keep their places.
  * @param {Element} parent
  * @param {...(Node | string | false)} children
  */
 export function fill(parent, ...children) {
-  const fresh = make("div", "", ...children);
-  if (fresh.innerHTML === parent.innerHTML) return;
   const focused = parent.querySelector(":focus")?.textContent;
-  parent.replaceChildren(...fresh.childNodes);
+  patch(parent, [...make("div", "", ...children).childNodes]);
+  if (parent.querySelector(":focus")) return;
   [...parent.querySelectorAll("button")].find((each) => each.textContent === focused)?.focus();
 }
 

@@ -76,7 +76,7 @@ function drawSeat(element, seat, taking) {
 function way(element, there) {
   const here = element.getBoundingClientRect();
   const x = there.x + there.width / 2 - here.x - here.width / 2;
-  return `${x}px ${there.y + there.height / 2 - here.y - here.height / 2}px`;
+  return `translate(${x}px, ${there.y + there.height / 2 - here.y - here.height / 2}px)`;
 }
 
 /** @type {(laid: Laid, place: number[]) => HTMLElement} */
@@ -89,8 +89,12 @@ function lay({ card, name, place }, [x, y]) {
   fill(byId("spoken"), said);
   if (!isStill()) {
     const held = leftFrom.get(card);
-    const translate = way(element, held ?? seats.children[place].getBoundingClientRect());
-    const from = { translate, scale: held ? 1.15 : 0.4, opacity: held ? 1 : 0.3, offset: 0 };
+    const shift = way(element, held ?? seats.children[place].getBoundingClientRect());
+    const from = {
+      transform: `${shift} scale(${held ? 1.15 : 0.4})`,
+      opacity: held ? 1 : 0.3,
+      offset: 0,
+    };
     element.animate([from], { duration: 280, easing: "cubic-bezier(.2, .8, .3, 1)" });
   }
   return element;
@@ -103,6 +107,14 @@ function sweep(element) {
     element.remove();
     return;
   }
-  const to = { translate: way(element, seat.getBoundingClientRect()), scale: 0.3, opacity: 0.2 };
+  const to = {
+    transform: `${way(element, seat.getBoundingClientRect())} scale(0.3)`,
+    opacity: 0.2,
+  };
   element.animate([to], { duration: 380, easing: "ease-in" }).onfinish = () => element.remove();
 }
+
+// A hundredth of the felt each way, for browsers that have no container units.
+new ResizeObserver(([{ contentRect: { width, height } }]) => {
+  vary(byId("felt"), { w: `${width / 100}px`, h: `${height / 100}px` });
+}).observe(byId("felt"));

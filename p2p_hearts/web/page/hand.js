@@ -5,7 +5,7 @@ import { byId, isStill, make, vary } from "./dom.js";
 import { spread } from "./fan.js";
 import { send } from "./link.js";
 
-/** @import { Held, Table } from "./views.d.ts" */
+/** @import { Ask, Held, Table } from "./views.d.ts" */
 
 // A touch this soon after the last one, or after the turn came, was a bounce or meant for before.
 const SLIP_MS = 350;
@@ -18,20 +18,29 @@ const buttons = new Map();
 export const leftFrom = new Map();
 /** @type {Table | null} */
 let table = null;
-/** @type {string[]} */
+/** @type {Ask | null} The last question about these cards. It outlasts a pause, as picks do. */
+let asked = null;
+/** @type {string[]} One that is put back leaves a gap, "", so that the rest keep their receivers. */
 let chosen = [];
 let refusal = "";
 let changedAt = 0;
+
+/** @param {Table | null} shown */
+const cardsOf = (shown) => shown?.hand.map((held) => held.card) ?? [];
+const picks = () => chosen.filter(Boolean);
+/** The place in `chosen` that the next pick takes. */
+const firstGap = () => [...chosen, ""].indexOf("");
 
 /** @param {Table} next */
 export function showHand(next) {
   if (next.ask?.number !== table?.ask?.number) {
     changedAt = performance.now();
     refusal = "";
-    if (next.ask && next.ask.count > 1) chosen = [];
   }
+  if (`${cardsOf(next)}` !== `${cardsOf(table)}`) [chosen, asked] = [[], null];
   table = next;
-  chosen = chosen.filter((card) => next.hand.some((held) => held.card === card && !held.refusal));
+  asked = next.ask ?? asked;
+  chosen = chosen.filter((card) => !next.hand.some((held) => held.card === card && held.refusal));
   const focused = hand.contains(document.activeElement);
   for (const [card, button] of buttons) {
     if (next.hand.some((held) => held.card === card)) continue;
@@ -69,7 +78,7 @@ function deal(card, index) {
   button.onclick = () => touch(card);
   buttons.set(card, button);
   if (!isStill()) {
-    const from = { translate: "0 -35vh", scale: 0.5, opacity: 0, offset: 0 };
+    const from = { transform: "translateY(-45vh) scale(0.5)", opacity: 0, offset: 0 };
     button.animate([from], {
       duration: 320,
       delay: 22 * index,
@@ -82,16 +91,16 @@ function deal(card, index) {
 
 /** @param {string} card */
 function touch(card) {
-  const ask = table?.ask;
   const why = table?.hand.find((held) => held.card === card)?.refusal;
   const picked = chosen.includes(card);
   if (why) refuse(card, why);
-  else if (ask && ask.count > 1) {
-    if (picked) choose(chosen.filter((other) => other !== card));
-    else if (chosen.length < ask.count) choose([...chosen, card]);
-    else refuse(card, `You have picked ${ask.count}. Put one back first.`);
+  else if (asked && asked.count > 1) {
+    const gap = firstGap();
+    if (picked) choose(chosen.map((other) => (other === card ? "" : other)));
+    else if (gap < asked.count) choose([...chosen.slice(0, gap), card, ...chosen.slice(gap + 1)]);
+    else refuse(card, `You have picked ${asked.count}. Put one back first.`);
   } else if (!picked) choose([card]);
-  else if (!ask) choose([]);
+  else if (!table?.ask) choose([]);
   else if (performance.now() - changedAt > SLIP_MS) answer();
 }
 
@@ -99,19 +108,19 @@ function touch(card) {
 function refuse(card, why) {
   refusal = why;
   draw();
-  const shake = { translate: ["0", "-5px", "5px", "-3px", "0"] };
+  const shake = { marginLeft: ["0", "-5px", "5px", "-3px", "0"] };
   if (!isStill()) buttons.get(card)?.animate(shake, 260);
 }
 
 function answer() {
-  if (chosen.length !== table?.ask?.count) return;
+  if (picks().length !== table?.ask?.count) return;
   send({ type: "answer", question: table.ask.number, cards: chosen });
 }
 
 /** @type {(held: Held, button: HTMLElement) => void} */
 function drawHeld({ card, refusal: why, received }, button) {
   const picked = chosen.includes(card);
-  const target = table?.ask?.targets[chosen.indexOf(card)];
+  const target = asked?.targets[chosen.indexOf(card)];
   const notes = [received && "passed to you", target && `for ${target}`, why];
   button.classList.toggle("barred", Boolean(why));
   button.classList.toggle("received", received);
@@ -123,16 +132,16 @@ function drawHeld({ card, refusal: why, received }, button) {
 function draw() {
   if (!table) return;
   const { ask } = table;
-  const cards = table.hand.map((held) => held.card);
+  const cards = cardsOf(table);
   const places = spread(cards, hand);
   [...buttons.values()].forEach((button) => {
     const index = cards.indexOf(button.dataset.card ?? "");
     if (table) drawHeld(table.hand[index], vary(button, places[index]));
   });
-  const missing = ask ? ask.count - chosen.length : 0;
-  const target = ask?.targets[chosen.length];
-  const pick = target ? `Pick for ${target}` : `Pick ${missing}${chosen.length ? " more" : ""}`;
-  const ready = [ask?.verb, ...chosen.map(short)].join(" ");
+  const missing = ask ? ask.count - picks().length : 0;
+  const target = ask?.targets[firstGap()];
+  const pick = target ? `Pick for ${target}` : `Pick ${missing}${picks().length ? " more" : ""}`;
+  const ready = [ask?.verb, ...picks().map(short)].join(" ");
   confirm.hidden = !ask;
   confirm.toggleAttribute("disabled", missing > 0);
   confirm.textContent = missing ? (ask?.count === 1 ? "Pick a card" : pick) : ready;

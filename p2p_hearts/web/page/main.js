@@ -48,6 +48,7 @@ function show(changes) {
   byId("bar").hidden = Boolean(door);
   byId("room").hidden = Boolean(door || !room);
   byId("table").hidden = Boolean(door || !table);
+  document.body.classList.toggle("at-table", !byId("table").hidden);
   byId("question").hidden = Boolean(door || !question);
   document.title = table?.ask ? "Your turn · Hearts" : "Hearts";
   if (door) {

@@ -48,6 +48,7 @@ function turnOver() {
 export function showClock(countdown) {
   clearInterval(ticker);
   clock.hidden = !countdown;
+  byId("table").classList.toggle("timed", Boolean(countdown));
   if (!countdown) return;
   const since = performance.now();
   const tick = () => {

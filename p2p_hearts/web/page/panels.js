@@ -6,7 +6,7 @@ import { byId, dialog, fill, input, make, onSubmit } from "./dom.js";
 import { send } from "./link.js";
 import { applyLook, recall, remember } from "./signals.js";
 
-/** @import { Laid, Remark, State } from "./views.d.ts" */
+/** @import { Laid, Offer, Remark, State } from "./views.d.ts" */
 /** @typedef {keyof typeof PANELS} Name */
 
 const panel = dialog("panel");
@@ -15,6 +15,8 @@ const body = byId("panel-body");
 let state = {};
 /** @type {Name} */
 let current = "menu";
+/** @type {Offer[]} The menu's buttons when it opened. They keep their places while it is open. */
+let listed = [];
 
 /** @type {(label: string, act: () => void) => HTMLElement} */
 const button = (label, act) => Object.assign(make("button", "button", label), { onclick: act });
@@ -30,9 +32,15 @@ function toggle(label, key, on, [ifOff, ifOn]) {
   return element;
 }
 
+/** @param {Offer} offer It is greyed once it is no longer on offer. */
+function menuItem(offer) {
+  const now = state.menu?.find(({ id }) => id === offer.id);
+  const element = Object.assign(drawOffer(now ?? offer), { disabled: !now });
+  element.addEventListener("click", () => panel.close(), { capture: true });
+  return element;
+}
+
 function menu() {
-  const offers = (state.menu ?? []).map(drawOffer);
-  for (const offer of offers) offer.addEventListener("click", () => panel.close());
   const dark = document.documentElement.dataset.theme === "dark";
   return [
     make(
@@ -41,7 +49,7 @@ function menu() {
       button("Rules and help", () => openPanel("help")),
       button("Invite a friend", () => openPanel("invite")),
       Boolean(state.name) && button("Change name", () => openPanel("rename")),
-      ...offers,
+      ...listed.map(menuItem),
     ),
     make(
       "div",
@@ -60,7 +68,7 @@ function lastTrick() {
   /** @param {Laid} laid */
   const figure = ({ card, name, high }) =>
     make("figure", high ? "high" : "", drawCard(card), make("figcaption", "", name));
-  const last = state.table?.last ?? [];
+  const last = (state.sheet?.open ? state.sheet.tricks.at(-1) : state.table?.last) ?? [];
   const taker = last.find((laid) => laid.high);
   if (!taker) return [make("p", "", "No trick has been taken in this hand yet.")];
   return [make("div", "last", ...last.map(figure)), make("p", "", `Taken by ${taker.name}.`)];
@@ -116,6 +124,7 @@ function draw() {
 /** @param {Name} name */
 export function openPanel(name) {
   current = name;
+  listed = state.menu ?? [];
   draw();
   if (!panel.open) panel.showModal();
   body.scrollTop = name === "chat" ? body.scrollHeight : 0;

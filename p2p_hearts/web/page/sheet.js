@@ -20,7 +20,7 @@ function sparks() {
 /** @param {Sheet | null | undefined} sheet */
 export function showSheet(sheet) {
   element.hidden = !sheet?.open;
-  for (const id of ["felt", "dock", "hand"]) byId(id).inert = !element.hidden;
+  byId("table").classList.toggle("covered", !element.hidden);
   if (!sheet?.open) {
     title = "";
     return;
@@ -38,11 +38,13 @@ export function showSheet(sheet) {
   fill(
     paper,
     make("h2", "", sheet.title),
-    ...drawLines(sheet.lines),
+    make("div", "lines", ...drawLines(sheet.lines)),
     make("div", "scroll", drawGrid(sheet.grid)),
     make("p", "quiet", sheet.proved),
     drawLinks(sheet.links),
     drawOffers(sheet.offers),
   );
-  if (fresh) paper.querySelector("tfoot")?.scrollIntoView({ block: "nearest" });
+  if (fresh) {
+    paper.querySelector(".scroll")?.scrollTo(0, paper.querySelector("table")?.offsetHeight ?? 0);
+  }
 }

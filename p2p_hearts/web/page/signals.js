@@ -10,15 +10,15 @@ const NOTE_S = 0.11;
 
 /** @type {AudioContext | undefined} */
 let audio;
-/** @type {Map<string, string>} Stands in for storage where the browser forbids it. */
+/** @type {Map<string, string>} What the browser would not store, being full or forbidden to. */
 const memory = new Map();
 
 /** @param {string} key */
 export function recall(key) {
   try {
-    return localStorage.getItem(key) ?? "";
+    return memory.get(key) ?? localStorage.getItem(key) ?? "";
   } catch {
-    return memory.get(key) ?? "";
+    return "";
   }
 }
 
@@ -26,6 +26,7 @@ export function recall(key) {
 export function remember(key, value) {
   try {
     localStorage.setItem(key, value);
+    memory.delete(key);
   } catch {
     memory.set(key, value);
   }

@@ -51,7 +51,7 @@ function lacking(path, prefixes = [""]) {
   const serves = (way, oldest) =>
     number(way.version_added) <= oldest && !(number(way.version_removed) <= oldest) &&
     prefixes.includes(way.prefix ?? "") && !way.flags && !way.alternative_name &&
-    !/don't have any effect|has no effect/.test(way.partial_implementation ? way.notes : "");
+    !/don't have any effect/.test(way.partial_implementation ? way.notes : "");
   return Object.entries(OLDEST)
     .filter(([browser, oldest]) => ![support[browser]].flat().some((way) => serves(way, oldest)))
     .map((browser) => browser.join(" "));
