@@ -2,7 +2,7 @@
 
 import pytest
 
-from p2p_hearts.peer.commands import Answer, GoOn, Leave, Say
+from p2p_hearts.peer.commands import Answer, GoOn, Leave, Pause, Say
 from p2p_hearts.present.pacing import PACES
 from tests.console.company import UNTIMED, Company, Moonlit
 from tests.web.phone import LAPTOP, ON_ITS_SIDE, UPRIGHT
@@ -17,6 +17,16 @@ OFF_SCREEN = """all => all.filter(each => {
     const { left, top, right, bottom } = each.getBoundingClientRect();
     return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
 }).map(each => each.textContent)"""
+NARROWEST_PX = """all => {
+    const xs = all.map(card => parseFloat(card.style.getPropertyValue('--x')));
+    return Math.min(...xs.slice(1).map((x, index) => x - xs[index]).filter(step => step > 0));
+}"""
+SMALL, SMALL_ON_ITS_SIDE = {"width": 320, "height": 568}, {"width": 568, "height": 320}
+# Calls a function of one of the page's own modules.
+CALL = """async ([module, name, argument]) => {
+    const main = document.querySelector('script[type=module]').src;
+    return (await import(new URL(module, main)))[name](argument);
+}"""
 
 
 def answers(show):
@@ -60,10 +70,11 @@ def test_names_stay_text_and_everything_fits(stage, phone, seats):
     ada.sees("<script>alert(1)</script>")
     assert set(HOSTILE[:3]) <= set(ada.page.locator(".seat .name").all_inner_texts())
     assert ada.page.locator("body img, body script").count() == 0
-    for size in (UPRIGHT, ON_ITS_SIDE, LAPTOP):
+    for size in (SMALL, UPRIGHT, SMALL_ON_ITS_SIDE, ON_ITS_SIDE, LAPTOP):
         ada.resize(size)
         assert ada.page.eval_on_selector_all("#hand .card", HIDDEN_CORNERS) == []
         assert ada.page.eval_on_selector_all(".seat, #dock, .tool", OFF_SCREEN) == []
+        assert ada.page.eval_on_selector_all("#hand .card", NARROWEST_PX) >= 27
 
 
 def test_a_hand_is_played_by_keyboard_and_told_to_a_screen_reader(stage, phone):
@@ -109,6 +120,9 @@ def test_the_moon_rises_over_the_score_sheet(stage, phone):
     ada.sees("You shot the moon!")
     assert ada.page.is_visible("#sheet .moon")
     assert ada.page.locator("#sheet tfoot td").all_inner_texts() == ["0", "26", "26", "26"]
+    ada.press("Last trick")
+    ada.sees("Taken by Ada.")
+    ada.press("Close")
     ada.press("Next hand")
     ada.page.wait_for_selector("#sheet", state="hidden")
     assert len(ada.cards()) == 13
@@ -152,6 +166,11 @@ def test_a_scattered_pass_goes_in_the_order_picked(stage, phone):
         ada.sees(f"Pick for {name}")
         ada.touch(card)
         assert ada.cards(f"[data-target={name}]") == [card]
+    ada.touch(picks[0])
+    ada.sees("Pick for Bo")
+    assert [ada.cards(f"[data-target={name}]") for name in ("Cy", "Di")] == [picks[1:2], picks[2:]]
+    picks[0] = ada.cards()[2]
+    ada.touch(picks[0])
     ada.page.tap("#confirm")
     show.await_(lambda: list(map(str, show.company.ada.game.passed)) == picks)
 
@@ -162,3 +181,74 @@ def test_the_shooter_chooses_how_the_moon_counts(stage, phone):
     ada.press("Take 26 off")
     ada.sees("You chose to take 26 off")
     assert ada.page.locator("#sheet tfoot td").all_inner_texts() == ["-26", "0", "0", "0"]
+
+
+def test_picks_outlast_a_pause_and_go_when_the_timer_passes(stage, phone):
+    show = stage(Company("pass-timer=300", "play-timer=0", "partners=on", people=2))
+    ada = phone().join(show.url)
+    ada.await_turn()
+    picks = ada.cards()[:2]
+    for card in picks:
+        ada.touch(card)
+    show.send(Pause(True), seat=1)
+    ada.sees("Paused by Bo")
+    ada.press("Go on")
+    ada.sees("Pick 1 more")
+    assert ada.cards("[aria-pressed=true]") == picks
+    show.skip(400, lambda: show.company.ada.game.received)
+    ada.sees("Pick a card")
+    assert set(picks) <= set(ada.cards()) and ada.cards("[aria-pressed=true]") == []
+    ada.take_turn()
+    ada.press("Scores")
+    heads = ada.page.locator("#panel thead th").all_inner_texts()
+    assert heads[1].split()[:2] == ["You", "&"] and heads[3].split()[1:] == ["&", "You"]
+
+
+def test_a_long_sheet_is_legible_and_keeps_its_place_while_it_counts_down(stage, phone):
+    ada = phone(SMALL).join(stage(Company(*UNTIMED)).url)
+    ada.await_turn()
+    rows = [[str(hand), "-26 ☾", *["26"] * 5] for hand in range(1, 30)]
+    head, foot = ["hand", *HOSTILE], ["total", *["140"] * 6]
+    grid = {"head": head, "notes": [], "rows": rows, "foot": foot, "marked": [1]}
+
+    def count(left):
+        offer = {"id": "ready", "label": f"Next hand ({left})"}
+        sheet = {"open": True, "title": "Hand 29", "lines": [], "links": [], "offers": [offer]}
+        ada.page.evaluate(CALL, ["sheet.js", "showSheet", sheet | {"grid": grid}])
+
+    count(9)
+    button = ada.page.query_selector("[data-offer=ready]")
+    ada.page.eval_on_selector("#sheet .scroll", "list => list.scrollTop = 200")
+    count(8)
+    assert ada.page.eval_on_selector("#sheet .scroll", "list => list.scrollTop") == 200
+    assert button.inner_text() == "Next hand (8)"
+    cut = "all => all.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    assert ada.page.eval_on_selector_all("#sheet td", cut) == 0
+
+
+def test_nothing_in_the_open_menu_moves_and_leaving_is_asked_in_the_page(stage, phone):
+    show = stage(Company(*UNTIMED, people=2))
+    ada = phone().join(show.url)
+    ada.await_turn()
+    ada.press("Menu")
+    leave = ada.page.locator("[data-offer=leave]")
+    place = leave.bounding_box()
+    show.send(Pause(True), seat=1)
+    ada.page.wait_for_selector("#panel [data-offer=pause]:disabled")
+    assert leave.bounding_box() == place
+    leave.tap()
+    ada.press("Cancel")
+    ada.say("still here")
+    ada.choose("Leave")
+    ada.sees("Leave for good?")
+    ada.page.tap("#sure-yes")
+    ada.page.wait_for_selector("#door")
+
+
+def test_the_seat_is_remembered_where_storage_cannot_be_written(stage, phone):
+    ada = phone()
+    ada.page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    ada.join(stage(Company(*UNTIMED)).url).await_turn()
+    ada.page.evaluate("dispatchEvent(new Event('online'))")
+    ada.say("the same seat")
+    assert ada.page.is_hidden("#door")

@@ -71,7 +71,7 @@ export function drawBlock({ title, lines, rows, offers }) {
 }
 
 /** @param {Grid} grid */
-export function drawGrid({ head, rows, foot, marked }) {
+export function drawGrid({ head, notes, rows, foot, marked }) {
   /** @type {(cells: string[], tag: "th" | "td") => HTMLElement} */
   const line = (cells, tag) => {
     /** @type {(text: string, column: number) => HTMLElement} */
@@ -79,10 +79,12 @@ export function drawGrid({ head, rows, foot, marked }) {
       make(column ? tag : "th", marked.includes(column) ? "marked" : "", text);
     return make("tr", "", ...cells.map(cell));
   };
+  const heads = line(head, "th");
+  notes.forEach((note, column) => heads.children[column].append(make("small", "", note)));
   return make(
     "table",
     head.length > ROOMY_COLUMNS ? "grid crowded" : "grid",
-    make("thead", "", line(head, "th")),
+    make("thead", "", heads),
     make("tbody", "", ...rows.map((row) => line(row, "td"))),
     make("tfoot", "", line(foot, "td")),
   );

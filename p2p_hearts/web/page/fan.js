@@ -18,7 +18,7 @@ function breakAt(cards) {
  */
 export function spread(cards, hand) {
   const width = hand.querySelector("button")?.offsetWidth ?? 0;
-  const room = hand.clientWidth - 1.3 * width;
+  const room = hand.clientWidth - 1.45 * width;
   const tall = hand.clientHeight > 1.9 * width;
   const doubled = tall && cards.length > 3 && room / (cards.length - 1) < LEAST_STEP_PX;
   const behind = doubled ? breakAt(cards) : 0;

@@ -63,6 +63,7 @@ export interface Table {
 /** Rows of text under headings; `marked` rows or columns stand out. */
 export interface Grid {
   head: string[];
+  notes: string[];
   rows: string[][];
   foot: string[];
   marked: number[];

@@ -78,8 +78,11 @@ def _grid(game: GameView) -> Json:
             rows[-1][scored.match.moon.shooter + 1] += " ☾"
     rows += change("other", carried, game.totals) * (game.totals != carried)
     leaders = Match(game.public.rules, game.totals).leaders if rows else ()
+    names = words.names(game)
+    partners = map(game.public.rules.partner, range(len(names)))
     return {
-        "head": ["hand", *words.names(game)],
+        "head": ["hand", *names],
+        "notes": ["", *("" if seat is None else f"& {names[seat]}" for seat in partners)],
         "rows": rows,
         "foot": ["total", *map(str, game.totals)],
         "marked": [seat + 1 for seat in leaders],
