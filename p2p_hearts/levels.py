@@ -6,6 +6,7 @@ It stands apart from `bots` so that a screen can name the levels without loading
 from p2p_hearts.rules import Rules
 
 LEVELS = ("easy", "normal", "expert")
+ENTRANTS = (*LEVELS, "yardstick", "released")  # the arena also seats two fixed benchmarks
 # Rules by name, or by name and value, under which the expert plays for itself. Add a new one only
 # when bots/expert/batch.py follows it and, if it changes the scores, the network has learned it.
 _EXPERT_RULES = {

@@ -1,1 +1,1 @@
-"""Arguments, wiring and exit statuses. One small file a command."""
+"""The command line: arguments, printing and exit statuses, over the API and the front ends."""

@@ -1,4 +1,4 @@
-"""The entry point. A command is a module here with `add_arguments(parser)` and `run(args)`."""
+"""The entry point: it finds the command, runs it, and turns any error into a sentence."""
 
 import argparse
 import contextlib
@@ -9,27 +9,28 @@ from pathlib import Path
 from typing import NoReturn
 
 from p2p_hearts import __version__
-from p2p_hearts.cli import logs, streams
-from p2p_hearts.cli.status import Failure, Status, status_of
+from p2p_hearts.cli import process
+from p2p_hearts.cli.process import Failure, Status, status_of
 from p2p_hearts.errors import Error
 
+# For each, the module here that has `add_NAME(parser)` and `run_NAME(args)`, and a summary.
 COMMANDS = {
-    "party": "open a room for the whole evening and show its code",
-    "play": "play against bots",
-    "host": "open a table and show its code",
-    "join": "come to a party or a table",
-    "watch": "follow a table, or show a party on a big screen",
-    "resume": "return to a party or an unfinished game",
-    "tables": "list the tables nearby",
-    "doctor": "explain why no table is found",
-    "verify": "check from its transcript that a game was fair",
-    "replay": "step through a game, or write it as a web page",
-    "coach": "name your costliest habits, and play such a position again",
-    "export": "print a game as JSON",
-    "standings": "rank the players of checked games",
-    "rules": "show the rules, and every house rule",
-    "arena": "measure one bot against another",
-    "engine": "offer a bot as an outside engine",
+    "party": ("playing", "open a room for the whole evening and show its code"),
+    "play": ("playing", "play against bots"),
+    "host": ("playing", "open a table and show its code"),
+    "join": ("playing", "come to a party or a table"),
+    "watch": ("playing", "follow a table, or show a party on a big screen"),
+    "resume": ("playing", "return to a party or an unfinished game"),
+    "tables": ("nearby", "list the tables nearby"),
+    "doctor": ("nearby", "explain why no table is found"),
+    "verify": ("transcripts", "check from its transcript that a game was fair"),
+    "replay": ("analysis", "step through a game, or write it as a web page"),
+    "coach": ("analysis", "name your costliest habits, and play such a position again"),
+    "export": ("transcripts", "print a game as JSON"),
+    "standings": ("transcripts", "rank the players of checked games"),
+    "rules": ("playing", "show the rules, and every house rule"),
+    "arena": ("analysis", "measure one bot against another"),
+    "engine": ("analysis", "offer a bot as an outside engine"),
 }
 
 
@@ -39,7 +40,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
-    """Only the commands named in `wanted` are imported, which keeps start-up quick."""
+    """Make the parser. Only the commands named in `wanted` are imported, for a quick start."""
     parser = _Parser(
         prog="p2p-hearts",
         description="Hearts for people in one room: no server, no account, and nobody to trust.",
@@ -51,13 +52,13 @@ def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
         parser.add_argument("--plain", action="store_true", help="the start screen in lines")
         parser.add_argument("--ascii", action="store_true", help="the start screen in ASCII")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name, (home, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if name in wanted:
-            module = importlib.import_module(f"p2p_hearts.cli.{name}")
-            module.add_arguments(command)
+            module = importlib.import_module(f"p2p_hearts.cli.{home}")
+            getattr(module, f"add_{name}")(command)
             _add_log(command, default=argparse.SUPPRESS)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=getattr(module, f"run_{name}"))
     return parser
 
 
@@ -68,10 +69,12 @@ def _add_log(parser: argparse.ArgumentParser, default: object) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    streams.prepare()
+    process.prepare_streams()
     with contextlib.ExitStack() as stack:
         try:
             args = build_parser(arguments).parse_args(arguments)
+            from p2p_hearts.cli import logs  # not before, so that `--help` stays quick
+
             stack.enter_context(logs.logging_to(args.log, args.command or "none"))
             run = args.run if args.command else importlib.import_module("p2p_hearts.cli.start").run
             status = int(run(args))
@@ -80,12 +83,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except (Exception, KeyboardInterrupt) as error:
             return _explain(error)
         finally:
-            streams.give_up_output()
+            process.give_up_output()
 
 
 def _explain(error: BaseException) -> Status:
-    """Never a bare traceback, whose status 1 would say that somebody cheated."""
-    if streams.is_reader_gone(error):
+    """Say what went wrong. A bare traceback's status, 1, would say that somebody cheated."""
+    if process.is_reader_gone(error):
         return Status.READER_GONE
     match error:
         case Error():
@@ -98,6 +101,8 @@ def _explain(error: BaseException) -> Status:
             text = f"Stopped{f' at {name}' if name else ''} {cause_and_cure(error)}."
             status = Status.USAGE
         case _:
+            from p2p_hearts.cli import logs
+
             text, status = logs.crashed(error), Status.FAULT
-    streams.complain(text)
+    process.complain(text)
     return status

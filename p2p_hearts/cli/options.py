@@ -1,12 +1,15 @@
-"""The options that several commands share."""
+"""The options that several commands share, and how they combine with the settings."""
 
 import argparse
 import math
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
-from p2p_hearts.bots import LEVELS
-from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+from p2p_hearts.api.preferences import checked_name, settings
+from p2p_hearts.console.look import Look
+from p2p_hearts.errors import BadArgument, FileTrouble
+from p2p_hearts.levels import LEVELS
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -31,10 +34,10 @@ def seconds(text: str) -> float:
 
 
 def player_name(text: str) -> str:
-    name = clean(text, MAX_NAME_CHARS + 1)
-    if not 0 < len(name) <= MAX_NAME_CHARS:
-        raise argparse.ArgumentTypeError(f"a name has 1 to {MAX_NAME_CHARS} visible characters")
-    return name
+    try:
+        return checked_name(text)
+    except BadArgument as error:
+        raise argparse.ArgumentTypeError(str(error).lower().removesuffix(".")) from error
 
 
 def add_look(parser: argparse.ArgumentParser) -> None:
@@ -130,3 +133,18 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def rule_words(args: argparse.Namespace) -> list[str]:
     named = {"to": args.to, "seats": args.seats}
     return [*args.rule, *(f"{name}={value}" for name, value in named.items() if value is not None)]
+
+
+def look(args: argparse.Namespace) -> Look:
+    """The look in the player's settings, with this run's `--plain` and `--ascii` laid over it."""
+    kept = {key: value for key, value in asdict(settings()).items() if hasattr(Look, key)}
+    kept.update((flag, True) for flag in ("plain", "ascii") if getattr(args, flag))
+    return Look(**kept)
+
+
+def report_look(args: argparse.Namespace) -> Look:
+    """The look of a report. Damaged settings are no reason to hold back a verdict."""
+    try:
+        return Look(ascii=args.ascii or settings().ascii).fitted()
+    except FileTrouble:
+        return Look(ascii=args.ascii).fitted()

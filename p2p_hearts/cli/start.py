@@ -1,37 +1,40 @@
 """`p2p-hearts` alone: the start screen, which leads to a table or a replay."""
 
 import argparse
+import contextlib
 from collections.abc import Generator
 from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import p2p_hearts as hearts
-from p2p_hearts.cli import preferences
-from p2p_hearts.cli.asking import first_name
-from p2p_hearts.cli.status import Status
+from p2p_hearts.api.preferences import change_settings, settings, usual_name
+from p2p_hearts.cli import options
+from p2p_hearts.cli.process import Status
 from p2p_hearts.console.start.menu import Choice, Option, Preferences, Services, Survey
 from p2p_hearts.console.start.run import run_start
-from p2p_hearts.rules import Rules
 
 if TYPE_CHECKING:
     from p2p_hearts.api.seat import SeatOptions
 
+_LATEST = 20
+_WHEN = "%a %d %b %H:%M"
 _LOOK_S = 0.2
 _LOOKS_BEFORE_ADVICE = 15
 
 
 def run(args: argparse.Namespace) -> Status:
-    """After a lesson, a replay, or a table that was not reached, the start screen comes back."""
-    stored = preferences.stored()
-    current = Preferences(preferences.name(), stored.level, stored.rules, preferences.look(args))
+    """Show the start screen, and again after a lesson, a replay, or a table not reached."""
+    stored = settings()
+    current = Preferences(usual_name(), stored.level, stored.rules, options.look(args))
     notice = ""
 
     def save(new: Preferences) -> None:
-        """Only what was changed, so that a passing `--ascii` does not become a setting."""
+        """Save only what was changed, so that a passing `--ascii` does not become a setting."""
         nonlocal current
         old, current = _flat(current), new
-        preferences.store(**{key: value for key, value in _flat(new).items() if value != old[key]})
+        change_settings(**{key: value for key, value in _flat(new).items() if value != old[key]})
 
     while True:
         services = Services(save, _games, _look_around, _check_code)
@@ -53,10 +56,10 @@ def _flat(chosen: Preferences) -> dict[str, object]:
 
 def _follow(choice: Choice, current: Preferences) -> Status:
     if choice.action == "replay":
-        from p2p_hearts.cli.replay import replay
+        from p2p_hearts.cli.analysis import replay
 
         return replay(Path(choice.target), current.look)
-    from p2p_hearts.cli.sitting import attend
+    from p2p_hearts.cli.attending import attend, first_name
 
     if choice.action in ("host", "join") and (name := first_name(current.look)):
         current = replace(current, name=name)
@@ -74,8 +77,8 @@ def _follow(choice: Choice, current: Preferences) -> Status:
 
 def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Party":
     seat: SeatOptions = {"name": current.name, "paced": True}
-    usual, level = preferences.stored().rule_words, current.level
-    if current.rules != Rules.parse(usual):  # they were changed here, and could not be saved
+    usual, level = settings().rule_words, current.level
+    if current.rules != hearts.Rules.parse(usual):  # they were changed here, and could not be saved
         usual = current.rules.words()
     match choice:
         case Choice("host", "party"):
@@ -99,13 +102,34 @@ def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Pa
 
 
 def _games(action: str) -> list[Option]:
-    from p2p_hearts.cli.stored_games import played, unfinished
+    return _unfinished() if action == "resume" else _played()
 
-    return unfinished() if action == "resume" else played()
+
+def _unfinished() -> list[Option]:
+    """A row for each game to resume. Its value is the game's id, a space, and the seat's name."""
+    rows = []
+    for seat in hearts.unfinished()[:_LATEST]:
+        others = ", ".join(name for name in seat.players if name != seat.name)
+        when = seat.last_played.strftime(_WHEN)
+        rows.append(Option(f"{seat.game} {seat.name}", when, f"{seat.name} with {others}"))
+    return rows
+
+
+def _played() -> list[Option]:
+    """A row for each game to replay. Its value is the transcript's path."""
+    from p2p_hearts.api.records import players_of
+
+    rows = []
+    for path in hearts.transcripts()[:_LATEST]:
+        with contextlib.suppress(OSError):
+            if names := players_of(path):
+                when = datetime.fromtimestamp(path.stat().st_mtime).strftime(_WHEN)
+                rows.append(Option(str(path), when, ", ".join(names)))
+    return rows
 
 
 def _check_code(text: str) -> str:
-    from p2p_hearts.net.code import TableCode
+    from p2p_hearts.api.nearby import TableCode
 
     return str(TableCode.parse(text))
 
@@ -113,7 +137,7 @@ def _check_code(text: str) -> str:
 def _look_around() -> Generator[Survey, None, None]:
     from itertools import count
 
-    from p2p_hearts.cli.finding import NO_TABLE, facts
+    from p2p_hearts.cli.nearby import NO_TABLE, facts
     from p2p_hearts.present.help import rules_in_brief
 
     try:
@@ -128,6 +152,7 @@ def _look_around() -> Generator[Survey, None, None]:
                     for table in browser.look(_LOOK_S)
                 )
                 lonely = looks >= _LOOKS_BEFORE_ADVICE and not tables
-                yield Survey(tables, next(iter(browser.other_versions()), NO_TABLE * lonely))
+                advice = NO_TABLE if lonely else ""
+                yield Survey(tables, next(iter(browser.other_versions()), advice))
     except hearts.NetworkError as error:
         yield Survey(remark=str(error))

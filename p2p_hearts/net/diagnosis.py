@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from p2p_hearts.net import advice
-from p2p_hearts.net.checkup import Checkup, Reach, Sighting
+from p2p_hearts.net.checkup import Checkup, Reach, Sighting, Wire
 from p2p_hearts.net.interfaces import DEFAULT_PORTS, DISCOVERY_PORT, PHONE_PORTS
 from p2p_hearts.net.notice import Address
 
@@ -160,3 +160,31 @@ def _is_local(found: Checkup, ip: str) -> bool:
 def _subnets(found: Checkup) -> str:
     addresses = [wire.interface.address for wire in found.wires if not wire.is_dead]
     return " and ".join(str(each.network) for each in addresses if not each.is_loopback) or "none"
+
+
+def describe(found: Checkup) -> Iterator[str]:
+    """The lines that show what was found: interfaces, ports and tables."""
+    yield "Interfaces"
+    width = max((len(wire.interface.name) for wire in found.wires), default=0)
+    for wire in found.wires:
+        yield f"  {wire.interface.name:<{width}}  {wire.interface.address!s:<18}  {_state(wire)}"
+    yield "\nPorts"
+    shared = "listening" if found.hears_announcements else "held by another program"
+    yield f"  UDP {DISCOVERY_PORT}, for finding tables: {shared}"
+    busy = f"in use: {', '.join(map(str, found.busy_ports))}" if found.busy_ports else "all free"
+    yield f"  UDP and TCP {DEFAULT_PORTS[0]}-{DEFAULT_PORTS[-1]}, for playing: {busy}"
+    yield "\nTables" if found.sightings or found.target else "\nTables\n  no question was answered"
+    for each in found.sightings:
+        table = each.table
+        answers = "answers questions" if each.answers else "is heard, but does not answer"
+        place = f"{table.number} ({table.notice.host}) at {table.address}"
+        yield f"  {place}: {answers}; TCP {each.reach.value}"
+    if found.target and all(s.table.address.ip != found.target[0].ip for s in found.sightings):
+        yield f"  {found.target[0]}: no answer to questions; TCP {found.target[1].value}"
+
+
+def _state(wire: Wire) -> str:
+    if wire.is_dead:
+        return f"cannot send ({next(iter(wire.errors.values())).strerror})"
+    lacking = "".join(f", no {way}" for way in wire.errors)
+    return f"sends{lacking}, {'hears itself' if wire.echoes else 'does not hear itself'}"

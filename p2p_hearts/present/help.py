@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from p2p_hearts.levels import unknown_to_expert
-from p2p_hearts.rules import ALL_CARDS, BadRule, Rules, preset_of, sentences
+from p2p_hearts.review.section import Section
+from p2p_hearts.rules import ALL_CARDS, HOUSE_RULES, PRESETS, BadRule, Rules, preset_of, sentences
 from p2p_hearts.wire.phrases import counted, listed
 
 GLOSSARY = {
@@ -122,3 +123,25 @@ def bots_level(level: str, rules: Rules) -> str:
         what = listed([rule_name(word) for word in unknown])
         return f"The expert does not know {what}, so bots play at level normal."
     return f"Bots play at level {level}."
+
+
+def rule_book() -> list[Section]:
+    """The standard game in brief, then every house rule and preset."""
+    standard = Rules()
+    cycle = ", ".join(standard.direction(number + 1) for number in range(standard.seats))
+    game = [
+        *rule_sentences(standard),
+        f"The passes go {cycle}. The game ends when somebody reaches {standard.target}; "
+        "if the lowest total is shared, play on.",
+    ]
+    defaults, house = standard.as_dict(), []
+    for rule in HOUSE_RULES:
+        default = f" Default: {defaults[rule.name]}." if defaults[rule.name] else ""
+        house += [rule.usage, f"  {rule.summary}{default}"]
+    title = "House rules, for host and play: --rule NAME or --rule NAME=VALUE"
+    presets = [f"{preset.name}: {preset.summary}" for preset in PRESETS]
+    return [
+        Section("Hearts", notes=game),
+        Section(title, notes=house),
+        Section("Presets: --rule preset=NAME", notes=presets),
+    ]

@@ -19,13 +19,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
+from p2p_hearts.api.analysis import arena_report
 from p2p_hearts.bots import Bot, make_bot
 from p2p_hearts.bots.arena import Contest, hold, play_hand
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network
 from p2p_hearts.bots.expert.player import ExpertBot
 from p2p_hearts.bots.tally import Tally
-from p2p_hearts.cli.arena import report
-from p2p_hearts.cli.progress import Progress
+from p2p_hearts.cli.transcripts import Progress
 from p2p_hearts.rules import Card, Match, Rules, SeatView
 from scripts.training.duel import duel
 from scripts.training.ismcts import Ismcts
@@ -104,7 +104,7 @@ def main() -> None:
     contest = Contest(entrants, args.hands, args.endings, args.seed, rules, totals)
     with Progress("Playing") as bar:
         tally = Tally.of(hold(contest, args.workers, bar.show))
-    print(report(tally, ("expert", args.opponent), args.hands if args.endings else None))
+    print(arena_report(tally, ("expert", args.opponent), args.hands if args.endings else None))
 
 
 if __name__ == "__main__":

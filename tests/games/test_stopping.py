@@ -14,7 +14,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 _SIGNALS_EVERYWHERE = """
 import signal, sys
 import p2p_hearts as hearts
-from p2p_hearts.cli.running import running
+from p2p_hearts.cli.process import running
 
 signal.signal(signal.SIGHUP, signal.SIG_DFL)  # which `nohup pytest` would leave ignored
 

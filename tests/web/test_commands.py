@@ -37,7 +37,7 @@ def play_fast(client):
 
 
 def test_no_server_is_imported_until_a_seat_is_lent():
-    imports = "import p2p_hearts.cli.sitting, p2p_hearts.cli.evening, p2p_hearts.web.party, sys"
+    imports = "import p2p_hearts.cli.attending, p2p_hearts.web.party, sys"
     check = "sys.exit('aiohttp' in sys.modules or 'segno' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", f"{imports}; {check}"]).returncode == 0
 

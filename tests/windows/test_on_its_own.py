@@ -55,7 +55,7 @@ assert journal.exists() and hearts.unfinished() == []
 CLOSED = """
 import ctypes
 import p2p_hearts as hearts
-from p2p_hearts.cli.running import running
+from p2p_hearts.cli.process import running
 
 @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
 def oldest(event):

@@ -67,3 +67,13 @@ class Keyboard:
 
 
 KEYBOARD = Keyboard()
+
+
+def ask(prompt: str, look: Look) -> str | None:
+    """Ask before any screen is up, with the reader that it will use, so no typed line is lost."""
+    if look.plain:
+        return KEYBOARD.ask(look, prompt)
+    try:
+        return input(f"{prompt} ").strip()
+    except EOFError:
+        return None

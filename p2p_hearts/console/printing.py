@@ -1,21 +1,18 @@
 """Printing a report on a terminal or into a pipe."""
 
-import contextlib
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
 
-from p2p_hearts.cli import preferences
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import write
-from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review.section import Section, as_lines
 
 
-def print_sections(sections: Iterable[Section], ascii: bool) -> None:
-    """Sentences are wrapped for a terminal only; in a pipe each stays on its line."""
+def print_sections(sections: Iterable[Section], look: Look) -> None:
+    """Print them, with sentences wrapped for a terminal; in a pipe each stays on its line."""
     if sys.stdout.isatty():
         wrapper = textwrap.TextWrapper(
             max(20, shutil.get_terminal_size().columns - 3),
@@ -27,6 +24,4 @@ def print_sections(sections: Iterable[Section], ascii: bool) -> None:
             replace(section, notes=[line for note in section.notes for line in wrapper.wrap(note)])
             for section in sections
         ]
-    with contextlib.suppress(FileTrouble):  # damaged settings are no reason to hold back a verdict
-        ascii = ascii or preferences.stored().ascii
-    write(Look(ascii=ascii).fitted(), *as_lines(sections))
+    write(look, *as_lines(sections))

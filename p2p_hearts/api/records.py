@@ -1,0 +1,85 @@
+"""What is made of checked transcripts: a report in words, an export, and standings."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from p2p_hearts.api.preferences import usual_name
+from p2p_hearts.api.report import Report
+from p2p_hearts.api.transcript_files import Watcher, audit_files, skimmed
+from p2p_hearts.errors import FileTrouble
+from p2p_hearts.review import skim, standings_output
+from p2p_hearts.review.export import export
+from p2p_hearts.review.known_players import KnownPlayers
+from p2p_hearts.review.ranking import Ranking, checked_file, rank_files
+from p2p_hearts.review.report import plain_report
+from p2p_hearts.review.results import ending_of
+from p2p_hearts.review.section import Section
+from p2p_hearts.runtime.home import Home
+from p2p_hearts.table.charter import Player
+from p2p_hearts.table.keyring import lasting_signer
+
+__all__ = [
+    "Section",
+    "exported",
+    "in_words",
+    "known_players",
+    "own_keys",
+    "players_of",
+    "standings_of",
+    "standings_output",
+]
+
+
+def in_words(checked: Report, known: KnownPlayers, details: bool = False) -> list[Section]:
+    """What the file proves, for a person to read."""
+    return plain_report(checked.audit, known, details)
+
+
+def exported(checked: Report) -> dict[str, object]:
+    """The whole game, face up, as `export` prints it."""
+    return export(checked.audit)
+
+
+def standings_of(paths: Sequence[Path], solo: bool, progress: Watcher | None = None) -> Ranking:
+    """Check these files and rank their players. With `solo`, games against bots count too."""
+    files = []
+    for path, found in audit_files(paths, progress):
+        ending = ending_of(skimmed(path, skim.records))
+        files.append((str(path), checked_file(found, ending)))
+    return rank_files(files, solo)
+
+
+def players_of(path: Path) -> tuple[str, ...]:
+    """The names at the start of a game, or none if it cannot be read. No move is checked."""
+    charter = next(skimmed(path, skim.charters), None)
+    return tuple(player.name for player in charter.players) if charter else ()
+
+
+def own_keys() -> Callable[[Player], bool]:
+    """A test for this user's own seats. No identity is made, and a damaged one is passed over."""
+    home, identity, usual_names = Home.find(), None, set()
+    with contextlib.suppress(FileTrouble, OSError):
+        if (home.data / "identity").exists():
+            identity = home.identity()
+            usual_names.add(usual_name())
+    if identity is None:
+        return lambda player: False
+
+    @functools.cache
+    def own_key(name: str) -> bytes:
+        return lasting_signer(identity, name).key
+
+    def is_own(player: Player) -> bool:
+        # A table calls its second Ada "Ada 2", but her key is still that of "Ada".
+        names = {player.name, player.name.rpartition(" ")[0], *usual_names}
+        return player.key in map(own_key, names)
+
+    return is_own
+
+
+def known_players() -> KnownPlayers:
+    """Whom this user has played with, from their stored transcripts."""
+    paths = Home.find().stored_transcripts()
+    return KnownPlayers((list(skimmed(path, skim.charters)) for path in paths), own_keys())

@@ -1,0 +1,294 @@
+"""Staying with a running party or table until it ends: its screen or events, and its phones."""
+
+import argparse
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+import p2p_hearts as hearts
+from p2p_hearts.api.nearby import chosen_bind
+from p2p_hearts.api.opening import rematch
+from p2p_hearts.api.preferences import choose_name, settings, usual_name
+from p2p_hearts.api.seat import UNTIMED, rules_from
+from p2p_hearts.api.stored import home_at
+from p2p_hearts.cli import logs, options, process
+from p2p_hearts.cli.process import Failure, Status, running
+from p2p_hearts.console.look import Look
+from p2p_hearts.console.plain.stdio import LONGEST_WAIT_S, ask, write
+
+if TYPE_CHECKING:
+    from p2p_hearts.console.drawing.canvas import Box, Canvas
+    from p2p_hearts.console.evening.link import Extra
+    from p2p_hearts.web.server import PhoneServer
+    from p2p_hearts.web.venue import Venue
+
+_STATUSES = {hearts.Outcome.FINISHED: Status.DONE, hearts.Outcome.FRAUD: Status.CHEATING}
+
+
+def first_name(look: Look) -> str | None:
+    """Ask somebody at a terminal who has never given a name, and remember it. Else None."""
+    if settings().name or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return None
+    login = usual_name()
+    return choose_name(ask(f"What is your name? (enter for {login})", look.fitted()) or login)
+
+
+def attend(
+    place: "hearts.Table | hearts.Party",
+    look: Look | None,
+    *,
+    teach: bool = False,
+    web: bool = False,
+) -> Status:
+    """Show the party or table until it ends, or with no `look` print its events.
+
+    With `web`, seats are lent to phones from the start.
+    """
+    if not isinstance(place, hearts.Table):
+        return _attend_party(place, look, web)
+    if web:
+        place.close()
+        raise Failure("This game cannot move to a phone; start one with play --web or host --web.")
+    return _attend_table(place, look, teach)
+
+
+def _attend_party(party: "hearts.Party", look: Look | None, web: bool) -> Status:
+    try:
+        with Lending(party, look) as lending, running(party):
+            if web:
+                lending.serve()
+            if look:
+                _show_party(party, look, lending, web)
+            else:
+                if web:
+                    lending.announce()
+                _print_events(party)
+    except OSError as error:
+        _output_failed(error)
+        raise Failure(party.result.full_text if party.result else "", Status.UNFINISHED) from error
+    return _report_party(party, look)
+
+
+def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool) -> None:
+    from p2p_hearts.api.analysis import party_game
+    from p2p_hearts.console.evening.link import Services
+    from p2p_hearts.console.evening.run import run_party
+
+    auto = bool(party.options.get("bot") or party.options.get("engine"))
+    extras = {} if party.watching else {"w": lending.panel(at_once=web)}
+    services = Services(partial(party_game, party), choose_name, extras)
+    with _guarding_the_screen():
+        run_party(party, look, services, auto=auto)
+
+
+def _report_party(party: "hearts.Party", look: Look | None) -> Status:
+    from p2p_hearts.console.printing import print_sections
+    from p2p_hearts.present import room_words
+
+    ended, view = party.result, party.view
+    assert ended, "the party has been closed"
+    if type(party.error) is hearts.Error:
+        process.complain(logs.where_the_traceback_is())
+    if look and view.standings:
+        print_sections([replace(room_words.standings(view), notes=())], look.fitted())
+        if view.over:
+            write(look.fitted(), room_words.champion(view))
+    if look and ended.transcript:
+        print(f"Transcripts: {ended.transcript}")
+    if ended.outcome is hearts.Outcome.STOPPED:
+        raise Failure(ended.full_text, Status.UNFINISHED)
+    if ended.outcome is hearts.Outcome.FINISHED:
+        return Status.DONE
+    process.complain(ended.full_text)
+    return Status.UNFINISHED
+
+
+def _attend_table(table: hearts.Table, look: Look | None, teach: bool) -> Status:
+    while True:
+        again = False
+        try:
+            with running(table):
+                if look:
+                    again = _show_table(table, look, teach)
+                else:
+                    _print_events(table)
+        except OSError as error:
+            _output_failed(error)
+            raise Failure(table.result.reason if table.result else "", Status.UNFINISHED) from error
+        assert table.result, "the table has been closed"
+        if teach and not table.result.error:
+            return Status.DONE
+        if not again:
+            return _report_table(table.result, quietly=look is None)
+        table = rematch(table)
+
+
+def _show_table(table: hearts.Table, look: Look, teach: bool) -> bool:
+    """Show one game, and return whether the player wants another."""
+    from p2p_hearts.api.analysis import hint_for
+    from p2p_hearts.console.table import run_table
+
+    auto = bool(table.options.get("bot") or table.options.get("engine"))
+    hint = hint_for if table.code is None else None
+    with _guarding_the_screen():
+        return run_table(table, look, auto=auto, hint=hint, teach=teach).rematch
+
+
+def _report_table(result: hearts.Result, quietly: bool) -> Status:
+    status = _STATUSES.get(result.outcome, Status.UNFINISHED)
+    if type(result.error) is hearts.Error:
+        process.complain(logs.where_the_traceback_is())
+    if result.outcome is hearts.Outcome.STOPPED and not result.transcript:
+        raise Failure(result.reason, status)
+    if status is not Status.DONE:
+        process.complain(result.reason)
+    elif not quietly:
+        print(result.reason)
+    if result.transcript and not quietly:
+        print(f"Transcript: {result.transcript}")
+    return status
+
+
+def _print_events(source: "hearts.Table | hearts.Party") -> None:
+    with contextlib.suppress(hearts.Error):  # which its result holds too
+        for event in source:
+            _print_json(event)
+
+
+def _print_json(event: "hearts.events.Event") -> None:
+    print(json.dumps(event.as_json(), separators=(",", ":")), flush=True)
+
+
+def _output_failed(error: OSError) -> None:
+    process.give_up_output()
+    if not process.is_reader_gone(error):
+        process.complain(f"Standard output cannot be written ({error.strerror}).")
+
+
+@contextlib.contextmanager
+def _guarding_the_screen() -> Iterator[None]:
+    """Log a fault in the screen, and tell the player the way back."""
+    try:
+        yield
+    except OSError:
+        raise
+    except Exception as error:
+        text = f"{logs.crashed(error, 'The screen failed')} To go back: p2p-hearts resume"
+        raise Failure(text, Status.UNFINISHED) from error
+
+
+class Lending:
+    """The phones of a running party. Nothing is served until the address is asked for."""
+
+    def __init__(self, party: "hearts.Party", look: Look | None) -> None:
+        self._party, self._look = party, look
+        self._server: PhoneServer | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._server:
+            self._server.close()
+
+    @property
+    def was_serving(self) -> bool:
+        """Whether seats were being lent before the crash or stop that this run resumes from."""
+        from p2p_hearts.web.register import register_path
+
+        return register_path(home_at(None), self._venue().id).exists()
+
+    def serve(self) -> "PhoneServer":
+        """Start the server, unless it is running. Raises `hearts.Error`."""
+        from p2p_hearts.web.server import PhoneServer
+
+        bind = chosen_bind(self._party.options.get("bind"))
+        self._server = self._server or PhoneServer(self._venue(), home_at(None), bind)
+        return self._server
+
+    def announce(self) -> None:
+        _announce(self.serve(), self._look)
+
+    def panel(self, at_once: bool) -> "Extra":
+        """The invitation as a panel of the room's screen."""
+        from p2p_hearts.console.evening.link import Extra
+        from p2p_hearts.console.invitation import draw_invitation, draw_trouble
+
+        look = (self._look or Look()).fitted()
+
+        def draw(canvas: "Canvas", box: "Box") -> None:
+            try:
+                draw_invitation(canvas, box, self.serve().invitation(), look)
+            except hearts.Error as trouble:
+                draw_trouble(canvas, box, str(trouble))
+
+        def lines() -> list[str]:
+            try:
+                self.announce()  # which colours the code, as the room's own lines would not
+            except hearts.Error as trouble:
+                return [str(trouble)]
+            return []
+
+        return Extra("phones", draw, lines, at_once)
+
+    def _venue(self) -> "Venue":
+        from p2p_hearts.web.party import PartyVenue
+
+        return PartyVenue(self._party)
+
+
+def _announce(server: "PhoneServer", look: Look | None) -> None:
+    from p2p_hearts.console.invitation import print_invitation
+
+    if look:
+        print_invitation(server.invitation(), look.fitted())
+    else:
+        _print_json(hearts.events.Web(server.invitation().url))
+
+
+def lend_bot_games(args: argparse.Namespace, look: Look | None) -> Status:
+    """Serve games against bots to browsers, and show only the address here, until stopped."""
+    from p2p_hearts.web.alone import BotGames
+    from p2p_hearts.web.server import PhoneServer
+
+    if args.engine is not None or args.transcript:
+        raise Failure(
+            "With --web the games are played in browsers; leave out --engine and --transcript."
+        )
+
+    def finished(result: hearts.Result) -> None:
+        if look:
+            print(f"A game has ended. Transcript: {result.transcript}", flush=True)
+        else:
+            end = hearts.events.End(result.totals, result.winner, result.transcript, result.winners)
+            _print_json(end)
+
+    stored, home = settings(), home_at(None)
+    rules = rules_from(options.rule_words(args), [*UNTIMED, *stored.rule_words])
+    level = args.level or stored.level
+    venue = BotGames(choose_name(args.name), home, rules, level, args.think, finished)
+    serving = _Serving(PhoneServer(venue, home, chosen_bind(None)))
+    with running(serving):
+        if look:
+            print("Each browser gets its own table of bots. Ctrl-C stops; run this again to go on.")
+        _announce(serving.server, look)
+        while not serving.asked_to_stop:
+            time.sleep(LONGEST_WAIT_S)
+    return Status.DONE
+
+
+class _Serving:
+    """A server as something that signals can stop."""
+
+    result = None
+
+    def __init__(self, server: "PhoneServer") -> None:
+        self.server, self.close, self.asked_to_stop = server, server.close, False
+
+    def leave(self) -> None:
+        self.asked_to_stop = True
