@@ -18,23 +18,24 @@ _NO_CODE = "The QR code cannot be drawn here. A browser shows it if you add /tv 
 def draw_invitation(canvas: Canvas, box: Box, invitation: Invitation, look: Look) -> None:
     """The address takes the last line of `box`, and the code as much of the rest as it needs.
 
-    If `box` is too short for the code, the whole window is used.
+    If `box` is too short for both, the code takes the whole window, with the address beside it.
     """
-    cramped = not look.ascii and box.height <= len(_rows(invitation.modules, _MARGINS[-1], look))
-    box, advice = (
-        (canvas.box, [*invitation.advice, "", "Escape closes this."])
-        if cramped
-        else (box, invitation.advice)
-    )
-    canvas.fill(box, "page")
-    canvas.centre(box, box.bottom - 1, invitation.url, "title")
+    advice = invitation.advice
+    if not look.ascii and box.height <= len(_rows(invitation.modules, _MARGINS[-1], look)):
+        address, mark, letters = invitation.url.partition("#")
+        box, advice = canvas.box, [address, mark + letters, advice[0], "Escape closes this."]
+        canvas.fill(box, "page")
+    else:
+        canvas.fill(box, "page")
+        canvas.centre(box, box.bottom - 1, invitation.url, "title")
+        box = Box(box.x, box.y, box.width, box.height - 1)
     sizes = ([] if look.ascii else _rows(invitation.modules, each, look) for each in _MARGINS)
     fitting = (
-        r for r in sizes if r and len(r) < box.height and len(r[0]) < box.width - _TEXT_COLUMNS
+        r for r in sizes if r and len(r) <= box.height and len(r[0]) < box.width - _TEXT_COLUMNS
     )
     rows = next(fitting, [])
     wide = len(rows[0]) if rows else 0
-    whole = Box(box.x, box.y, box.width, box.height - 1).centred(wide + 42, len(rows) or 8)
+    whole = box.centred(wide + 42, len(rows) or 8)
     canvas.fill(Box(whole.x, whole.y, wide, whole.height), "card" if look.colour else "page")
     for y, row in enumerate(rows, whole.y):
         canvas.put(whole.x, y, row)

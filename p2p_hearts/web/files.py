@@ -1,9 +1,15 @@
-"""What the address serves besides the socket: the page, finished games and the program."""
+"""The lender's files: public ones over HTTP, and finished games in pieces over the socket.
+
+A request only ever picks from a list, so no path in it reaches the disk.
+"""
 
 import asyncio
+import base64
 import functools
-import gzip
+import logging
+import mimetypes
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -11,81 +17,108 @@ from pathlib import Path
 from aiohttp import web
 
 from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.web.venue import Venue
+from p2p_hearts.web.views.parts import Json
 
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-# The replay's own policy lets only its script and style run, by their hashes.
-_REPLAY_POLICY = "default-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
-_KEPT_REPLAYS = 4
+_log = logging.getLogger(__name__)
+PIECE_BYTES = 128 * 1024
+_SERVED = (".html", ".css", ".js", ".svg")
+_TYPES = mimetypes.MimeTypes()  # Python's own table; Windows' registry may call a script text
+# The guest's page stays in the browser's cache, so that it opens when the laptop has gone. Its
+# parts stay for longer, so that it never outlives them.
+_KEEP_PAGE = "private, max-age=604800"
+_KEEP_PART = "private, max-age=2592000, immutable"
+# A replay runs its own inline script, in a frame that has no origin and can reach nothing.
+_FRAME_POLICY = (
+    "default-src 'unsafe-inline' data: blob:; form-action 'none'; frame-ancestors 'self'; "
+    "sandbox allow-scripts allow-downloads"
+)
+_KEPT_FILES = 16  # at the end of a round, every table asks for its replay and its transcript
 _RELEASED = {"Windows": "p2p-hearts.exe", "macOS": "p2p-hearts-macos", "Linux": "p2p-hearts-linux"}
 
 
-class Files:
-    """A request only ever picks from a list, so no path in it reaches the disk."""
+class PublicFiles:
+    """The page and the program. They are the same at every party, so anyone may have them."""
 
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
-        self._page = {
+    def __init__(self) -> None:
+        self._parts = {
             each.name: each.read_bytes()
             for each in files("p2p_hearts.web").joinpath("page").iterdir()
-            if Path(each.name).suffix in _TYPES
+            if Path(each.name).suffix in _SERVED
         }
         # Scripts and styles are fetched from a folder of this name, so a browser may keep them.
-        self._version = digest("page", *(self._page[name] for name in sorted(self._page)))[:6].hex()
+        self.version = digest("page", *(self._parts[n] for n in sorted(self._parts)))[:6].hex()
         self.programs = programs()
-        # One thread: checking a game takes seconds, and must not crowd out the tables.
-        self._replayer = ThreadPoolExecutor(1, "replay")
-        self._making: dict[Path, asyncio.Future[bytes | None]] = {}  # once, however many ask
 
-    def close(self) -> None:
-        self._replayer.shutdown(cancel_futures=True)
+    async def guest_page(self, request: web.Request) -> web.Response:
+        return self._response("index.html", _KEEP_PAGE)
 
-    async def page(self, request: web.Request) -> web.Response:
-        html = self._page.get(f"{request.match_info['name'].lower() or 'index'}.html")
-        if html is None:
-            raise web.HTTPNotFound
-        return _packed(request, html.replace(b"$version", self._version.encode()), "text/html")
+    async def television(self, request: web.Request) -> web.Response:
+        return self._response("tv.html", "no-store")
 
     async def part(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        if name not in self._page or request.match_info["version"] != self._version:
+        if name not in self._parts or request.match_info["version"] != self.version:
             raise web.HTTPNotFound
-        response = _packed(request, self._page[name], _TYPES[Path(name).suffix])
-        response.headers["Cache-Control"] = "private, max-age=86400, immutable"
-        return response
-
-    async def transcript(self, request: web.Request) -> web.FileResponse:
-        return _download(self._game(request))
-
-    async def replay(self, request: web.Request) -> web.Response:
-        game = self._game(request)
-        if game not in self._making:
-            made = asyncio.get_running_loop().run_in_executor(self._replayer, _replay, game)
-            made.add_done_callback(lambda _: self._making.pop(game))
-            self._making[game] = made
-        html = await asyncio.shield(self._making[game])
-        if html is None:
-            raise web.HTTPNotFound(text="No hand of that game was finished.")
-        response = _packed(request, html, "text/html")
-        response.headers["Content-Security-Policy"] = _REPLAY_POLICY
+        response = self._response(name, _KEEP_PART)
+        if name == "frame.html":
+            response.headers["Content-Security-Policy"] = _FRAME_POLICY
         return response
 
     async def program(self, request: web.Request) -> web.FileResponse:
+        headers = {"Content-Type": "application/octet-stream", "Content-Disposition": "attachment"}
         for path in self.programs.values():
             if path.name == request.match_info["name"]:
-                return _download(path)
+                return web.FileResponse(path, headers=headers)
         raise web.HTTPNotFound
 
-    def _game(self, request: web.Request) -> Path:
+    def _response(self, name: str, caching: str) -> web.Response:
+        response = web.Response(
+            body=self._parts[name].replace(b"$version", self.version.encode()),
+            content_type=_TYPES.guess_type(name)[0],
+            charset="utf-8",
+            headers={"Cache-Control": caching},
+        )
+        response.enable_compression()
+        return response
+
+
+class GameFiles:
+    """Each finished game, as `NAME.hearts` and as a replay, `NAME.html`."""
+
+    def __init__(self, venue: Venue) -> None:
+        self._venue = venue
+        # Making a page takes too long for the loop, on which every guest's cards depend.
+        self._worker = ThreadPoolExecutor(1, "pages")
+        self._contents = functools.lru_cache(_KEPT_FILES)(self._make)
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
+    async def piece(self, name: str, start: int) -> Json:
+        """What to send for `FetchPiece`: the bytes, or why there are none."""
+        answer: Json = {"name": name, "start": start}
+        try:
+            making = self._worker.submit(self._contents, name, self._source(name))
+            whole, checksum = await asyncio.wrap_future(making)
+        except Error as trouble:
+            return answer | {"trouble": str(trouble)}
+        except Exception:
+            _log.exception("A file for a phone could not be made.")
+            return answer | {"trouble": "The laptop could not read that game."}
+        data = base64.b64encode(whole[start : start + PIECE_BYTES]).decode()
+        return answer | {"size": len(whole), "checksum": checksum, "data": data}
+
+    def _source(self, name: str) -> Path:
         for path in self._venue.games():
-            if path.stem == request.match_info["name"]:
+            if name in (path.name, f"{path.stem}.html"):
                 return path
-        raise web.HTTPNotFound(text="No such game has finished here.")
+        raise NoGame("No such game has finished here.")
+
+    def _make(self, name: str, game: Path) -> tuple[bytes, int]:
+        whole = game.read_bytes() if name == game.name else _replay(game)
+        return whole, zlib.crc32(whole)
 
 
 def programs() -> dict[str, Path]:
@@ -97,27 +130,12 @@ def programs() -> dict[str, Path]:
     return {each: path for each, path in found if path.is_file()}
 
 
-@functools.lru_cache(_KEPT_REPLAYS)
-def _replay(path: Path) -> bytes | None:
+def _replay(path: Path) -> bytes:
     from p2p_hearts.api.report import verify
     from p2p_hearts.review.page import page
     from p2p_hearts.review.telling import tell
 
     found = verify(path).audit
-    return page(tell(found), {}).encode() if found.hands else None
-
-
-_compressed = functools.lru_cache(64)(gzip.compress)
-
-
-def _packed(request: web.Request, body: bytes, kind: str) -> web.Response:
-    response = web.Response(body=body, content_type=kind, charset="utf-8")
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
-        response.body = _compressed(body)
-        response.headers["Content-Encoding"] = "gzip"
-    return response
-
-
-def _download(path: Path) -> web.FileResponse:
-    headers = {"Content-Type": "application/octet-stream", "Content-Disposition": "attachment"}
-    return web.FileResponse(path, headers=headers)
+    if not found.hands:
+        raise NoGame("No hand of that game was finished.")
+    return page(tell(found), {}).encode()

@@ -53,7 +53,7 @@ class Guest:
         if self.tab is tab:
             self.tab = None
 
-    def receive(self, message: messages.Message) -> None:
+    def receive(self, message: messages.PageMessage) -> None:
         match message:
             case Answer() if self._sitting:
                 self._sitting.answer(message)
@@ -61,7 +61,7 @@ class Guest:
                 self._offers.press(offer)
             case Say(text) if text:
                 self.place.say(text)
-            case messages.Rename(name) if name:
+            case messages.ChangeName(name) if name:
                 self.place.rename(name)
             case _:
                 return
@@ -73,7 +73,7 @@ class Guest:
         self._pace = "instant"
         self._refresh()
         if self.tab:
-            self.tab.show({"closed": True})
+            self.tab.show({"closed": f"{self._venue.lender}'s laptop has closed the game."})
 
     def _change_pace(self) -> None:
         self._pace = "fast" if self._pace == "normal" else "normal"
@@ -119,7 +119,7 @@ class Guest:
         leave = offers.add("leave", "Leave", partial(self._leave, self), warning=warning)
         always: Json = {
             "door": None,
-            "closed": False,
+            "closed": "",
             "token": self.entry.token,
             "name": place.name,
             "carried": carried(venue.lender),

@@ -9,26 +9,31 @@ from p2p_hearts.rules import PASS_SIZE, Card
 from p2p_hearts.wire.codec import Malformed
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, MAX_NAME_CHARS, clean
 
+_MAX_PAGE_CHARS = 64
+
 
 @dataclass(frozen=True)
-class Hello:
+class GuestHello:
     """The first message of a guest's page. The token is empty before the guest has joined."""
 
     token: str
+    page: str
 
 
 @dataclass(frozen=True)
-class Board:
-    """The first message of the scoreboard."""
+class BoardHello:
+    """The first message of a television."""
 
 
 @dataclass(frozen=True)
-class Join:
+class JoinAs:
+    """From the door: sit down under this name."""
+
     name: str
 
 
 @dataclass(frozen=True)
-class Rename:
+class ChangeName:
     name: str
 
 
@@ -40,31 +45,46 @@ class Press:
 
 
 @dataclass(frozen=True)
-class Here:
+class FetchPiece:
+    """Asks for the piece of a file that begins at byte `start`."""
+
+    name: str
+    start: int
+
+
+@dataclass(frozen=True)
+class StillHere:
     """The page is still running."""
 
 
-Message = Hello | Board | Join | Rename | Press | Answer | Say | Here
+PageMessage = (
+    GuestHello | BoardHello | JoinAs | ChangeName | Press | Answer | Say | FetchPiece | StillHere
+)
 
 
-def read(text: str) -> Message:
-    """Raises `Malformed`."""
+def read(text: bytes) -> tuple[int, PageMessage]:
+    """The message and its number, or 0 if the page will not send it again. Raises `Malformed`."""
     try:
-        return _message(json.loads(text))
+        plain = json.loads(text.decode())
+        message, number = _message(plain), plain.get("number", 0)
     except (ValueError, RecursionError) as error:
         raise Malformed("not a message of this page") from error
+    if not isinstance(number, int):
+        raise Malformed("not a message's number")
+    return number, message
 
 
-def _message(plain: Any) -> Message:
+def _message(plain: Any) -> PageMessage:
     match plain:
-        case {"type": "hello", "token": str(token)}:
-            return Hello(token)
+        case {"type": "hello", "token": str(token), "page": str(page)}:
+            if 0 < len(page) <= _MAX_PAGE_CHARS:
+                return GuestHello(token, page)
         case {"type": "board"}:
-            return Board()
+            return BoardHello()
         case {"type": "join", "name": str(name)}:
-            return Join(clean(name, MAX_NAME_CHARS))
+            return JoinAs(clean(name, MAX_NAME_CHARS))
         case {"type": "rename", "name": str(name)}:
-            return Rename(clean(name, MAX_NAME_CHARS))
+            return ChangeName(clean(name, MAX_NAME_CHARS))
         case {"type": "press", "id": str(offer)}:
             return Press(offer)
         case {"type": "answer", "question": int(number), "cards": list(cards)}:
@@ -72,6 +92,8 @@ def _message(plain: Any) -> Message:
                 return Answer(number, tuple(map(Card.parse, cards)))
         case {"type": "say", "text": str(text)}:
             return Say(clean(text, MAX_CHAT_CHARS))
+        case {"type": "fetch", "name": str(name), "start": int(start)} if start >= 0:
+            return FetchPiece(name, start)
         case {"type": "here"}:
-            return Here()
+            return StillHere()
     raise ValueError

@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 from p2p_hearts.errors import Error
 from p2p_hearts.web import messages
-from p2p_hearts.web.guards import MAX_GUESTS, NEW_GUESTS
+from p2p_hearts.web.files import GameFiles
+from p2p_hearts.web.guards import MAX_CONNECTIONS, MAX_GUESTS, NEW_GUESTS
 from p2p_hearts.web.guest import Guest
 from p2p_hearts.web.register import Entry, Register
 from p2p_hearts.web.tab import Tab
@@ -32,12 +33,18 @@ class Reception:
         self._may_join = Allowance(NEW_GUESTS)
         self._boards: set[Tab] = set()
         self._greeted: set[Tab] = set()
+        self._files = GameFiles(venue)
+        self._fetching: dict[Tab, asyncio.Task[None]] = {}
+        self._heard: dict[str, int] = {}  # by page, the number of the last message acted on
         self._posting = asyncio.create_task(self._post())
 
-    async def attend(self, tab: Tab) -> None:
+    async def attend(self, tab: Tab, parts: Json) -> None:
+        tab.show(parts)
         try:
             await tab.run(self._receive)
         finally:
+            if fetching := self._fetching.pop(tab, None):
+                fetching.cancel()
             self._greeted.discard(tab)
             self._boards.discard(tab)
             self._at_door.pop(tab, None)
@@ -46,25 +53,46 @@ class Reception:
 
     async def close(self) -> None:
         self._posting.cancel()
+        self._files.close()
         for guest in self._guests:
             guest.say_goodbye()
         await asyncio.sleep(_LAST_VIEW_S)
         await asyncio.gather(*(asyncio.to_thread(each.place.close, False) for each in self._guests))
 
-    def _receive(self, tab: Tab, message: messages.Message) -> None:
+    def _receive(self, tab: Tab, number: int, message: messages.PageMessage) -> None:
         if tab not in self._greeted:
             self._greet(tab, message)
-        elif tab in self._at_door and isinstance(message, messages.Join):
+        elif number and self._is_repeated(tab, number):
+            return
+        elif isinstance(message, messages.FetchPiece):
+            if tab not in self._fetching:
+                self._fetching[tab] = asyncio.create_task(self._fetch(tab, message))
+        elif tab in self._at_door and isinstance(message, messages.JoinAs):
             self._join(tab, message.name)
         for guest in self._guests:
             if guest.tab is tab:
                 guest.receive(message)
 
-    def _greet(self, tab: Tab, message: messages.Message) -> None:
-        if isinstance(message, messages.Board):
+    def _is_repeated(self, tab: Tab, number: int) -> bool:
+        """A page sends a message again on each new socket, until it is told that it was heard."""
+        last = self._heard.pop(tab.page, 0)
+        self._heard[tab.page] = max(last, number)
+        if len(self._heard) > MAX_CONNECTIONS:
+            del self._heard[next(iter(self._heard))]
+        tab.show({"heard": max(last, number)})
+        return number <= last
+
+    async def _fetch(self, tab: Tab, request: messages.FetchPiece) -> None:
+        tab.reply({"piece": await self._files.piece(request.name, request.start)})
+        del self._fetching[tab]
+
+    def _greet(self, tab: Tab, message: messages.PageMessage) -> None:
+        if isinstance(message, messages.GuestHello):
+            tab.page = message.page
+        if isinstance(message, messages.BoardHello):
             self._boards.add(tab)
             tab.show({"room": self._venue.board()})
-        elif not isinstance(message, messages.Hello):
+        elif not isinstance(message, messages.GuestHello):
             return
         elif guest := self._holder(message.token):
             guest.attach(tab)

@@ -11,10 +11,9 @@ from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.runtime.home import SECRET_BYTES, Home
+from p2p_hearts.web.invitation import new_letters
 
 KEPT_S = 24 * 3600  # since the lender last wrote it
-_INVITATION_CHARS = 16
-_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # 5 bits each, and none looks like another
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def guest_home(home: Home, secret: bytes) -> Path:
 class Register:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.invitation = "".join(secrets.choice(_LETTERS) for _ in range(_INVITATION_CHARS))
+        self.invitation = new_letters()
         self.port: int | None = None
         self.entries: list[Entry] = []
         for old in path.parent.glob("*.json"):

@@ -15,15 +15,15 @@ from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
 from p2p_hearts.present.invitation import Invitation
 from p2p_hearts.runtime.home import Home
-from p2p_hearts.web import guards, qr
-from p2p_hearts.web.address import likeliest_first
-from p2p_hearts.web.files import Files
+from p2p_hearts.web import guards, invitation
+from p2p_hearts.web.files import PublicFiles
 from p2p_hearts.web.reception import Reception
 from p2p_hearts.web.register import Register, register_path
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json, link
 
+_log = logging.getLogger(__name__)
 _GOODBYE_S = 0.2
 
 
@@ -37,7 +37,7 @@ class PhoneServer:
         listener = _listen(self._only or "0.0.0.0", self._register.port)
         self.port: int = listener.getsockname()[1]
         self._register.port = self.port
-        self._files = Files(venue)
+        self._files = PublicFiles()
         self._stop: Future[None] = Future()
         started: Future[None] = Future()
         self._thread = threading.Thread(
@@ -55,9 +55,11 @@ class PhoneServer:
     def invitation(self) -> Invitation:
         """At the address that phones are likeliest to reach just now."""
         usable = (each for each in interfaces() if each.is_usable())
-        ips = [self._only] if self._only else likeliest_first(usable, self._venue.peers())
+        ips = (
+            [self._only] if self._only else invitation.likeliest_first(usable, self._venue.peers())
+        )
         url = self._url(f"{ips[0]}:{self.port}")
-        return Invitation(url, qr.modules(url), tuple(ips[1:]))
+        return Invitation(url, invitation.qr_modules(url), tuple(ips[1:]))
 
     def close(self) -> None:
         """The guests' seats leave as a closed laptop would, and can come back."""
@@ -66,7 +68,7 @@ class PhoneServer:
         self._thread.join()
 
     def _url(self, host: str) -> str:
-        return f"http://{host}/{self._register.invitation}"
+        return invitation.url_of(host, self._register.invitation)
 
     def _work(self, listener: socket.socket, started: Future[None]) -> None:
         # Windows' default loop closes the listener if a phone hangs up before it is accepted.
@@ -76,7 +78,6 @@ class PhoneServer:
     async def _run(self, listener: socket.socket, started: Future[None]) -> None:
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(listener)
-            stack.callback(self._files.close)
             try:
                 self._register.save()
                 self._reception = Reception(self._venue, self._register, self._notices)
@@ -89,23 +90,22 @@ class PhoneServer:
             await asyncio.wrap_future(self._stop)
 
     async def _serve(self, listener: socket.socket, stack: contextlib.AsyncExitStack) -> None:
-        gate = guards.Gate(lambda: runner.server())  # type: ignore[misc]
-        app = web.Application(middlewares=[guards.checks(self._register.invitation, gate.invited)])
+        gate = guards.ConnectionGate(lambda: runner.server())  # type: ignore[misc]
+        app = web.Application(middlewares=[guards.checks(gate.has_asked)])
         app.on_response_prepare.append(guards.add_headers)
         routes = {
-            "": _add_slash,
+            "/": self._files.guest_page,
+            "/tv": self._files.television,
             "/socket": self._socket,
-            "/here": _here,
-            "/qr.svg": self._qr,
-            "/games/{name}.html": self._files.replay,
-            "/games/{name}.hearts": self._files.transcript,
+            "/here": self._here,
+            "/{tv:[Tt][Vv]/?}": _to_television,
+            "/{letters:(?:#)?[0-9A-Za-z]{16}(?:/|/[Tt][Vv]/?)?}": _to_fragment,
             "/program/{name}": self._files.program,
             "/{version}/{name}": self._files.part,
-            "/{name:[^/]*}": self._files.page,
         }
         for path, handler in routes.items():
-            app.router.add_get("/{invitation}" + path, handler)
-        # aiohttp's own logs quote the request, and so the invitation.
+            app.router.add_get(path, handler)
+        # Anyone on the network could fill the log with aiohttp's complaints about bad requests.
         quiet = logging.Logger("aiohttp", logging.CRITICAL)
         runner: web.AppRunner = web.AppRunner(
             app,
@@ -121,26 +121,30 @@ class PhoneServer:
         stack.callback(server.close)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
-        link = web.WebSocketResponse(
+        socket = web.WebSocketResponse(
             timeout=_GOODBYE_S,
             autoping=False,
             compress=False,
-            max_msg_size=guards.MAX_MESSAGE_BYTES,
+            max_msg_size=guards.MAX_MESSAGE_BYTES + 1,
         )
-        await link.prepare(request)
-        tab = Tab(link)
-        tab.show({"url": self._url_to_share(request)})
+        await socket.prepare(request)
+        tab = Tab(socket, invitation.psk_of(self._register.invitation))
+        url = self._url_to_share(request)
         try:
-            await self._reception.attend(tab)
+            await self._reception.attend(tab, {"url": url, "qr": invitation.qr_picture(url)})
+        except Exception:
+            _log.exception("A phone's connection failed; it will open another.")
         finally:
             # A polite close would wait for a phone that has gone, or read on from one that floods.
             if request.transport:
                 request.transport.abort()
-        return link
+        return socket
 
-    async def _qr(self, request: web.Request) -> web.Response:
-        picture = qr.picture(self._url_to_share(request))
-        return web.Response(body=picture, content_type="image/svg+xml")
+    async def _here(self, request: web.Request) -> web.Response:
+        """Tells a page without a socket who answers at this port."""
+        tag = invitation.tag_of(self._register.invitation)
+        about = {"hearts": self._files.version, "tag": tag}
+        return web.json_response(about, headers={"Access-Control-Allow-Origin": "*"})
 
     def _url_to_share(self, request: web.Request) -> str:
         """The address that this browser reached, unless only this machine could reach that."""
@@ -151,17 +155,18 @@ class PhoneServer:
             link(f"Get the program for {system}", f"program/{quote(path.name)}")
             for system, path in self._files.programs.items()
         ]
-        return {"code": self._venue.code, "links": [link("Scoreboard", "tv"), *programs]}
+        links = [link("Scoreboard", f"tv#{self._register.invitation}"), *programs]
+        return {"version": self._files.version, "code": self._venue.code, "links": links}
 
 
-async def _add_slash(request: web.Request) -> web.Response:
-    return web.Response(
-        status=302, headers={"Location": f"/{request.match_info['invitation'].upper()}/"}
-    )
+async def _to_television(request: web.Request) -> web.Response:
+    return web.Response(status=302, headers={"Location": "/tv"})
 
 
-async def _here(request: web.Request) -> web.Response:
-    return web.Response(status=204)
+async def _to_fragment(request: web.Request) -> web.Response:
+    """For an invitation that was typed without its `#`, or that an earlier version gave out."""
+    letters = request.match_info["letters"].removeprefix("#")
+    return web.Response(status=302, headers={"Location": f"/#{letters}"})
 
 
 def _listen(ip: str, earlier: int | None) -> socket.socket:

@@ -1,4 +1,7 @@
-"""One browser tab's socket. Nothing queues for it: a slow tab skips to the newest view."""
+"""One browser tab's encrypted socket. Nothing queues for it: a slow tab skips to the newest view.
+
+protocol/phones.md specifies the frames and their padding.
+"""
 
 import asyncio
 import contextlib
@@ -10,19 +13,29 @@ from aiohttp import WSMsgType, web
 
 from p2p_hearts.web import messages
 from p2p_hearts.web.guards import MESSAGES_EACH
+from p2p_hearts.web.noise import MAX_PLAINTEXT_BYTES, CipherState, NoiseHandshake
 from p2p_hearts.web.views.parts import Json
 from p2p_hearts.wire.allowance import Allowance
 from p2p_hearts.wire.codec import Malformed
 
 BEAT_S = 1.0  # an empty message goes out this often, and a running page answers it
 SILENCE_S = 4.0  # a locked phone often sends no close, so this is how it is missed
+SECRET_PARTS = ("table", "hint")  # whose length would tell, say, how many cards may be played
+SECRET_BLOCK_BYTES = 8192  # more than those parts ever take
+_BLOCK_BYTES = 128
+_MORE, _LAST = b"\x01", b"\x00"
 
 
 class Tab:
-    def __init__(self, socket: web.WebSocketResponse) -> None:
+    """`page` is the random name that a loaded page gives itself, the same on all its sockets."""
+
+    def __init__(self, socket: web.WebSocketResponse, psk: bytes) -> None:
         self.heard_at = time.monotonic()
-        self._socket = socket
+        self.page = ""
+        self._socket, self._psk = socket, psk
+        self._allowance = Allowance(MESSAGES_EACH)
         self._newest: Json = {}
+        self._once: Json = {}
         self._changed = asyncio.Event()
 
     def show(self, parts: Json) -> None:
@@ -30,35 +43,78 @@ class Tab:
         self._newest = {**self._newest, **parts}
         self._changed.set()
 
-    async def run(self, receive: Callable[["Tab", messages.Message], None]) -> None:
-        """Returns when the tab has closed, fallen silent or broken a limit."""
-        writing = asyncio.create_task(self._write())
-        allowance = Allowance(MESSAGES_EACH)
-        try:
-            while allowance.take(time.monotonic()):
-                frame = await self._socket.receive(SILENCE_S)
-                if frame.type is not WSMsgType.TEXT:
-                    return
-                self.heard_at = time.monotonic()
-                receive(self, messages.read(frame.data))
-        except (TimeoutError, Malformed):
-            pass
-        finally:
-            writing.cancel()
+    def reply(self, parts: Json) -> None:
+        """The page is sent these parts once, whatever it was sent before."""
+        self._once |= parts
+        self._changed.set()
 
-    async def _write(self) -> None:
+    async def run(self, receive: Callable[["Tab", int, messages.PageMessage], None]) -> None:
+        """Returns when the tab has closed, fallen silent or broken a limit."""
+        try:
+            handshake = NoiseHandshake(self._psk)
+            handshake.read(await self._next_frame())
+            await self._socket.send_bytes(handshake.write())
+            from_page, to_page = handshake.split()
+            # A recorded handshake can be sent again, but nothing after it. So that is heard first.
+            text = from_page.decrypt(await self._next_frame())
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._write(to_page))
+                while True:
+                    self.heard_at = time.monotonic()
+                    receive(self, *messages.read(text))
+                    text = from_page.decrypt(await self._next_frame())
+        except* (TimeoutError, Malformed, ConnectionError):
+            pass
+
+    async def _next_frame(self) -> bytes:
+        """Pings are answered here, and not by aiohttp, so that they count against the limit."""
+        async with asyncio.timeout(SILENCE_S):
+            while self._allowance.take(time.monotonic()):
+                frame = await self._socket.receive()
+                if frame.type is WSMsgType.BINARY:
+                    return bytes(frame.data)
+                if frame.type is WSMsgType.PING:
+                    await self._socket.pong(frame.data)
+                elif frame.type is not WSMsgType.PONG:
+                    break
+        raise ConnectionAbortedError
+
+    async def _write(self, cipher: CipherState) -> None:
         sent: Json = {}
         beat_at = time.monotonic() + BEAT_S
-        with contextlib.suppress(ConnectionError):
-            while True:
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(beat_at - time.monotonic()):
-                        await self._changed.wait()
-                self._changed.clear()
-                changes = {k: v for k, v in self._newest.items() if k not in sent or sent[k] != v}
-                sent = self._newest
-                if changes:
-                    await self._socket.send_str(json.dumps(changes, separators=(",", ":")))
-                if time.monotonic() >= beat_at:
-                    beat_at = time.monotonic() + BEAT_S
-                    await self._socket.send_str("{}")
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(beat_at - time.monotonic()):
+                    await self._changed.wait()
+            self._changed.clear()
+            changes = {k: v for k, v in self._newest.items() if k not in sent or sent[k] != v}
+            changes, self._once, sent = changes | self._once, {}, self._newest
+            if changes:
+                await self._send(cipher, changes)
+            if time.monotonic() >= beat_at:
+                beat_at = time.monotonic() + BEAT_S
+                await self._send(cipher, {})
+
+    async def _send(self, cipher: CipherState, changes: Json) -> None:
+        text, step = padded(changes), MAX_PLAINTEXT_BYTES - len(_MORE)
+        for at in range(0, len(text), step):
+            flag = _MORE if at + step < len(text) else _LAST
+            await self._socket.send_bytes(cipher.encrypt(flag + text[at : at + step]))
+
+
+def padded(changes: Json) -> bytes:
+    """As JSON, with so many spaces after it that its length does not depend on any card."""
+    secret = [_member(key, changes[key]) for key in changes if key in SECRET_PARTS]
+    public = [_member(key, changes[key]) for key in changes if key not in SECRET_PARTS]
+    size = _rounded_up(sum(len(each) + 1 for each in secret), SECRET_BLOCK_BYTES)
+    size += _rounded_up(sum(len(each) + 1 for each in public) + 2, _BLOCK_BYTES)
+    return (b"{" + b",".join(secret + public) + b"}").ljust(size)
+
+
+def _member(key: str, value: object) -> bytes:
+    text = json.dumps({key: value}, separators=(",", ":"), ensure_ascii=False)
+    return text[1:-1].encode(errors="replace")
+
+
+def _rounded_up(size: int, block: int) -> int:
+    return size + -size % block

@@ -1,46 +1,91 @@
 """What the page says to the lender, without a browser."""
 
+import base64
 import contextlib
 import json
+import queue
+import secrets
 import threading
-import time
 from urllib.parse import urlsplit
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from p2p_hearts.web.tab import BEAT_S
+from p2p_hearts.web.invitation import psk_of
+from p2p_hearts.web.noise import NoiseHandshake
 
 DEADLINE_S = 120
 
 
 def socket(url, **options):
-    options = {"origin": f"http://{urlsplit(url).netloc}", "proxy": None, **options}
-    address = f"ws{url.removeprefix('http')}/socket"
-    return connect(address, open_timeout=DEADLINE_S, ping_interval=None, **options).__enter__()
+    host = urlsplit(url).netloc
+    options = {"origin": f"http://{host}", "proxy": None, "ping_interval": None, **options}
+    return connect(f"ws://{host}/socket", open_timeout=DEADLINE_S, **options).__enter__()
 
 
 class Client:
-    def __init__(self, url, token="", greeting="hello", **options):
+    """It answers the lender's beat by itself. `state` changes only when the test reads."""
+
+    def __init__(self, url, token="", greeting="hello", page=None, **options):
         self.url, self.socket = url, socket(url, **options)
         self.state, self.received = {}, []
-        self.send(greeting, token=token)
-        threading.Thread(target=self._beat, daemon=True).start()
+        self.page = page or secrets.token_hex(16)
+        self._sending = threading.Lock()
+        self._unread, self._pieces = queue.SimpleQueue(), queue.SimpleQueue()
+        handshake = NoiseHandshake(psk_of(urlsplit(url).fragment))
+        self.socket.send(handshake.write())
+        handshake.read(self.socket.recv(DEADLINE_S))
+        self._to_lender, self._from_lender = handshake.split()
+        self.send(greeting, token=token, page=self.page)
+        threading.Thread(target=self._listen, daemon=True).start()
 
-    def _beat(self):
-        """As a page does, also while the test is busy with something else."""
+    def _listen(self):
+        text = b""
         with contextlib.suppress(ConnectionClosed):
-            while True:
-                time.sleep(BEAT_S)
-                self.send("here")
+            for frame in self.socket:
+                plain = self._from_lender.decrypt(frame)
+                text += plain[1:]
+                if not plain[0]:
+                    changes, text = json.loads(text), b""
+                    if not changes:
+                        self.send("here")
+                    if "piece" in changes:
+                        self._pieces.put(changes.pop("piece"))
+                    self._unread.put(changes)
+        self._unread.put(None)
 
     def send(self, kind, **fields):
-        self.socket.send(json.dumps({"type": kind, **fields}))
+        self.send_bytes(json.dumps({"type": kind, **fields}).encode())
+
+    def send_bytes(self, plaintext):
+        with self._sending:
+            self.socket.send(self._to_lender.encrypt(plaintext))
 
     def read(self):
-        changes = json.loads(self.socket.recv(DEADLINE_S))
+        """Raises `EOFError` once the socket has closed and all that came has been read."""
+        changes = self._unread.get(timeout=DEADLINE_S)
+        if changes is None:
+            self._unread.put(None)
+            raise EOFError(self.state)
         self.received.append(changes)
         self.state |= changes
+
+    def read_to_the_end(self):
+        with contextlib.suppress(EOFError):
+            self.until(lambda state: False)
+        return self.state
+
+    def fetch(self, href):
+        """The file's bytes. Raises `LookupError` with the lender's words."""
+        whole = b""
+        while True:
+            self.send("fetch", name=href.removeprefix("games/"), start=len(whole))
+            piece = self._pieces.get(timeout=DEADLINE_S)
+            if "trouble" in piece:
+                raise LookupError(piece["trouble"])
+            whole += base64.b64decode(piece["data"])
+            if len(whole) == piece["size"]:
+                return whole
 
     def until(self, condition):
         """Returns what the condition did. It may fail on parts that have not come yet."""

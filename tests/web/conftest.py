@@ -1,4 +1,5 @@
 import contextlib
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -8,6 +9,8 @@ from p2p_hearts.web import guest, tab
 from tests.web.client import DEADLINE_S
 from tests.web.phone import Phone, chromium
 from tests.web.stage import Stage
+
+LENDER, FRIEND, PHONES = 1, 2, 3  # the hosts of `room`
 
 
 @pytest.fixture
@@ -40,4 +43,15 @@ def phone(browser):
     for each in phones:
         each.context.close()
     assert [error for each in phones for error in each.errors] == []
-    assert all(len({url.split("/")[2] for url in each.requests}) <= 1 for each in phones)
+    for each in phones:
+        assert len({urlsplit(url).hostname for url in each.requests} - {None}) <= 1
+
+
+@pytest.fixture
+def room(lan):
+    """A private LAN, and a browser on its third host."""
+    network = lan(3)
+    with contextlib.ExitStack() as stack:
+        with network.inside(PHONES):
+            browser = stack.enter_context(chromium())
+        yield network, browser

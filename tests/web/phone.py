@@ -1,7 +1,6 @@
-"""A phone's browser, which does only what a thumb could, and notes all that it is sent."""
+"""A phone's browser, which does only what a thumb could."""
 
 import contextlib
-import json
 import re
 import shutil
 
@@ -34,18 +33,14 @@ class Phone:
         options = {"reduced_motion": "reduce", "has_touch": True, **options}
         self.context = browser.new_context(viewport=size, **options)
         self.context.set_default_timeout(DEADLINE_MS)
-        self.errors, self.requests, self.received = [], [], []
+        self.errors, self.requests = [], []
         self.page = self.new_tab()
 
     def new_tab(self):
-        def note(message):
-            self.received.append(json.loads(message))
-
         page = self.context.new_page()
         page.on("pageerror", self.errors.append)
         page.on("console", lambda line: "net::" in line.text or self.errors.append(line.text))
         page.on("request", lambda request: self.requests.append(request.url))
-        page.on("websocket", lambda socket: socket.on("framereceived", note))
         return page
 
     def join(self, url, name="Ada"):

@@ -31,53 +31,78 @@ def url():
         yield server.invitation().url
 
 
-def get(url, path=None, method="GET", body=None, **headers):
-    parts = urlsplit(url)
-    with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=DEADLINE_S)) as link:
-        link.request(method, path or parts.path, body, headers)
+def get(url, path="/", method="GET", body=None, **headers):
+    host = urlsplit(url).netloc
+    with contextlib.closing(http.client.HTTPConnection(host, timeout=DEADLINE_S)) as link:
+        link.request(method, path, body, headers)
         response = link.getresponse()
         response.body = response.read()
     return response
 
 
-def assert_cut_off(link):
-    """The link is a `Client`'s, which goes on beating, so it is not silence that ends it."""
-    with pytest.raises(ConnectionClosed):
+def assert_cut_off(client):
+    """It goes on beating, so it is not silence that ends it."""
+    with pytest.raises(EOFError):
         for _ in range(20):
-            link.recv(DEADLINE_S)
+            client.read()
 
 
-def test_nothing_is_served_without_the_invitation(url):
-    invitation = urlsplit(url).path
-    for path in ("/", "/main.js", "/socket", f"{invitation[:-1]}/", f"{invitation}A/", "/%C3%A9/"):
+def test_no_socket_opens_without_the_invitation(url):
+    for wrong in (url[:-1], f"{url}A", url.partition("#")[0]):
+        with pytest.raises(ConnectionClosed):
+            Client(wrong)
+
+
+def test_plain_http_tells_nothing_of_the_evening(url):
+    letters = urlsplit(url).fragment
+    for path in ("/", "/tv", "/here"):
+        assert get(url, path).status == 200 and letters.encode() not in get(url, path).body
+    for path in ("/qr.svg", "/games/x.hearts", "/main.js", "/%C3%A9/"):
         refused = get(url, path)
         assert refused.status == 404 and b"Scan the QR code" in refused.body
-    assert get(url, invitation.lower()).headers["Location"] == f"{invitation}/"
-    assert get(f"{url}/").status == get(f"{url}/tv").status == 200
+        assert b"width=device-width" in refused.body
+
+
+def test_addresses_that_are_nearly_right_lead_on(url):
+    letters = "K7M2XQ9PWD4HZT6A"
+    for path in (f"/{letters}", f"/{letters}/", f"/%23{letters}", f"/{letters}/tv"):
+        assert get(url, path).headers["Location"] == "/#" + path[1:].removeprefix("%23")
+    assert get(url, "/tv/").headers["Location"] == get(url, "/TV").headers["Location"] == "/tv"
 
 
 def test_only_the_pages_own_files_are_served(url):
-    folder = re.search(r'src="(\w+)/main.js"', get(f"{url}/").body.decode())[1]
-    assert "max-age" in get(f"{url}/{folder}/main.js").headers["Cache-Control"]
+    folder = re.search(r'src="(\w+)/main.js"', get(url).body.decode())[1]
+    script = get(url, f"/{folder}/main.js", **{"Accept-Encoding": "gzip"})
+    assert "max-age" in script.headers["Cache-Control"]
+    assert "javascript" in script.headers["Content-Type"]
+    assert script.headers["Content-Encoding"] == "gzip"
     others = [f"{folder}/{name}" for name in ("../server.py", "..%2Fserver.py", "deno.json")]
-    for path in (*others, "older/main.js", "games/x.hearts", "program/x"):
-        assert get(f"{url}/{path}").status == 404
-    assert get(f"{url}/", method="POST", body="x").status == 413
+    for path in (*others, "older/main.js", "program/x"):
+        assert get(url, f"/{path}").status == 404
+    assert get(url, method="POST", body="x").status == 413
+    with pytest.raises(LookupError, match="No such game"):
+        Client(url).fetch("../identity")
+
+
+def test_a_ping_gets_a_pong(url):
+    client = Client(url)
+    assert client.socket.ping().wait(DEADLINE_S)
+    assert client.join().state["name"] == "Ada"
 
 
 def test_another_host_or_origin_is_refused(url):
-    assert get(f"{url}/", Host=f"hearts.example:{urlsplit(url).port}").status == 403
-    assert get(f"{url}/", Origin="http://hearts.example").status == 403
+    assert get(url, Host=f"hearts.example:{urlsplit(url).port}").status == 403
+    assert get(url, Origin="http://hearts.example").status == 403
     for origin in ("http://hearts.example", "http://127.0.0.1:1", "null", None):
         with pytest.raises(InvalidStatus, match="403"):
             socket(url, origin=origin)
 
 
 def test_every_answer_has_a_strict_policy_and_names_no_referrer(url):
-    for response in (get(f"{url}/"), get(f"{url}/qr.svg"), get(url, "/")):
+    for response in (get(url), get(url, "/tv"), get(url, "/x")):
         policy = response.headers["Content-Security-Policy"]
         assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
-        assert "unsafe" not in policy and "*" not in policy
+        assert "unsafe" not in policy and " *" not in policy
         assert response.headers["Referrer-Policy"] == "no-referrer"
 
 
@@ -86,7 +111,8 @@ def test_every_answer_has_a_strict_policy_and_names_no_referrer(url):
     [
         "not json",
         "[" * 2000,
-        b"\x00",
+        "\x00",
+        '{"type":"here","number":"1"}',
         '{"type":"join","name":7}',
         '{"type":"answer","question":1,"cards":["ZZ"]}',
         '{"type":"answer","question":1,"cards":[[]]}',
@@ -95,8 +121,8 @@ def test_every_answer_has_a_strict_policy_and_names_no_referrer(url):
     ids=lambda message: str(message)[:24],
 )
 def test_a_bad_message_ends_its_own_socket_only(url, message, caplog):
-    other, link = Client(url), Client(url).socket
-    link.send(message)
+    other, link = Client(url), Client(url)
+    link.send_bytes(message.encode())
     assert_cut_off(link)
     other.send("join", name="\u200b")
     assert "Type a name" in other.until(lambda state: state["door"]["refusal"])
@@ -104,24 +130,25 @@ def test_a_bad_message_ends_its_own_socket_only(url, message, caplog):
 
 
 def test_a_flood_of_messages_is_cut_off(url):
-    link = Client(url).socket
+    link = Client(url)
     with contextlib.suppress(ConnectionClosed):
         for _ in range(50 * guards.MESSAGES_EACH.burst):
-            link.send('{"type":"here"}')
+            link.send("here")
     assert_cut_off(link)
     assert Client(url).until(lambda state: state["door"])
 
 
 def test_a_socket_that_falls_silent_is_ended(url, monkeypatch):
     monkeypatch.setattr(tab, "SILENCE_S", 0.1)
-    assert_cut_off(socket(url))
+    with pytest.raises(ConnectionClosed):
+        socket(url).recv(DEADLINE_S)
 
 
 def test_a_flood_of_requests_is_refused(monkeypatch):
     monkeypatch.setattr(guards, "REQUESTS_EACH", guards.Rate(3, 3600))
     with lend() as server:
         url = server.invitation().url
-        assert [get(f"{url}/here").status for _ in range(4)] == [204, 204, 204, 429]
+        assert [get(url, "/here").status for _ in range(4)] == [200, 200, 200, 429]
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no 127.0.0.2")
@@ -131,7 +158,7 @@ def test_connections_are_counted_and_silent_ones_ended(url, monkeypatch):
     monkeypatch.setattr(guards, "IDLE_S", DEADLINE_S)
     with sockets.create_connection(address), sockets.create_connection(address):
         with pytest.raises(ConnectionError):
-            get(f"{url}/")
+            get(url)
         monkeypatch.setattr(guards, "IDLE_S", 0.1)
         with sockets.create_connection(address, DEADLINE_S, ("127.0.0.2", 0)) as slow:
             slow.sendall(b"GET /")
@@ -150,5 +177,5 @@ def test_the_program_is_offered_where_there_is_one(tmp_path, monkeypatch):
     with lend() as server:
         url = server.invitation().url
         _, *offers = Client(url).until(lambda state: state["links"])
-        served = {o["label"].split()[-1]: get(f"{url}/{o['href']}").body for o in offers}
+        served = {o["label"].split()[-1]: get(url, f"/{o['href']}").body for o in offers}
         assert served == {"Windows": b"p2p-hearts.exe", "Linux": b"hearts (1)"}

@@ -13,11 +13,10 @@ from p2p_hearts.console.invitation import draw_invitation, print_invitation
 from p2p_hearts.console.look import Look
 from p2p_hearts.net.interfaces import Interface
 from p2p_hearts.present.invitation import Invitation
-from p2p_hearts.web import qr
-from p2p_hearts.web.address import likeliest_first
+from p2p_hearts.web.invitation import likeliest_first, qr_modules
 
-URL = "http://192.168.1.20:47480/K7M2XQ9PWD4HZT6A"
-LONGEST = "http://192.168.100.200:47480/K7M2XQ9PWD4HZT6A"
+URL = "http://192.168.1.20:47480/#K7M2XQ9PWD4HZT6A"
+LONGEST = "http://192.168.100.200:47480/#K7M2XQ9PWD4HZT6A"
 OWN_COLOURS = {"dark": ("#cccccc", "#000000"), "light": ("#000000", "#ffffff")}
 
 
@@ -67,22 +66,22 @@ def scanned(rows):
 
 @pytest.mark.parametrize("colour", [True, False], ids=["colour", "no-colour"])
 @pytest.mark.parametrize("background", OWN_COLOURS)
-@pytest.mark.parametrize("size, url", [((60, 15), URL), ((80, 23), LONGEST)])
+@pytest.mark.parametrize("size, url", [((60, 16), URL), ((80, 23), LONGEST)])
 def test_the_code_on_the_screen_scans(size, url, background, colour):
     look, canvas = Look(background=background, colour=colour), Canvas(*size)
-    draw_invitation(canvas, canvas.box, Invitation(url, qr.modules(url)), look)
+    draw_invitation(canvas, canvas.box, Invitation(url, qr_modules(url)), look)
 
     def painted(char, ink, ground):
         named = re.findall("#[0-9a-f]{6}", theme.style(look, ink, ground))
         return (char, *(named[::-1] or OWN_COLOURS[background]))
 
     assert scanned([[painted(*cell) for cell in row] for row in canvas.rows]) == [url]
-    assert url in str(canvas)
+    assert url.partition("#")[2] in str(canvas)
 
 
 @pytest.mark.parametrize("background", OWN_COLOURS)
 def test_the_printed_code_scans(background, capsys):
-    print_invitation(Invitation(URL, qr.modules(URL), ("10.0.0.5",)), Look(background=background))
+    print_invitation(Invitation(URL, qr_modules(URL), ("10.0.0.5",)), Look(background=background))
     lines = capsys.readouterr().out.splitlines()
     assert scanned([[(char, *OWN_COLOURS[background]) for char in line] for line in lines]) == [URL]
     assert lines[-1] == URL and "try 10.0.0.5" in lines[2]
@@ -90,5 +89,5 @@ def test_the_printed_code_scans(background, capsys):
 
 def test_a_terminal_that_cannot_draw_the_code_says_where_it_is():
     canvas = Canvas(60, 15, ascii=True)
-    draw_invitation(canvas, canvas.box, Invitation(URL, qr.modules(URL)), Look(ascii=True))
+    draw_invitation(canvas, canvas.box, Invitation(URL, qr_modules(URL)), Look(ascii=True))
     assert URL in str(canvas) and "/tv" in str(canvas)

@@ -1,6 +1,5 @@
 """Phones on another host of a private LAN, lent their seats by real processes."""
 
-import contextlib
 import io
 from urllib.parse import urlsplit
 
@@ -9,21 +8,11 @@ import zxingcpp
 from PIL import Image
 
 from tests.processes import one_fair_game, run, verdict
-from tests.web.phone import LAPTOP, Phone, chromium
+from tests.web.conftest import FRIEND, LENDER, PHONES
+from tests.web.phone import LAPTOP, Phone
 
 pytestmark = pytest.mark.slow
-LENDER, FRIEND, PHONES = 1, 2, 3
 RULES = ("--level", "easy", "--rule", "hands=1", "--rule", "pass-timer=0", "--rule", "play-timer=0")
-
-
-@pytest.fixture
-def room(lan):
-    """The LAN, and a browser on its third host."""
-    network = lan(3)
-    with contextlib.ExitStack() as stack:
-        with network.inside(PHONES):
-            browser = stack.enter_context(chromium())
-        yield network, browser
 
 
 def sit(browser, url, *names):
@@ -96,7 +85,7 @@ def test_a_phone_keeps_its_seat_through_the_lenders_crash_and_new_address(room, 
     url = urlsplit(ada.wait("web")["url"])
     cy.page.get_by_label("new address").fill(url.hostname)
     cy.press("Go")
-    cy.page.wait_for_url(f"http://{lan.address(LENDER)}:{url.port}{url.path}/")
+    cy.page.wait_for_url(url.geturl())
     cy.page.wait_for_selector("#table")
     assert cy.page.inner_text(".seat .name") == "Cy"
     assert set(cy.cards()) <= set(cards)  # a bot has minded the seat meanwhile
@@ -108,8 +97,7 @@ def test_a_phone_keeps_its_seat_through_the_lenders_crash_and_new_address(room, 
     with cy.page.expect_download() as download:
         cy.page.get_by_role("link", name="Transcript").tap()
     assert verdict(download.value.path())["verdict"] == "fair"
-    with cy.page.expect_popup() as replay:
-        cy.page.get_by_role("link", name="Replay").tap()
-    replay.value.wait_for_selector(".fan .card")
+    cy.page.get_by_role("link", name="Replay").tap()
+    cy.page.frame_locator("#viewer iframe").locator(".fan .card").first.wait_for()
     assert {each["name"] for each in ada.wait("standings")["players"]} == {"Ada", "Cy"}
     assert cy.errors == []

@@ -144,7 +144,10 @@ def test_a_reload_and_the_back_button_keep_the_seat_and_a_second_tab_takes_it(st
     ada = phone().join(show.url)
     ada.await_turn()
     cards, first = ada.cards(), ada.page
-    for come_back in (first.reload, lambda: (first.goto(f"{show.url}/tv"), first.go_back())):
+    for come_back in (
+        first.reload,
+        lambda: (first.goto(show.url.replace("#", "tv#")), first.go_back()),
+    ):
         come_back()
         ada.await_turn()
         assert ada.cards() == cards

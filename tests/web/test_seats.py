@@ -17,7 +17,6 @@ from p2p_hearts.web.server import PhoneServer
 from p2p_hearts.wire.allowance import Rate
 from tests.console.company import UNTIMED, Company
 from tests.web.client import Client
-from tests.web.test_guards import get
 
 
 @pytest.fixture
@@ -29,7 +28,7 @@ def lend(monkeypatch):
 
 def cards_in(messages):
     """As data or in a sentence. The help, which names the queen, is the same for everyone."""
-    text = json.dumps([{**each, "help": None} for each in messages], ensure_ascii=False)
+    text = json.dumps([{**each, "help": None, "qr": None} for each in messages], ensure_ascii=False)
     spelt = text.replace("10", "T").translate(str.maketrans("♣♦♥♠", "CDHS"))
     return set(re.findall(r"(?<![\w-])[2-9TJQKA][CDHS](?![\w-])", spelt))
 
@@ -49,7 +48,8 @@ def test_no_tab_is_sent_a_card_that_its_seat_may_not_see(stage):
     assert dealt < cards_in(ada.received) <= dealt | set(map(str, seen))
     for other in others:
         other.socket.close()
-        assert cards_in([*other.received, *map(json.loads, other.socket)]) == set()
+        other.read_to_the_end()
+        assert cards_in(other.received) == set()
 
 
 def test_only_a_legal_answer_from_the_tab_that_has_the_seat_reaches_it(stage):
@@ -94,8 +94,8 @@ def test_a_guest_comes_back_to_the_same_cards_after_the_lenders_restart(lend):
         back.play_game()
         replay, transcript = back.until(lambda state: state["sheet"]["links"])
         (kept,) = Home.find().stored_transcripts()
-        assert get(f"{url}/{transcript['href']}").body == kept.read_bytes()
-        assert b"Ada" in get(f"{url}/{replay['href']}").body
+        assert back.fetch(transcript["href"]) == kept.read_bytes()
+        assert b"Ada" in back.fetch(replay["href"])
     assert verify(kept).verdict == "fair"
 
 

@@ -1,20 +1,20 @@
 // The guest's page. It knows no rule of Hearts: it draws what the lender sends, and sends choices.
 
+import { keepToken, token } from "./address.js";
 import { drawLines, drawLink, drawOffer, drawOffers, showRoom } from "./blocks.js";
 import { drawCard } from "./cards.js";
 import { byId, fill, input, onSubmit } from "./dom.js";
 import { showFelt } from "./felt.js";
+import { closeViewer } from "./files.js";
 import { choose, moveFocus, showHand } from "./hand.js";
-import { connect, send } from "./link.js";
+import { connect, pageName, send } from "./link.js";
 import { showClock, showNews } from "./news.js";
 import { openPanel, showPanels } from "./panels.js";
 import { showSheet } from "./sheet.js";
 import { applyLook, recall, remember, signal } from "./signals.js";
-import { explain, offerToMove, showLink } from "./trouble.js";
 
 /** @import { State, Table } from "./views.d.ts" */
 
-const TOKEN = `seat at ${location.pathname.toUpperCase()}`;
 /** @type {State} */
 const state = {};
 /** @type {number | undefined} */
@@ -26,7 +26,10 @@ function showTable(table) {
   showFelt(table);
   fill(byId("offers"), ...table.offers.map(drawOffer));
   byId("table").classList.toggle("urgent", table.urgent);
-  if (table.ask && table.ask.number !== asked) signal("turn");
+  if (table.ask && table.ask.number !== asked) {
+    signal("turn");
+    closeViewer();
+  }
   asked = table.ask?.number;
 }
 
@@ -39,11 +42,9 @@ function showQuestion(question) {
 
 /** @param {State} changes */
 function show(changes) {
-  if (changes.displaced) explain("displaced");
-  if (changes.displaced || Object.keys(changes).length === 0) return;
   const { door, room, table, question, heading, hint } = Object.assign(state, changes);
   if (door === undefined) return;
-  if (changes.token) remember(TOKEN, changes.token);
+  if (changes.token) keepToken(changes.token);
   byId("door").hidden = !door;
   byId("bar").hidden = Boolean(door);
   byId("room").hidden = Boolean(door || !room);
@@ -101,19 +102,10 @@ addEventListener("keydown", (event) => {
 });
 
 applyLook();
-if (location.hash) {
-  if (!recall(TOKEN)) remember(TOKEN, location.hash.slice(1));
-  history.replaceState(null, "", location.pathname);
-}
 byId("emblem").append(...["JD", "QS", "AH"].map((card) => drawCard(card)));
 input("name").value = recall("name");
 onSubmit("knock", () => {
   remember("name", input("name").value);
   send({ type: "join", name: input("name").value });
 });
-offerToMove(() => recall(TOKEN));
-byId("take-back").onclick = connect(
-  () => ({ type: "hello", token: recall(TOKEN) }),
-  show,
-  (link) => showLink(link, Boolean(state.closed && (state.room || state.sheet?.won))),
-);
+connect(() => ({ type: "hello", token: token(), page: pageName }), show);

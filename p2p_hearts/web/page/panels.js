@@ -98,7 +98,7 @@ function chat() {
 }
 
 function invite() {
-  const picture = Object.assign(make("img", "qr"), { src: "qr.svg", alt: "QR code of this page" });
+  const picture = Object.assign(make("img", "qr"), { src: state.qr, alt: "QR code of this page" });
   return [picture, make("p", "address", state.url ?? "")];
 }
 

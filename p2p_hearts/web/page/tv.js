@@ -2,6 +2,7 @@
 
 import { showRoom } from "./blocks.js";
 import { byId, fill, vary } from "./dom.js";
+import "./files.js";
 import { connect } from "./link.js";
 
 const SCALES = [1.25, 1, 0.85, 0.7, 0.6, 0.5];
@@ -17,16 +18,14 @@ function fit() {
 addEventListener("resize", fit);
 connect(
   () => ({ type: "board" }),
-  ({ room, url, code }) => {
+  ({ room, url, qr, code }) => {
     if (room) {
       showRoom(byId("room"), room);
       fit();
     }
+    if (qr) byId("qr").setAttribute("src", qr);
     if (url) fill(byId("url"), url);
     if (code) fill(byId("code"), code);
     if (code) byId("laptops").hidden = false;
-  },
-  (link) => {
-    byId("reconnecting").hidden = link === "up";
   },
 );

@@ -109,6 +109,16 @@ export interface Remark {
   own: boolean;
 }
 
+/** Of a file that the page asked for. `data` is in base 64. */
+export interface Piece {
+  name: string;
+  start: number;
+  size: number;
+  checksum: number;
+  data: string;
+  trouble?: string;
+}
+
 export interface State {
   door?: { carried: string; refusal: string; tries: number } | null;
   token?: string;
@@ -128,11 +138,18 @@ export interface State {
   url?: string;
   code?: string;
   displaced?: boolean;
-  closed?: boolean;
+  /** What the lender says as it closes. */
+  closed?: string;
+  qr?: string;
+  version?: string;
+  /** The number of the last message that the lender has had from this page. */
+  heard?: number;
+  piece?: Piece;
 }
 
 export type Message =
-  | { type: "hello"; token: string }
+  | { type: "hello"; token: string; page: string }
+  | { type: "fetch"; name: string; start: number }
   | { type: "join" | "rename"; name: string }
   | { type: "press"; id: string }
   | { type: "answer"; question: number; cards: string[] }
