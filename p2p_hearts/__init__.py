@@ -6,7 +6,7 @@ package is quick and opens nothing.
 
 import importlib
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` is slow to import
 if TYPE_CHECKING:

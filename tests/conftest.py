@@ -11,7 +11,7 @@ from tests.processes import start_fixture  # noqa: F401
 os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the expert would ask, had no test loaded numpy first
 
-# These need something built first, and run when they are named; see docs/installing.md.
+# These need something built first, and run when they are named; see docs/releasing.md.
 collect_ignore = ["bundle", "windows"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -36,8 +36,8 @@ class Diagnosis:
 
 def diagnose(*, at: str | None = None, bind: str | None = None) -> Diagnosis:
     """Try each interface and port, and each table that is heard or is `at` that address."""
-    from p2p_hearts.net import checkup, diagnosis
+    from p2p_hearts.net import checkup
 
     found = checkup.check_up(chosen_bind(bind), at)
-    findings = diagnosis.diagnose(found, sys.platform)
-    return Diagnosis(tuple(diagnosis.describe(found)), tuple(findings))
+    findings = checkup.diagnose(found, sys.platform)
+    return Diagnosis(tuple(checkup.describe(found)), tuple(findings))

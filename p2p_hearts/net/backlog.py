@@ -7,16 +7,57 @@ for all meshes, because two of them may dial the same address.
 """
 
 import contextlib
+import mmap
 import os
 import socket
+import stat
 import sys
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from p2p_hearts.net import limits, tcp_counts
+from p2p_hearts.net import limits
 from p2p_hearts.net.notice import Address
+
+_TCP_INFO = 11
+_BYTES_RECEIVED = slice(128, 136)  # of `struct tcp_info`
+
+
+@dataclass(frozen=True)
+class _Connection:
+    """One TCP connection of this process, with the bytes that Linux has received on it."""
+
+    descriptor: int
+    inode: int
+    port: int
+    peer: Address
+    received: int
+
+
+def resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE
+
+
+def open_descriptors() -> list[int]:
+    return [int(path.name) for path in Path("/proc/self/fd").iterdir()]
+
+
+def connections(descriptors: list[int]) -> Iterator[tuple[_Connection, socket.socket]]:
+    """Yield the descriptors that are TCP connections, each on a copy that libzmq cannot close."""
+    for descriptor in descriptors:
+        with contextlib.suppress(OSError):
+            if not stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                continue
+            with socket.fromfd(descriptor, socket.AF_INET, socket.SOCK_STREAM) as copy:
+                info = copy.getsockopt(socket.IPPROTO_TCP, _TCP_INFO, _BYTES_RECEIVED.stop)
+                received = int.from_bytes(info[_BYTES_RECEIVED], sys.byteorder)
+                inode, port = os.fstat(copy.fileno()).st_ino, copy.getsockname()[1]
+                peer = Address(*copy.getpeername()[:2])
+                yield _Connection(descriptor, inode, port, peer, received), copy
+
 
 IS_WATCHED = sys.platform == "linux"
 _LOOK_EVERY_S = 0.05
@@ -48,15 +89,18 @@ class Guard:
             with contextlib.suppress(OSError):
                 self._senders[descriptor] = os.fstat(descriptor).st_ino, ip, machine
 
-    def blame(self, link: tcp_counts.Link) -> None:
-        """Descriptors are used again, so a name needs the same socket and the same address."""
+    def blame(self, link: _Connection) -> None:
+        """Note whose link was cut.
+
+        Descriptors are used again, so a name needs the same socket and the same address.
+        """
         inode, ip, machine = self._senders.get(link.descriptor, (0, "", b""))
         is_known = (inode, ip) == (link.inode, link.peer.ip)
         self.cut.append((machine if is_known else None, link.peer.ip))
 
 
 class _Watch:
-    """Its thread runs while there is a guard."""
+    """Compares bytes received and delivered, on a thread that runs while there is a guard."""
 
     def __init__(self) -> None:
         self._joining, self._counting = threading.Lock(), threading.Lock()
@@ -88,19 +132,19 @@ class _Watch:
         least, wary_until = 0, 0.0
         while not self._stop.wait(_LOOK_EVERY_S):
             with contextlib.suppress(OSError):  # out of descriptors, or there is no /proc
-                size = tcp_counts.resident_bytes()
+                size = resident_bytes()
                 least = min(least, size)
                 if size - least >= _GROWTH_BYTES or time.monotonic() < wary_until:
                     least = size
                     wary_until = time.monotonic() + _WARY_S if self._count() else wary_until
 
     def _count(self) -> bool:
-        """Whether it cut a link."""
-        descriptors = tcp_counts.open_descriptors()
+        """Bring each link's backlog up to date, cut those over the limit, and say if any was."""
+        descriptors = open_descriptors()
         with self._counting:
             delivered, self._delivered = self._delivered, Counter()
         before, self._counted, total, has_cut = self._counted, {}, 0, False
-        for link, connection in tcp_counts.connections(descriptors):
+        for link, connection in connections(descriptors):
             received, backlog = before.get(link.inode, (0, 0))
             backlog = max(0, backlog + link.received - received - delivered[link.descriptor])
             self._counted[link.inode] = link.received, backlog

@@ -4,15 +4,15 @@ import enum
 import functools
 import struct
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from p2p_hearts.net.code import MAX_NUMBER
 from p2p_hearts.net.limits import MAX_DATAGRAM_BYTES
-from p2p_hearts.net.notice import Notice
+from p2p_hearts.net.notice import Address, Notice
 from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
 
 MAGIC = b"p2phrt"
-VERSION = 3
+VERSION = 4
 ANY_TABLE = 0
 # Magic, version, whether it asks for a table, table number. The same in every version.
 _HEADER = struct.Struct(">6sBBH")
@@ -24,13 +24,18 @@ Share = Annotated[bytes, Limit(33, 33)]
 
 @dataclass(frozen=True)
 class Ask:
-    """Padded, so that a forged sender gets at most three times what the forger spent."""
+    """Asks which tables are there.
+
+    It is padded, so that a forged sender gets at most three times what the forger spent.
+    """
 
     padding: Annotated[bytes, Limit(_PADDING_BYTES, _PADDING_BYTES)] = bytes(_PADDING_BYTES)
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A machine's word that it answers for a table."""
+
     machine: Bytes32
     is_open: bool
     notice: Notice
@@ -38,12 +43,16 @@ class Offer:
 
 @dataclass(frozen=True)
 class Present:
+    """Tells admitted machines where this one is now."""
+
     machine: Bytes32
     wants_answer: bool
 
 
 @dataclass(frozen=True)
 class Knock:
+    """Pairing, step 1: the guest's share of the key exchange."""
+
     nonce: Nonce
     table: Bytes32
     guest: Bytes32
@@ -52,18 +61,24 @@ class Knock:
 
 @dataclass(frozen=True)
 class Challenge:
+    """Pairing, step 2: the table's share."""
+
     nonce: Nonce
     share: Share
 
 
 @dataclass(frozen=True)
 class Proof:
+    """Pairing, step 3: the guest shows that it knows the code."""
+
     nonce: Nonce
     tag: Bytes32
 
 
 @dataclass(frozen=True)
 class Welcome:
+    """Pairing, step 4: the table shows that it knows the code too."""
+
     nonce: Nonce
     tag: Bytes32
 
@@ -76,6 +91,8 @@ class Why(enum.Enum):
 
 @dataclass(frozen=True)
 class Refusal:
+    """Ends a pairing, with the reason."""
+
     nonce: Nonce
     why: Why
 
@@ -93,6 +110,15 @@ class Foreign:
     @property
     def is_newer(self) -> bool:
         return self.version > VERSION
+
+
+class Heard(NamedTuple):
+    """A datagram that arrived. `is_direct` means sent to us alone, not to all."""
+
+    number: int
+    body: Body | Foreign
+    source: Address
+    is_direct: bool
 
 
 def pack(number: int, body: Body) -> bytes:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from p2p_hearts.errors import NetworkError as NetworkError
-
 
 @dataclass(frozen=True)
 class Received:
+    """A message from an admitted machine."""
+
     machine: bytes
     data: bytes
 
@@ -21,17 +21,23 @@ class Paired:
 
 @dataclass(frozen=True)
 class WrongTry:
+    """Somebody at that address gave the wrong words."""
+
     address: str
     tries_left: int
 
 
 @dataclass(frozen=True)
 class SeekFailed:
+    """The search for a table has ended. `reason` gives the cause and the next step."""
+
     reason: str
 
 
 @dataclass(frozen=True)
 class OtherVersion:
+    """A guest with another version of the program asked for this table."""
+
     text: str
 
 

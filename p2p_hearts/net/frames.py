@@ -25,18 +25,22 @@ Port = Annotated[int, Limit(2**16 - 1, 1)]
 
 @dataclass(frozen=True)
 class Seen:
+    """Where the sender of a pulse last heard from a third machine."""
+
     machine: Bytes32
     ip: Annotated[bytes, Limit(4, 4)]
     port: Port
 
     def address(self, witness: Address) -> Address:
-        """What is loopback to the witness is the witness's own host to us."""
+        """The address to dial. What is loopback to the witness is the witness's own host to us."""
         address = Address(socket.inet_ntoa(self.ip), self.port)
         return Address(witness.ip, self.port) if address.is_loopback else address
 
 
 @dataclass(frozen=True)
 class Pulse:
+    """Keeps a link alive, and passes on addresses: those `seen`, and asks for those `missed`."""
+
     port: Port
     seen: Annotated[tuple[Seen, ...], Limit(MAX_ADMITTED)]
     missed: Annotated[tuple[Bytes32, ...], Limit(MAX_MISSED)] = field(default=(), metadata=ADDED)

@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv4Interface
 
 import ifaddr
 
-from p2p_hearts.net.events import NetworkError
+from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.notice import Address
 from p2p_hearts.wire.text import clean
 
@@ -23,6 +23,8 @@ parsed = lru_cache(maxsize=256)(IPv4Address)  # the same few addresses are heard
 
 @dataclass(frozen=True)
 class Interface:
+    """One IPv4 address of this machine, with its network."""
+
     name: str
     address: IPv4Interface
 
@@ -32,7 +34,7 @@ class Interface:
 
     @cached_property
     def broadcast(self) -> str | None:
-        """None on a point-to-point link, as a VPN often is."""
+        """Its broadcast address; None on a point-to-point link, as a VPN often is."""
         network = self.address.network
         return str(network.broadcast_address) if network.prefixlen < 31 else None
 
@@ -40,7 +42,10 @@ class Interface:
         return parsed(ip) in self.address.network
 
     def is_usable(self) -> bool:
-        """Windows goes on listing an unplugged adapter, with the last address that it had."""
+        """Whether its address can be bound.
+
+        Windows goes on listing an unplugged adapter, with the last address that it had.
+        """
         try:
             with socket.socket() as probe:
                 probe.bind((self.ip, 0))
@@ -50,7 +55,10 @@ class Interface:
 
 
 def interfaces() -> list[Interface]:
-    """Windows gives the prefix length 255 where it knows none."""
+    """List this machine's IPv4 addresses.
+
+    Windows gives the prefix length 255 where it knows none.
+    """
     return [
         Interface(adapter.nice_name, IPv4Interface((entry.ip, min(entry.network_prefix, 32))))
         for adapter in ifaddr.get_adapters()
@@ -60,6 +68,7 @@ def interfaces() -> list[Interface]:
 
 
 def chosen_bind(bind: str | None) -> str | None:
+    """The address given, or else the one in `P2P_HEARTS_BIND`; None means every interface."""
     return bind or os.environ.get("P2P_HEARTS_BIND") or None
 
 

@@ -3,18 +3,97 @@
 import contextlib
 import random
 from collections import deque
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 import zmq
 
 from p2p_hearts.net import frames, limits
 from p2p_hearts.net.backlog import Guard
-from p2p_hearts.net.contact import PULSE_EVERY_S, Contact
 from p2p_hearts.net.events import CutOff
 from p2p_hearts.net.interfaces import Interface, parsed
+from p2p_hearts.net.limits import MAX_ADDRESSES
 from p2p_hearts.net.notice import Address
-from p2p_hearts.net.parts import descriptor_of, property_of, waiting
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES, Malformed
+
+PULSE_EVERY_S = 1.0
+REDIAL_S = 3.0
+_ALIVE_S = 2.0
+_HANDSHAKE_S = 0.7
+_NEVER = float("-inf")
+
+
+class Contact:
+    """What is known of one admitted machine: which link is alive, and where to dial next.
+
+    There are up to two links: ours, which we dial, and theirs, a route on our ROUTER.
+    """
+
+    def __init__(self) -> None:
+        self.dialled: Address | None = None
+        self.proven: Address | None = None
+        self.route: bytes | None = None
+        self._dialled_at = self._ours_heard = self._theirs_heard = _NEVER
+        self._old_routes: deque[bytes] = deque(maxlen=8)
+        self._hinted_at: dict[Address, float] = {}
+
+    def is_alive(self, now: float) -> bool:
+        return now - max(self._ours_heard, self._theirs_heard) < _ALIVE_S
+
+    @property
+    def has_answered(self) -> bool:
+        return self._ours_heard > _NEVER
+
+    @property
+    def prefers_route(self) -> bool:
+        """Whether to send on their link rather than ours.
+
+        Their link is renewed the moment they restart; keeping to one link keeps the order.
+        """
+        lag = self._ours_heard - self._theirs_heard
+        return self.route is not None and lag < 1.5 * PULSE_EVERY_S
+
+    def heard_on_ours(self, now: float) -> None:
+        self._ours_heard, self.proven = now, self.dialled
+
+    def heard_on_theirs(self, route: bytes, now: float) -> bool:
+        """Whether the route is new. Stragglers from a replaced connection don't bring it back."""
+        if route in self._old_routes:
+            return False
+        is_new = route != self.route
+        if is_new and self.route is not None:
+            self._old_routes.append(self.route)
+        self.route, self._theirs_heard = route, now
+        return is_new
+
+    def hint(self, address: Address, now: float) -> None:
+        """Note an address at which the machine may be.
+
+        Anyone can forge a hint, so it is only ever tried while our link is silent.
+        """
+        self._hinted_at[address] = now
+        if len(self._hinted_at) > MAX_ADDRESSES:
+            spare = (each for each in self._hinted_at if each not in (self.proven, self.dialled))
+            del self._hinted_at[min(spare, key=self._hinted_at.__getitem__)]
+
+    def next_dial(self, now: float) -> Address | None:
+        """Where to make a new link now, if anywhere. The caller must then make it."""
+        fresh = [each for each, at in self._hinted_at.items() if now - at < _ALIVE_S]
+        if now - self._ours_heard < _ALIVE_S:
+            self._hinted_at = {
+                each: at
+                for each, at in self._hinted_at.items()
+                if each in fresh or each == self.dialled
+            }
+            return None
+        silence = now - max(self._ours_heard, self._dialled_at)
+        has_moved = bool(fresh) and self.dialled not in fresh
+        if not self._hinted_at or silence < (_HANDSHAKE_S if has_moved else REDIAL_S):
+            return None
+        address = fresh[0] if has_moved else next(iter(self._hinted_at))
+        self._hinted_at[address] = self._hinted_at.pop(address)  # to the back of the queue
+        self.dialled, self._dialled_at, self._ours_heard = address, now, _NEVER
+        return address
+
 
 _Socket = zmq.Socket[bytes]
 # None stands for a pulse: the machine is there, with nothing to say.
@@ -31,6 +110,8 @@ _KERNEL_BUFFER_BYTES = 1024 * 1024
 
 
 class Mesh:
+    """The encrypted links to every admitted machine, which it dials and mends by itself."""
+
     def __init__(self, secret: bytes, machine: bytes, only: Interface | None, poller: zmq.Poller):
         self.contacts: dict[bytes, Contact] = {}
         self._secret, self._machine, self._only, self._poller = secret, machine, only, poller
@@ -49,7 +130,7 @@ class Mesh:
         self._barred: deque[bytes] = deque(maxlen=limits.MAX_ADMITTED)
 
     def listen(self, port: int) -> None:
-        """Raises OSError when the port is busy."""
+        """Take that TCP port. Raises OSError when the port is busy."""
         try:
             self._router.bind(f"tcp://{self._only.ip if self._only else '*'}:{port}")
         except zmq.ZMQError as error:
@@ -93,7 +174,10 @@ class Mesh:
                     self._send_on_ours(machine, pulse)
 
     def receive(self, ready: Container[object], now: float) -> list[Arrival]:
-        """ZeroMQ takes from the ROUTER's connections in turn, and each DEALER has its share."""
+        """Take a bounded batch of what has arrived.
+
+        ZeroMQ takes from the ROUTER's connections in turn, and each DEALER has its share.
+        """
         if self._gate in ready:
             self._answer_gate()
         arrivals: list[Arrival] = []
@@ -232,7 +316,7 @@ class Mesh:
                 dealer.send(frame, zmq.NOBLOCK)
 
     def _send_on_theirs(self, contact: Contact, frame: bytes) -> bool:
-        """False if that link is gone. A full queue drops the frame."""
+        """Send on their link, and return False if it is gone. A full queue drops the frame."""
         if contact.route is not None:
             try:
                 self._router.send_multipart([contact.route, frame], zmq.NOBLOCK)
@@ -241,3 +325,33 @@ class Mesh:
             except zmq.ZMQError:
                 contact.route = None
         return contact.route is not None
+
+
+def waiting(socket: zmq.Socket[bytes], most: int) -> Iterator[list[zmq.Frame]]:
+    """Up to `most` messages, each cut short a part after the limit."""
+    for _ in range(most):
+        if socket.closed:
+            return
+        try:
+            message = [part := socket.recv(zmq.NOBLOCK, copy=False)]
+        except zmq.Again:
+            return
+        while part.more:
+            part = socket.recv(copy=False)
+            if len(message) <= limits.MAX_PARTS:
+                message.append(part)
+        yield message
+
+
+def descriptor_of(frame: zmq.Frame) -> int:
+    try:
+        return int(frame.get(zmq.SRCFD))
+    except zmq.ZMQError:
+        return -1
+
+
+def property_of(frame: zmq.Frame, name: str) -> str:
+    try:
+        return str(frame.get(name))
+    except (zmq.ZMQError, UnicodeError):
+        return ""

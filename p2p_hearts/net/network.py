@@ -9,16 +9,17 @@ from typing import Self
 import zmq
 from zmq.utils import z85
 
+from p2p_hearts.errors import NetworkError
 from p2p_hearts.net import advice, limits
+from p2p_hearts.net.browse import Directory
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Body, Offer, Present
-from p2p_hearts.net.directory import Directory
-from p2p_hearts.net.events import Event, NetworkError, Paired, Received, SeekFailed
-from p2p_hearts.net.greeter import Greeter
+from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Body, Heard, Offer, Present
+from p2p_hearts.net.events import Event, Paired, Received, SeekFailed
 from p2p_hearts.net.interfaces import DEFAULT_PORTS, Interface, bound_interface, resolve
 from p2p_hearts.net.mesh import Mesh
 from p2p_hearts.net.notice import Address, Nearby, Notice
-from p2p_hearts.net.radio import Heard, Radio
+from p2p_hearts.net.pairing import Greeter
+from p2p_hearts.net.radio import Radio
 from p2p_hearts.net.seeker import Seeker
 from p2p_hearts.wire.allowance import Allowance
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
@@ -41,7 +42,10 @@ def machine_key(secret: bytes) -> bytes:
 
 
 class Network:
-    """Everything but `wake` belongs to the thread that calls `poll`."""
+    """This machine on the network: it offers or seeks a table, and carries messages.
+
+    Everything but `wake` belongs to the thread that calls `poll`.
+    """
 
     def __init__(self, secret: bytes, bind: str | None = None, port: int | None = None) -> None:
         self.machine = machine_key(secret)
@@ -77,7 +81,7 @@ class Network:
         self.close()
 
     def close(self) -> None:
-        """Gives queued frames a moment to leave."""
+        """Close every socket, after giving queued frames a moment to leave."""
         if not self._is_closed:
             self._is_closed = True
             self._mesh.close()
@@ -125,7 +129,10 @@ class Network:
         self._greeter = None
 
     def seek(self, code: TableCode, at: str | None = None, lobby_only: bool = False) -> None:
-        """Ends in one `Paired` or one `SeekFailed`. Blocks only to look up a host name."""
+        """Start looking for the table with this code.
+
+        Ends in one `Paired` or one `SeekFailed`. Blocks only to look up a host name.
+        """
         self._seeker = None
         try:
             targets = () if at is None else tuple(resolve(at, self._radio.only))
@@ -145,13 +152,19 @@ class Network:
             self._tick_at = self._announce_at = 0.0
 
     def expel(self, machine: bytes) -> None:
-        """What was just sent to it still gets a moment to leave."""
+        """Drop that machine and refuse its calls.
+
+        What was just sent to it still gets a moment to leave.
+        """
         self._awaited.pop(machine, None)
         self._on_trial.discard(machine)
         self._mesh.expel(machine)
 
     def send(self, machine: bytes, data: bytes) -> None:
-        """Best effort: a message may be lost, or overtaken when the link changes."""
+        """Send to an admitted machine, without waiting.
+
+        Best effort: a message may be lost, or overtaken when the link changes.
+        """
         if len(data) > MAX_MESSAGE_BYTES:
             raise ValueError(f"a message of {len(data)} bytes is over {MAX_MESSAGE_BYTES}")
         self._mesh.send(machine, data)
@@ -232,7 +245,10 @@ class Network:
             self._mesh.hint(table.machine, table.address, time.monotonic())
 
     def _await_link(self, machine: bytes, table: Nearby | None) -> None:
-        """A key that pairs and then never connects must not use up a place for good."""
+        """Admit a machine that has paired, on trial until it connects.
+
+        A key that pairs and then never connects must not use up a place for good.
+        """
         if machine not in self._mesh.contacts:
             self._on_trial.add(machine)
             self._mesh.admit(machine)
@@ -270,7 +286,10 @@ class Network:
 
 
 def _take_port(mesh: Mesh, only: Interface | None, port: int | None) -> Radio:
-    """The same number for UDP and TCP, so that a datagram's source says where to dial."""
+    """Open the given port, or the first free one.
+
+    UDP and TCP get the same number, so that a datagram's source says where to dial.
+    """
     if port is not None and not 0 <= port < 2**16:
         raise NetworkError(f"{port} is not a port. Give --port a number from 1024 to 65535.")
     any_port = [0] * _ANY_PORT_TRIES

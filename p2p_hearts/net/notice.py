@@ -26,6 +26,8 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True)
 class Notice:
+    """What a table tells everybody nearby about itself."""
+
     host: Name
     free_seats: Annotated[int, Limit(_MAX_SEATS)]
     rules: Annotated[tuple[Annotated[str, Limit(_MAX_RULE_BYTES)], ...], Limit(_MAX_RULES)]
@@ -47,6 +49,8 @@ class Notice:
 
 @dataclass(frozen=True)
 class Nearby:
+    """A table as one machine offers it, and the address from which that was heard."""
+
     number: int
     is_open: bool
     notice: Notice
@@ -55,7 +59,7 @@ class Nearby:
 
     @property
     def table(self) -> tuple[object, ...]:
-        """Equal for the machines of one table. A lobby has one machine; a game has several."""
+        """A value that is equal for all the machines that offer one table."""
         if self.notice.people:
             return self.number, self.is_open, self.notice.host
         if self.notice.started:

@@ -8,10 +8,23 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from p2p_hearts.net import datagrams, limits
+from p2p_hearts.net import advice, datagrams, limits
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import Challenge, Knock, Proof, Refusal, Welcome, Why
-from p2p_hearts.net.events import Paired, WrongTry
+from p2p_hearts.net.datagrams import (
+    ANY_TABLE,
+    Ask,
+    Body,
+    Challenge,
+    Foreign,
+    Heard,
+    Knock,
+    Offer,
+    Proof,
+    Refusal,
+    Welcome,
+    Why,
+)
+from p2p_hearts.net.events import Event, OtherVersion, Paired, WrongTry
 from p2p_hearts.net.notice import Address
 from p2p_hearts.wire.allowance import Allowance
 
@@ -53,7 +66,10 @@ class Caller:
         self._expected: bytes | None = None
 
     def prove(self, challenge: Challenge) -> bool:
-        """Only the first challenge is answered: each answer lets a false table test one guess."""
+        """Answer the table's challenge, and say whether it was taken.
+
+        Only the first challenge is answered: each answer lets a false table test one guess.
+        """
         if isinstance(self.message, Proof) or not (tags := self._exchange.tags(challenge.share)):
             return False
         self.message, self._expected = Proof(self.nonce, tags[0]), tags[1]
@@ -134,3 +150,36 @@ class Door:
     def _tries_left(self, source: Address, now: float) -> int:
         in_all = self._tries.left(now) // self.try_costs
         return min(in_all, self._tries_by_address.left(now, source.ip))
+
+
+_MACHINES_OF_A_TABLE = 4
+
+
+class Greeter:
+    """A table's side of discovery: it answers questions, knocks and proofs.
+
+    It lasts as long as its code, so that a changed `offer` grants no new tries.
+    """
+
+    def __init__(self, code: TableCode, offer: Offer) -> None:
+        self.code, self.offer = code, offer
+        self._door = Door(code, offer.machine)
+        self._warnings = Allowance(limits.VERSION_WARNINGS)
+
+    def hear(self, heard: Heard, now: float, has_room: bool) -> tuple[Body | None, Event | None]:
+        """The answer, and the news, if any."""
+        number, body, source, _ = heard
+        if number not in (ANY_TABLE, self.code.number):
+            return None, None
+        self._door.try_costs = max(1, self.offer.notice.people // _MACHINES_OF_A_TABLE)
+        match body:
+            case Foreign(asks=True) if number != ANY_TABLE and self._warnings.take(now):
+                text = advice.other_version(f"A guest at {source.ip}", body)
+                return self.offer, OtherVersion(text)
+            case Ask() | Foreign(asks=True):
+                return self.offer, None
+            case Knock():
+                return self._door.challenge(body, source, now), None
+            case Proof():
+                return self._door.judge(body, source, now, has_room)
+        return None, None

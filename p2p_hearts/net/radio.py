@@ -6,11 +6,10 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from p2p_hearts.errors import NetworkError
 from p2p_hearts.net import datagrams, limits
-from p2p_hearts.net.datagrams import Body, Foreign
-from p2p_hearts.net.events import NetworkError
+from p2p_hearts.net.datagrams import Body, Heard
 from p2p_hearts.net.interfaces import DISCOVERY_PORT, GROUP, Interface, interfaces
 from p2p_hearts.net.notice import Address
 from p2p_hearts.wire.allowance import Allowance
@@ -20,15 +19,11 @@ _RELIST_S = 2.0
 _LINUX_IP_MULTICAST_ALL = 49
 
 
-class Heard(NamedTuple):
-    number: int
-    body: Body | Foreign
-    source: Address
-    is_direct: bool
-
-
 class Radio:
-    """Raises OSError when `port` is busy; port 0 takes any. `only` shuts out other interfaces."""
+    """The UDP sockets of one machine.
+
+    Raises OSError when `port` is busy; port 0 takes any. `only` shuts out other interfaces.
+    """
 
     def __init__(self, only: Interface | None, port: int) -> None:
         self.only = only
@@ -103,7 +98,7 @@ class Radio:
                 yield Heard(number, body, Address(*source), udp is self._own)
 
     def wait(self, seconds: float) -> list[Heard]:
-        """For a caller with no other sockets: whatever arrives first."""
+        """Return what arrives first within that time. For a caller with no other sockets."""
         with selectors.DefaultSelector() as selector:
             for udp in self.sockets:
                 selector.register(udp, selectors.EVENT_READ, udp)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from p2p_hearts.net import advice
+from p2p_hearts.net.browse import Directory
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Ask, Body, Challenge, Knock, Refusal, Welcome, Why
-from p2p_hearts.net.directory import Directory
 from p2p_hearts.net.events import SeekFailed
 from p2p_hearts.net.limits import MAX_NEARBY, MAX_SEEK_PROOFS
 from p2p_hearts.net.notice import Address, Nearby
@@ -35,7 +35,10 @@ class _Call:
 
 
 class Seeker:
-    """`outcome` becomes the machine that proved it knows the code, or the reason for failing."""
+    """One search for a table.
+
+    `outcome` becomes the machine that proved it knows the code, or the reason for failing.
+    """
 
     def __init__(
         self,

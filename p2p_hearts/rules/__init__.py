@@ -10,15 +10,11 @@ from p2p_hearts.rules.cards import (
     Suit,
     UnreadableCard,
 )
-from p2p_hearts.rules.hand import Hand
-from p2p_hearts.rules.house import HOUSE_RULES, BadRule, HouseRule
+from p2p_hearts.rules.hand import Hand, SeatView, timer_moon, timer_pass, timer_play
+from p2p_hearts.rules.house import HOUSE_RULES, PRESETS, BadRule, HouseRule, Preset, preset_of
 from p2p_hearts.rules.match import Match, Moon
-from p2p_hearts.rules.moves import PASS_SIZE, IllegalMove, check_pass
-from p2p_hearts.rules.presets import PRESETS, Preset, preset_of
-from p2p_hearts.rules.public import PublicHand
-from p2p_hearts.rules.ruleset import Rules
-from p2p_hearts.rules.trick import MOON_POINTS, Play, Trick
-from p2p_hearts.rules.view import SeatView, timer_moon, timer_pass, timer_play
+from p2p_hearts.rules.public import MOON_POINTS, IllegalMove, Play, PublicHand, Trick, check_pass
+from p2p_hearts.rules.ruleset import PASS_SIZE, Rules
 
 __all__ = [
     "ALL_CARDS",

@@ -42,7 +42,7 @@ class Suit(IntEnum):
 
 @dataclass(frozen=True, slots=True, order=True, repr=False)
 class Card:
-    """Ranks run from 2 to 14, the ace. Cards sort by suit, then rank."""
+    """A playing card. Ranks run from 2 to 14, the ace. Cards sort by suit, then rank."""
 
     rank: int = field(compare=False)
     suit: Suit = field(compare=False)

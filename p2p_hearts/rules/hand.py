@@ -1,21 +1,88 @@
-"""A hand with every card face up, from the deal to the last trick."""
+"""A hand with every card face up, the part of it that one seat sees, and what the timers choose."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from p2p_hearts.rules.cards import Card
-from p2p_hearts.rules.moves import IllegalMove, check_pass
-from p2p_hearts.rules.public import PublicHand
-from p2p_hearts.rules.ruleset import Rules
-from p2p_hearts.rules.view import SeatView
+from p2p_hearts.rules.match import Match
+from p2p_hearts.rules.public import IllegalMove, PublicHand, check_pass
+from p2p_hearts.rules.ruleset import PASS_SIZE, Rules
+
+
+@dataclass(frozen=True)
+class SeatView:
+    """All that a person, a bot or an engine is shown."""
+
+    seat: int
+    cards: tuple[Card, ...]
+    public: PublicHand
+    passed: tuple[Card, ...] = ()
+    received: tuple[Card, ...] = ()
+    totals: tuple[int, ...] = ()
+    """By seat, before this hand. Empty means that all are 0."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.public.rules
+
+    @property
+    def direction(self) -> str:
+        return self.rules.direction(self.public.number)
+
+    @property
+    def receivers(self) -> tuple[int, ...]:
+        """Who gets each card of `passed`."""
+        return self.rules.receivers(self.public.number, self.seat)
+
+    @property
+    def givers(self) -> tuple[int, ...]:
+        """Who gave each card of `received`."""
+        return self.rules.givers(self.public.number, self.seat)
+
+    @property
+    def match(self) -> Match:
+        """The score sheet before this hand."""
+        return Match(self.rules, self.totals, self.public.number - 1)
+
+    @cached_property
+    def legal(self) -> tuple[Card, ...]:
+        """The cards that this seat may play; none on another seat's turn."""
+        return self.public.legal(self.cards) if self.public.turn in (None, self.seat) else ()
+
+
+def _height(card: Card) -> tuple[int, int]:
+    return card.rank, card.suit
+
+
+def timer_pass(cards: Iterable[Card]) -> tuple[Card, ...]:
+    """The three highest cards."""
+    return tuple(sorted(sorted(cards, key=_height)[-PASS_SIZE:]))
+
+
+def timer_play(view: SeatView) -> Card:
+    """The lowest legal card."""
+    return min(view.legal, key=_height)
+
+
+def timer_moon(view: SeatView) -> bool:
+    """Whether to subtract. Adding brings the end nearer, which suits only a side that leads."""
+    return view.seat not in match_after_moon(view, subtract=False).leaders
+
+
+def match_after_moon(view: SeatView, subtract: bool) -> Match:
+    return view.match.after(view.public.choose_moon(subtract))
+
 
 BySeat = tuple[tuple[Card, ...], ...]
 
 
 @dataclass(frozen=True)
 class Hand:
+    """One hand with every card face up, from the deal to the last trick."""
+
     public: PublicHand
     dealt: BySeat
     cards: BySeat
@@ -56,7 +123,7 @@ class Hand:
 
     @property
     def turn(self) -> int | None:
-        """None before the pass and after the last card."""
+        """The seat to play; None before the pass and after the last card."""
         if self.passing:
             return None
         if self.public.plays:
@@ -95,7 +162,7 @@ class Hand:
         return Hand(self.public.play(seat, card), self.dealt, tuple(cards), self.passes)
 
     def choose_moon(self, subtract: bool) -> Hand:
-        """For the shooter to call after the last trick, under `moon=choose`."""
+        """The hand once its shooter has chosen, after the last trick, under `moon=choose`."""
         return replace(self, public=self.public.choose_moon(subtract))
 
     def view(self, seat: int, totals: Sequence[int] | None = None) -> SeatView:

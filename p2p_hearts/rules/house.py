@@ -1,9 +1,11 @@
-"""The table of house rules: their names, the values that they take and what they mean."""
+"""House rules: the table of them, the named games, and the set that a table has chosen."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 Value = bool | int | str | None
 
@@ -14,7 +16,7 @@ class BadRule(ValueError):
 
 @dataclass(frozen=True)
 class HouseRule:
-    """A switch, unless it has `numbers` or `choices`."""
+    """One rule that a table may change. It is a switch, unless it has `numbers` or `choices`."""
 
     name: str
     attribute: str
@@ -166,3 +168,179 @@ def suggestion(text: str, known: Iterable[str]) -> str:
     names = list(known)
     close = get_close_matches(text, names, n=1) or [n for n in names if text and text in n]
     return f" Did you mean {close[0]}?" if close else ""
+
+
+_Chosen = TypeVar("_Chosen", bound="ChosenRules")
+# These say how many play and for how long, which suits any game, so a preset leaves them alone.
+_KEPT = ("seats", "to", "hands", "pass-timer", "play-timer")
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A set of house rules that people know by one name."""
+
+    name: str
+    summary: str
+    words: tuple[str, ...]
+
+    @property
+    def settings(self) -> tuple[str, ...]:
+        """Its words, after words that put every other rule of the game back to the standard."""
+        standard = (
+            f"{rule.name}={rule.choices[0] if rule.choices else 'off'}"
+            for rule in HOUSE_RULES
+            if rule.name not in _KEPT
+        )
+        return *standard, *self.words
+
+    def applied(self, rules: _Chosen) -> _Chosen:
+        """This game, with the seats, length and timers of `rules`."""
+        return rules.amended(self.settings)
+
+    def suits(self, rules: ChosenRules) -> bool:
+        """Whether it can be played with that number of seats."""
+        try:
+            self.applied(rules)
+        except BadRule:
+            return False
+        return True
+
+
+PRESETS = (
+    Preset("classic", "The standard game.", ()),
+    Preset(
+        "omnibus",
+        "The J♦ takes 10 off, and taking no trick takes 5 off.",
+        ("jack-of-diamonds", "no-tricks-bonus"),
+    ),
+    Preset("partners", "Two against two, with one score a side.", ("partners",)),
+    Preset(
+        "british",
+        "Black Maria: three spades cost, passes go right, and any card may be led or thrown.",
+        ("first-trick-points", "lead-hearts-anytime", "black-maria"),
+    ),
+    Preset("spot", "A heart costs its rank, and the game is to 500.", ("spot-hearts",)),
+    Preset(
+        "wild",
+        "Passes scatter, the J♦ pays, the shooter chooses, and every trick doubles the moon.",
+        ("passing=scatter", "moon=choose", "jack-of-diamonds", "shoot-the-sun"),
+    ),
+)
+
+
+def preset_named(name: str) -> Preset:
+    by_name = {preset.name: preset for preset in PRESETS}
+    if name not in by_name:
+        raise BadRule(f"Write preset={'|'.join(by_name)}.{suggestion(name, by_name)}")
+    return by_name[name]
+
+
+def preset_of(rules: ChosenRules) -> Preset | None:
+    """The preset that these rules are, whatever their seats, length and timers."""
+    words = {word for word in rules.words() if word.partition("=")[0] not in _KEPT}
+    return next((preset for preset in PRESETS if set(preset.words) == words), None)
+
+
+_VARIANTS = (
+    *("passing=scatter", "moon=choose"),
+    *("partners", "spot-hearts", "black-maria", "shoot-the-sun"),
+)
+
+
+@dataclass(frozen=True)
+class ChosenRules:
+    """A value for each of `HOUSE_RULES`, read and written as words. By default, the standard."""
+
+    seats: int = 4
+    target: int | None = 100
+    hands: int | None = None
+    pass_timer_s: int = 30
+    play_timer_s: int = 15
+    passing: str = "cycle"
+    moon: str = "auto"
+    queen_breaks_hearts: bool = False
+    first_trick_points: bool = False
+    lead_hearts_anytime: bool = False
+    hearts_before_queen: bool = False
+    jack_of_diamonds: bool = False
+    no_tricks_bonus: bool = False
+    exact_target_resets: bool = False
+    partners: bool = False
+    spot_hearts: bool = False
+    black_maria: bool = False
+    shoot_the_sun: bool = False
+
+    def __post_init__(self) -> None:
+        if self.partners and self.seats != 4:
+            raise BadRule(f"The rule partners needs four seats, not {self.seats}.")
+        if self.passing == "scatter" and self.seats < 4:
+            raise BadRule("The rule passing=scatter needs at least four seats.")
+
+    @classmethod
+    def parse(cls, words: Iterable[str]) -> Self:
+        """Reads words such as `to=50`. Of two words for one rule, the later wins."""
+        return cls().amended(words)
+
+    def amended(self, words: Iterable[str]) -> Self:
+        """These rules with some changed. A new `to` replaces `hands`, and the other way round.
+
+        The last `preset=NAME` goes first wherever it stands, so that the other words adjust it.
+        """
+        preset, changes = None, dict[str, Any]()
+        for word in words:
+            name, text = split_word(word)
+            if name == "preset":
+                preset = preset_named(text or "")
+            else:
+                rule, value = read_word(word)
+                changes[rule.attribute] = value
+        if preset:
+            changes = {rule.attribute: v for rule, v in map(read_word, preset.settings)} | changes
+        if "target" in changes and "hands" in changes:
+            raise BadRule("A game ends at a total (to) or after some hands (hands): choose one.")
+        if "target" in changes:
+            changes["hands"] = None
+        elif "hands" in changes:
+            changes["target"] = None
+        elif self.target == _usual_target(self.spot_hearts):
+            changes["target"] = _usual_target(changes.get("spot_hearts", self.spot_hearts))
+        return replace(self, **changes)
+
+    def words(self) -> tuple[str, ...]:
+        """The one shortest list of words that `parse` reads as these rules."""
+        return tuple(rule.word(value) for rule, value in self._unusual)
+
+    def describe(self) -> tuple[str, ...]:
+        """A sentence for each rule that differs from the standard game."""
+        return tuple(rule.describe(value) for rule, value in self._unusual)
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """Those of its words that only a game of format 3 or later may have."""
+        return tuple(word for word in self.words() if word in _VARIANTS)
+
+    def as_dict(self) -> dict[str, Value]:
+        return {rule.name: getattr(self, rule.attribute) for rule in HOUSE_RULES}
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, object]) -> Self:
+        """Reads all or part of what `as_dict` gives."""
+        return cls.parse(
+            f"{name}={('on' if value else 'off') if isinstance(value, bool) else value}"
+            for name, value in values.items()
+            if value is not None
+        )
+
+    @cached_property
+    def _unusual(self) -> list[tuple[HouseRule, Value]]:
+        mine, usual = self.as_dict(), ChosenRules(target=_usual_target(self.spot_hearts)).as_dict()
+        return [
+            (rule, value)
+            for rule in HOUSE_RULES
+            if (value := mine[rule.name]) is not None and value != usual[rule.name]
+        ]
+
+
+def _usual_target(spot_hearts: bool) -> int:
+    """A hand of spot hearts has five times the points, so a game of the same length needs 500."""
+    return 500 if spot_hearts else 100

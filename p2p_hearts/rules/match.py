@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from p2p_hearts.rules.moves import IllegalMove
-from p2p_hearts.rules.public import PublicHand
+from p2p_hearts.rules.public import MOON_POINTS, IllegalMove, PublicHand
 from p2p_hearts.rules.ruleset import Rules
-from p2p_hearts.rules.trick import MOON_POINTS
 
-if TYPE_CHECKING:
-    from p2p_hearts.rules.hand import Hand
+
+class _FaceUp(Protocol):
+    """A `Hand`, of which scoring needs only the public part."""
+
+    @property
+    def public(self) -> PublicHand: ...
 
 
 @dataclass(frozen=True)
 class Moon:
+    """A moon that was shot, and how it scored."""
+
     shooter: int
     flipped: bool
     """The shooter's side lost the points, instead of the others gaining them."""
@@ -26,7 +30,7 @@ class Moon:
 
 @dataclass(frozen=True)
 class Match:
-    """`totals` are by seat, and partners both carry their side's total.
+    """The score sheet of a game. `totals` are by seat, and partners carry their side's total.
 
     Everything from `winner` on is set by `after`, and speaks of the hand just scored.
     """
@@ -61,7 +65,8 @@ class Match:
         points = [charges.get(seat, 0) for seat in range(self.rules.seats)]
         return replace(self, totals=tuple(self._plus(points)))
 
-    def after(self, hand: Hand | PublicHand) -> Match:
+    def after(self, hand: _FaceUp | PublicHand) -> Match:
+        """The sheet once this finished hand is scored."""
         public = hand if isinstance(hand, PublicHand) else hand.public
         if not public.over:
             raise IllegalMove("A hand is scored after its last trick.")
@@ -104,7 +109,8 @@ class Match:
         if subtract is None:
             would_lose = self._reached(added) and min(added) < added[shooter]
             subtract = {"add": False, "subtract": True}.get(rules.moon, would_lose)
-        return [total - worth * subtract for total in added], Moon(shooter, subtract, worth, sun)
+        scored = [total - worth for total in added] if subtract else added
+        return scored, Moon(shooter, subtract, worth, sun)
 
     def _reached(self, totals: Sequence[int]) -> bool:
         return self.rules.target is not None and max(totals) >= self.rules.target

@@ -11,22 +11,82 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from p2p_hearts.rules.cards import QUEEN_OF_SPADES, SUIT_CARDS, Card, Suit
-from p2p_hearts.rules.moves import IllegalMove, not_held
-from p2p_hearts.rules.ruleset import Rules
-from p2p_hearts.rules.trick import Play, Trick
-from p2p_hearts.rules.values import JACK_BONUS, NO_TRICKS_BONUS
+from p2p_hearts.rules.ruleset import NO_TRICKS_BONUS, PASS_SIZE, Rules
 
-__all__ = ["JACK_BONUS", "NO_TRICKS_BONUS", "PublicHand"]
+
+class IllegalMove(ValueError):
+    """The rules forbid the move. The message tells the player why."""
+
+
+def not_held(card: Card) -> str:
+    return f"You don't hold the {card.pretty}."
+
+
+def check_pass(held: Collection[Card], chosen: Collection[Card]) -> None:
+    """Raise `IllegalMove` unless these are three different cards that the seat holds."""
+    if len(chosen) != PASS_SIZE:
+        raise IllegalMove(f"Pass three cards, not {len(chosen)}.")
+    for card in chosen:
+        if card not in held:
+            raise IllegalMove(not_held(card))
+        if list(chosen).count(card) > 1:
+            raise IllegalMove(f"You can't pass the {card.pretty} twice.")
+
+
+MOON_POINTS = 26
+"""In the standard game. `Rules.moon_points` knows the variants."""
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Trick:
+    """One trick, finished or not."""
+
+    plays: tuple[Play, ...] = ()
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(play.card for play in self.plays)
+
+    @property
+    def led(self) -> Suit | None:
+        return self.plays[0].card.suit if self.plays else None
+
+    @property
+    def high(self) -> Play | None:
+        """The play that takes the trick, so far."""
+        led = self.led
+        following = (play for play in self.plays if play.card.suit is led)
+        return max(following, key=lambda play: play.card.rank, default=None)
+
+    @property
+    def winner(self) -> int | None:
+        high = self.high
+        return high.seat if high else None
+
+    @property
+    def points(self) -> int:
+        """Its hearts and queen in the standard game. `Rules.points` knows the variants."""
+        return sum(play.card.points for play in self.plays)
+
+
 _HEARTS = SUIT_CARDS[Suit.HEARTS]
 
 
 @dataclass(frozen=True)
 class PublicHand:
+    """The plays of one hand so far, and all that follows from them."""
+
     rules: Rules
     number: int
     tricks: tuple[Trick, ...] = ()
     """The finished tricks."""
-    trick: Trick = Trick()  # noqa: RUF009 (a Trick is frozen)
+    trick: Trick = Trick()
     shown_to_lack: tuple[frozenset[Card], ...] = ()
     """By seat, the cards that its own plays have ruled out."""
     moon_subtracted: bool | None = None
@@ -50,7 +110,7 @@ class PublicHand:
 
     @cached_property
     def turn(self) -> int | None:
-        """None before the opening card, whose holder is not public, and after the last."""
+        """The seat to play; None before the opening card, whose holder is secret, and after."""
         if self.trick.plays:
             return (self.trick.plays[-1].seat + 1) % self.rules.seats
         return self.tricks[-1].winner if self.tricks and not self.over else None
@@ -161,7 +221,10 @@ class PublicHand:
         return tuple(sorted(card for card in held if self.refusal(held, card) is None))
 
     def play(self, seat: int, card: Card) -> PublicHand:
-        """Refuses what public facts rule out. The caller vouches for the seat's hidden cards."""
+        """The hand after this play, unless public facts rule it out.
+
+        The caller vouches for the seat's hidden cards.
+        """
         if self.over:
             raise IllegalMove("The hand is over.")
         if seat not in range(self.rules.seats) or self.turn not in (None, seat):

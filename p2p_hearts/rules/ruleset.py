@@ -7,10 +7,58 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from p2p_hearts.rules.cards import ALL_CARDS, JACK_OF_DIAMONDS, QUEEN_OF_SPADES, Card, Suit
-from p2p_hearts.rules.chosen import ChosenRules
-from p2p_hearts.rules.passes import direction_of, pass_offsets
-from p2p_hearts.rules.values import JACK_BONUS, penalty_costs
+from p2p_hearts.rules.cards import (
+    ALL_CARDS,
+    JACK_OF_DIAMONDS,
+    QUEEN_OF_SPADES,
+    SUIT_CARDS,
+    Card,
+    Suit,
+)
+from p2p_hearts.rules.house import ChosenRules
+
+JACK_BONUS = -10
+NO_TRICKS_BONUS = -5
+_SPOT_HEARTS = {card: card.rank for card in SUIT_CARDS[Suit.HEARTS]} | {QUEEN_OF_SPADES: 25}
+_BLACK_MARIA = {Card.parse("KS"): 10, Card.parse("AS"): 7}
+
+
+def _penalty_costs(spot_hearts: bool, black_maria: bool) -> dict[Card, int]:
+    """The points of every card that has any."""
+    standard = {card: card.points for card in ALL_CARDS if card.points}
+    return (_SPOT_HEARTS if spot_hearts else standard) | (_BLACK_MARIA if black_maria else {})
+
+
+PASS_SIZE = 3
+_CYCLES = {3: (1, 2), 4: (1, 3, 2), 5: (1, 4, 2, 3), 6: (1, 5, 2, 4, 3)}
+
+
+def _offsets(seats: int, passing: str, hand_number: int) -> tuple[int, ...]:
+    """How many seats to the left each card of a pass goes; none on a hold hand."""
+    if passing == "scatter":
+        return 1, seats // 2, seats - 1
+    cycle = {
+        "cycle": (*_CYCLES[seats], 0),
+        "no-hold": _CYCLES[seats],
+        "left": (1,),
+        "right": (seats - 1,),
+        "none": (0,),
+    }[passing]
+    offset = cycle[(hand_number - 1) % len(cycle)]
+    return (offset,) * PASS_SIZE if offset else ()
+
+
+def _direction_of(seats: int, offsets: tuple[int, ...]) -> str:
+    if not offsets:
+        return "hold"
+    if len(set(offsets)) > 1:
+        return "scatter"
+    offset = offsets[0]
+    if 2 * offset == seats:
+        return "across"
+    near = {1: "left", seats - 1: "right"}
+    return near.get(offset, "second-left" if offset == 2 else "second-right")
+
 
 _LEFT_OUT = {3: ("2D",), 4: (), 5: ("2D", "2C"), 6: ("2D", "2C", "3C", "2S")}
 _Item = TypeVar("_Item", Card, int)
@@ -19,7 +67,7 @@ _Given = TypeVar("_Given")
 
 @dataclass(frozen=True)
 class Rules(ChosenRules):
-    """`Rules()` is the standard game."""
+    """The chosen house rules, and all that follows from them. `Rules()` is the standard game."""
 
     @cached_property
     def deck(self) -> tuple[Card, ...]:
@@ -40,7 +88,7 @@ class Rules(ChosenRules):
 
     @cached_property
     def _costs(self) -> dict[Card, int]:
-        return penalty_costs(self.spot_hearts, self.black_maria)
+        return _penalty_costs(self.spot_hearts, self.black_maria)
 
     def cost(self, card: Card) -> int:
         return self._costs.get(card, 0)
@@ -50,7 +98,7 @@ class Rules(ChosenRules):
         return sum(map(self.cost, cards))
 
     def bonus(self, card: Card) -> int:
-        """Below 0 for a card that is worth taking."""
+        """What a card adds besides its cost: below 0 for one that is worth taking."""
         return JACK_BONUS if self.jack_of_diamonds and card == JACK_OF_DIAMONDS else 0
 
     @cached_property
@@ -59,7 +107,7 @@ class Rules(ChosenRules):
 
     @cached_property
     def costly_spades(self) -> tuple[Card, ...]:
-        """The queen first."""
+        """The spades that cost points, the queen first."""
         return tuple(sorted(card for card in self._costs if card.suit is Suit.SPADES))
 
     def breaks_hearts(self, card: Card) -> bool:
@@ -100,7 +148,7 @@ class Rules(ChosenRules):
         return "right" if right else self.passing
 
     def _pass_offsets(self, hand_number: int) -> tuple[int, ...]:
-        return pass_offsets(self.seats, self.passing_in_effect, hand_number)
+        return _offsets(self.seats, self.passing_in_effect, hand_number)
 
     def has_pass(self, hand_number: int) -> bool:
         return bool(self._pass_offsets(hand_number))
@@ -118,7 +166,7 @@ class Rules(ChosenRules):
         return tuple((seat - offset) % self.seats for offset in self._pass_offsets(hand_number))
 
     def direction(self, hand_number: int) -> str:
-        return direction_of(self.seats, self._pass_offsets(hand_number))
+        return _direction_of(self.seats, self._pass_offsets(hand_number))
 
     def arranged(self, passed: Iterable[_Item]) -> tuple[_Item, ...]:
         """A pass in its one form: sorted, unless the order says who gets each card."""

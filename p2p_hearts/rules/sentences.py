@@ -6,10 +6,10 @@
 from collections.abc import Sequence
 
 from p2p_hearts.rules.cards import QUEEN_OF_SPADES, Card
+from p2p_hearts.rules.hand import SeatView, match_after_moon
 from p2p_hearts.rules.match import Match
 from p2p_hearts.rules.public import PublicHand
 from p2p_hearts.rules.ruleset import Rules
-from p2p_hearts.rules.view import SeatView, match_after_moon
 
 Names = Sequence[str]
 
@@ -33,12 +33,13 @@ def moon_rule(rules: Rules) -> str:
         "choose": f"{adds}, or you drop {points}: you choose.",
     }["add" if rules.moon == "auto" and rules.target is None else rules.moon]
     between = " between you" if rules.partners else ""
-    sun = " Take every trick and you shoot the sun, which counts double." * rules.shoot_the_sun
-    return f"Take all {points} points{between} and you shoot the moon. {effect}{sun}"
+    if rules.shoot_the_sun:
+        effect += " Take every trick and you shoot the sun, which counts double."
+    return f"Take all {points} points{between} and you shoot the moon. {effect}"
 
 
 def sides(rules: Rules, names: Names, you: int | None = None) -> str:
-    """Empty without partners."""
+    """Who plays against whom; empty without partners."""
     if not rules.partners:
         return ""
     ours, theirs = sorted(rules.sides, key=lambda side: you not in side)
@@ -126,7 +127,7 @@ def moon_choices(view: SeatView, names: Names) -> tuple[str, str]:
 
 
 def winner(match: Match, names: Names, you: int | None = None, past: bool = False) -> str:
-    """Empty until the game is won."""
+    """Who has won, and with what total; empty until the game is won."""
     if match.winner is None:
         return ""
     total = match.totals[match.winner]
@@ -168,7 +169,8 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _whom(seats: Sequence[int], names: Names, you: int | None, word: str = "you") -> str:
-    return _listed([word] * (you in seats) + [names[seat] for seat in seats if seat != you])
+    others = [names[seat] for seat in seats if seat != you]
+    return _listed([word, *others] if you in seats else others)
 
 
 def _who(seats: Sequence[int], names: Names, you: int | None) -> str:

@@ -45,7 +45,10 @@ Name = Annotated[str, Limit(MAX_NAME_CHARS, 1)]
 
 
 def encode(value: object, among: object = None) -> bytes:
-    """`among` is the union that the reader will expect, if it expects one."""
+    """Write a record as bytes.
+
+    `among` is the union that the reader will expect, if it expects one.
+    """
     plain = _flatten(value)
     if among is not None:
         plain = [typing.get_args(among).index(type(value)), plain]
@@ -53,7 +56,10 @@ def encode(value: object, among: object = None) -> bytes:
 
 
 def decode(shape: type[T], data: bytes, max_bytes: int, *, verbatim: bool = False) -> T:
-    """Text is cleaned, so that it is safe to show, unless it is asked for `verbatim`."""
+    """Read a record of that shape, or raise `Malformed`.
+
+    Text is cleaned, so that it is safe to show, unless it is asked for `verbatim`.
+    """
     return typing.cast(T, decode_any(shape, data, max_bytes, verbatim=verbatim))
 
 

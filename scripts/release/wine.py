@@ -68,7 +68,7 @@ def in_private(argv: Sequence[object]) -> int:
 def set_up() -> None:
     """Does only what has not been done, or what a change in pyproject.toml has outdated."""
     if missing := [name for name in ("wine", "ld", "micromamba", "ip") if not shutil.which(name)]:
-        sys.exit(f"Install {', '.join(missing)} first; docs/installing.md says how.")
+        sys.exit(f"Install {', '.join(missing)} first; docs/releasing.md says how.")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     tools = ["pyinstaller>=6.10", *sorted({*project["optional-dependencies"]["dev"]} - _NEEDLESS)]
     steps = {

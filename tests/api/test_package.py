@@ -39,6 +39,14 @@ def test_no_modules_import_each_other_in_a_circle():
     graphlib.TopologicalSorter(imports).prepare()
 
 
+def test_the_rules_have_no_circle_even_among_their_annotations():
+    grimp = pytest.importorskip("grimp", reason="it comes with import-linter")
+    graph = grimp.build_graph("p2p_hearts", cache_dir=None)
+    rules = graph.find_descendants("p2p_hearts.rules")
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in rules}
+    graphlib.TopologicalSorter(imports).prepare()
+
+
 def test_a_report_names_the_culprit_and_reads_hand_by_hand():
     report = hearts.verify(str(GALLERY / "fair-standard.hearts"))
     assert (report.verdict, report.culprit) == ("fair", None)

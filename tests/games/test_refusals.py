@@ -5,8 +5,7 @@ import socket
 
 import pytest
 
-from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.words import WORDS
+from p2p_hearts.net.code import WORDS, TableCode
 from tests.processes import one_fair_game, run
 
 

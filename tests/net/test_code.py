@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from p2p_hearts.net.code import BadCode, TableCode
-from p2p_hearts.net.words import WORDS
+from p2p_hearts.net.code import WORDS, BadCode, TableCode
 
 
 @pytest.mark.parametrize(

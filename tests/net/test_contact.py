@@ -1,7 +1,7 @@
 """Choosing links and addresses, on a fake clock."""
 
-from p2p_hearts.net.contact import REDIAL_S, Contact
 from p2p_hearts.net.limits import MAX_ADDRESSES
+from p2p_hearts.net.mesh import REDIAL_S, Contact
 from p2p_hearts.net.notice import Address
 
 HOME, AWAY = Address("10.0.0.1", 1), Address("10.0.0.2", 1)

@@ -8,11 +8,12 @@ import threading
 import pytest
 import zmq
 
+from p2p_hearts.errors import NetworkError
 from p2p_hearts.net import datagrams, frames, limits, network
 from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Ask, Present
-from p2p_hearts.net.events import NetworkError, OtherVersion, Paired, Received, WrongTry
+from p2p_hearts.net.events import OtherVersion, Paired, Received, WrongTry
 from p2p_hearts.net.network import machine_key
 from p2p_hearts.net.pairing import Caller
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES

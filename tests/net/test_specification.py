@@ -10,10 +10,9 @@ from pathlib import Path
 import spake2
 
 from p2p_hearts.net import datagrams, frames, interfaces, limits
-from p2p_hearts.net.code import TableCode
+from p2p_hearts.net.code import WORDS, TableCode
 from p2p_hearts.net.notice import Address, Notice
 from p2p_hearts.net.pairing import Door
-from p2p_hearts.net.words import WORDS
 from p2p_hearts.wire import allowance, codec
 from tests.net.room import LOBBY
 
@@ -82,7 +81,7 @@ def test_a_guest_written_from_the_page_can_pair():
     door = Door(TableCode(7, ("maple", "otter")), table)
     spake = spake2.SPAKE2_A(b"maple-otter", idA=guest, idB=table)
     challenge = door.challenge(datagrams.Knock(nonce, table, guest, spake.start()), source, 0)
-    key, context = spake.finish(challenge.share), b"p2phrt\3\0\7" + nonce + table + guest
+    key, context = spake.finish(challenge.share), b"p2phrt\4\0\7" + nonce + table + guest
     proof = datagrams.Proof(nonce, hmac.digest(key, b"guest" + context, "sha256"))
     welcome, _ = door.judge(proof, source, 0, True)
     assert welcome == datagrams.Welcome(nonce, hmac.digest(key, b"table" + context, "sha256"))

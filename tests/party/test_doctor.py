@@ -5,8 +5,7 @@ from ipaddress import IPv4Interface
 
 import pytest
 
-from p2p_hearts.net.checkup import Checkup, Wire
-from p2p_hearts.net.diagnosis import diagnose
+from p2p_hearts.net.checkup import Checkup, Wire, diagnose
 from p2p_hearts.net.interfaces import Interface
 from tests.party.hosts import open_table, run_on
 from tests.processes import run

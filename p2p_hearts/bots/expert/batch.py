@@ -13,7 +13,7 @@ from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.bits import HEARTS, Flags, Ints, mask
 from p2p_hearts.bots.expert.values import Values, values_of
 from p2p_hearts.rules import PASS_SIZE, Rules, SeatView, Trick
-from p2p_hearts.rules.public import JACK_BONUS, NO_TRICKS_BONUS
+from p2p_hearts.rules.ruleset import JACK_BONUS, NO_TRICKS_BONUS
 
 # These three are for the standard table. A batch goes by its own rules.
 SEATS = 4

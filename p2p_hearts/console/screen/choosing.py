@@ -4,7 +4,7 @@ from p2p_hearts.console.drawing.cards import Face
 from p2p_hearts.peer.view import GameView, Question
 from p2p_hearts.present.words import arranged
 from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, UnreadableCard
-from p2p_hearts.rules.moves import not_held
+from p2p_hearts.rules.public import not_held
 
 _SHORT_SPELLINGS = {
     (first + second).lower()
