@@ -104,8 +104,8 @@ export function showTrouble(cause, words = "") {
   const trouble = cause ? TROUBLES[cause] : null;
   if (trouble === current) return;
   current = trouble;
-  banner.hidden = !trouble;
-  fill(banner, words || (trouble?.title ?? ""));
+  banner.hidden = !trouble || Boolean(trouble.stays);
+  fill(banner, trouble && !banner.hidden ? words || trouble.title : "");
   if (trouble?.text) explain();
   else cut.close();
 }
