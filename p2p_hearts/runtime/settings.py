@@ -1,6 +1,5 @@
 """`settings.toml`: the player's name, look, pace and favourite house rules."""
 
-import contextlib
 import json
 import os
 import re
@@ -15,10 +14,9 @@ from p2p_hearts.levels import LEVELS
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import replace_privately
-from p2p_hearts.runtime.settings_migration import is_misread, migrate, read_legacy
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
-MAX_BYTES = 64 * 1024
+MAX_CHARS = 64 * 1024
 CHOICES = {
     "pace": ("slow", "normal", "fast", "instant"),
     "background": ("auto", "dark", "light"),
@@ -26,11 +24,15 @@ CHOICES = {
 }
 _SWITCHES = ("four-colour", "bell", "ascii", "plain")
 _KEYS = ("name", *CHOICES, *_SWITCHES, "rules")
+_NOT_UTF_8 = (
+    "is not saved as UTF-8 text. Open it in your editor, choose Save As, and pick the encoding "
+    "UTF-8; or delete it, to start from the defaults."
+)
 _HEADING = "# Settings of p2p-hearts. The start screen changes them too."
 
 
 class BadSettings(FileTrouble, ValueError):
-    """The message names the file, the line if there is one, and the cure."""
+    """Settings that cannot be used. The message names the file, any line, and the cure."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,14 @@ class Settings:
 
 
 def load_settings(path: Path) -> Settings:
-    """The defaults if there is no file."""
-    return _read(path)[0]
+    """Read the file, or give the defaults if there is none. Raises `BadSettings`."""
+    return _parse(path, _read_text(path))
 
 
 def save_settings(path: Path, **changes: Any) -> None:
     """Change only these values, keeping comments and order. A file with a mistake is left alone."""
-    old, text = _read(path)
+    text = _read_text(path)
+    old = _parse(path, text)
     changes = {name: value for name, value in changes.items() if value != getattr(old, name)}
     if not changes:
         return
@@ -68,7 +71,7 @@ def save_settings(path: Path, **changes: Any) -> None:
         document[as_written.get(key, key)] = value
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _write(path.resolve(), _encoded(tomlkit.dumps(document)))
+        _write(path.resolve(), tomlkit.dumps(document).replace("\n", os.linesep).encode())
     except OSError as error:
         raise BadSettings(f"{path} cannot be saved {cause_and_cure(error)}.") from error
 
@@ -80,36 +83,29 @@ def _write(path: Path, data: bytes) -> None:
         path.write_bytes(data)
 
 
-def _encoded(text: str) -> bytes:
-    return text.replace("\n", os.linesep).encode()
-
-
-def _read(path: Path) -> tuple[Settings, str]:
+def _read_text(path: Path) -> str:
+    """The file as text, with or without Notepad's mark and line ends. Empty if there is none."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARS + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return Settings(), ""
+        return ""
     except OSError as error:
         cause = cause_and_cure(error, reading=True)
         raise BadSettings(f"{path} cannot be read {cause}.") from error
-    if len(data) > MAX_BYTES:
-        raise BadSettings(f"{path} is over {MAX_BYTES // 1024} KB. Mend or delete it.")
-    with contextlib.suppress(UnicodeError):
-        if 0 not in data[:2]:  # else it is UTF-16
-            return _parse(path, data.decode())
-    with contextlib.suppress(UnicodeError):
-        settings, text = _parse(path, read_legacy(data))
-        if not is_misread(settings.name or "", data):
-            migrate(path, data, _encoded(f"{text}\n"))
-            return settings, text
-    raise BadSettings(f"{path} is not in UTF-8. Save it again, choosing UTF-8 as the encoding.")
+    except UnicodeError as error:
+        raise BadSettings(f"{path} {_NOT_UTF_8}") from error
+    if "\0" in text:
+        raise BadSettings(f"{path} {_NOT_UTF_8}")
+    if len(text) > MAX_CHARS:
+        raise BadSettings(f"{path} is over {MAX_CHARS // 1024} KB. Mend or delete it.")
+    # TOML has no place for these, which pasting from a web page and joining files leave behind.
+    return text.replace("\xa0", " ").strip("\ufeff\x1a").rstrip("\n")
 
 
-def _parse(path: Path, raw: str) -> tuple[Settings, str]:
-    """Also returns the text as TOML allows it, less what editors and web pages slip in."""
-    lines = re.split(r"\r*\n|\r", raw.lstrip("\ufeff").rstrip("\x1a\r\n").replace("\xa0", " "))
-    text = "\n".join(lines)
+def _parse(path: Path, text: str) -> Settings:
+    """Read the settings in `text`, or raise `BadSettings` with the line of the first mistake."""
+    lines = text.split("\n")
     try:
         table = tomllib.loads(f"{text}\n")
     except (ValueError, RecursionError) as error:
@@ -130,7 +126,7 @@ def _parse(path: Path, raw: str) -> tuple[Settings, str]:
             raise BadSettings(f"{path}, line {number}: {error}") from error
         if key == "rules":
             settings = replace(settings, rule_words=tuple(value))
-    return settings, text
+    return settings
 
 
 def _usual(key: str) -> str:

@@ -344,7 +344,7 @@ def test_settings_apply_to_reports_and_to_timers_at_their_usual_values(settings)
 
 
 def test_a_wrong_setting_is_named_with_its_line(settings):
-    settings.write_text('name = "Ada"\r\npase = "fast"\r\n', encoding="utf-16")
+    settings.write_text('name = "Ada"\r\npase = "fast"\r\n', encoding="utf-8-sig", newline="")
     refused = run(stdin=subprocess.DEVNULL)
     assert refused.returncode == 2
     assert "line 2: there is no setting pase. Did you mean pace?" in refused.stderr

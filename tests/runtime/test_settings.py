@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 from p2p_hearts.console import look
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.settings import (
     CHOICES,
-    MAX_BYTES,
+    MAX_CHARS,
     BadSettings,
     Settings,
     load_settings,
@@ -37,32 +38,21 @@ def test_no_file_means_the_defaults(path):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [
-        *((mark, name) for mark in ("", "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")),
-        ("", "cp1252"),
-    ],
-)
-def test_every_way_that_notepad_saves_is_read(path, mark, encoding, newline):
-    path.write_bytes((mark + TEXT.replace("\n", newline)).encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_byte_order_mark_and_line_ends_change_nothing(path, encoding, newline):
+    path.write_text(TEXT, encoding=encoding, newline=newline)
     assert load_settings(path) == MEANT
-
-
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_an_older_encoding_is_converted_once_with_a_copy(path, encoding, caplog):
-    path.write_text(TEXT, encoding=encoding)
-    old = path.read_bytes()
-    assert load_settings(path) == load_settings(path) == MEANT
-    assert path.read_text(encoding="utf-8") == TEXT
-    assert path.with_name("settings.toml.old").read_bytes() == old
-    (said,) = caplog.messages
-    assert "settings.toml.old" in said
+    save_settings(path, pace="slow")
+    assert path.read_text(encoding="utf-8") == TEXT.replace("fast", "slow")
 
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
+        ("Ada", "utf-16"),
+        ("Ada", "utf-16-le"),
+        ("Ada", "utf-16-be"),
+        ("Zoë", "cp1252"),
         ("Аня", "cp1251"),
         ("Łódź", "cp1250"),
         ("Νίκη", "cp1253"),
@@ -70,9 +60,9 @@ def test_an_older_encoding_is_converted_once_with_a_copy(path, encoding, caplog)
         ("あや", "cp932"),
     ],
 )
-def test_a_file_in_another_code_page_is_refused_and_never_rewritten(path, name, encoding):
+def test_a_file_in_another_encoding_is_refused_and_never_rewritten(path, name, encoding):
     path.write_text(f'name = "{name}"', encoding=encoding)
-    with pytest.raises(BadSettings, match="not in UTF-8"):
+    with pytest.raises(BadSettings, match=r"not saved as UTF-8.*Save As"):
         save_settings(path, pace="slow")
     assert list(path.parent.iterdir()) == [path]
     assert path.read_text(encoding=encoding) == f'name = "{name}"'
@@ -120,7 +110,7 @@ def test_a_mistake_is_named_with_its_line_and_the_file_is_kept(path, line, told)
     assert path.read_text(encoding="utf-8") == text
 
 
-@pytest.mark.parametrize("data", [b"#" * (MAX_BYTES + 1), b"a = " + b"[" * 9000, bytes(range(256))])
+@pytest.mark.parametrize("data", [b"#" * (MAX_CHARS + 1), b"a = " + b"[" * 9000, bytes(range(256))])
 def test_what_is_no_settings_file_is_refused(path, data):
     path.write_bytes(data)
     with pytest.raises(BadSettings):
@@ -128,7 +118,7 @@ def test_what_is_no_settings_file_is_refused(path, data):
 
 
 def test_saving_changes_only_the_lines_concerned(path):
-    path.write_text(TEXT, encoding="utf-16")
+    path.write_text(TEXT, encoding="utf-8")
     save_settings(path, rules=Rules(seats=5), bell=False, pace="fast")
     assert path.read_text(encoding="utf-8").splitlines() == [
         "# mine",
@@ -154,7 +144,7 @@ def test_a_folder_that_cannot_be_made_is_reported(path):
 
 
 def test_the_choices_are_those_of_the_console():
-    assert CHOICES["pace"] == tuple(look.PACES)
+    assert CHOICES["pace"] == tuple(PACES)
     assert CHOICES["background"] == look.BACKGROUNDS
 
 
