@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from p2p_hearts.api.report import verify as verify
     from p2p_hearts.api.report import verify_all as verify_all
     from p2p_hearts.api.result import Result as Result
+    from p2p_hearts.api.standings import night_page as night_page
+    from p2p_hearts.api.standings import standings as standings
     from p2p_hearts.api.stored import transcripts as transcripts
     from p2p_hearts.api.stored import unfinished as unfinished
     from p2p_hearts.api.table import Table as Table
@@ -53,6 +55,7 @@ _NAMES = {
     "api.party": "Party",
     "api.report": "Report verify verify_all",
     "api.result": "Result",
+    "api.standings": "night_page standings",
     "api.stored": "transcripts unfinished",
     "api.table": "Table",
     "bots": "Bot",

@@ -14,7 +14,7 @@ from p2p_hearts import bots
 from p2p_hearts.bots import dialogue
 from p2p_hearts.bots.arena import Contest, hold
 from p2p_hearts.bots.tally import Tally
-from p2p_hearts.errors import BadArgument, FileTrouble
+from p2p_hearts.errors import BadArgument
 from p2p_hearts.levels import ENTRANTS, expert_knows
 from p2p_hearts.rules import BadRule, Card, Rules, SeatView
 
@@ -62,31 +62,15 @@ def _coach_for(found: "Audit") -> "Coach | None":
 
 def write_page(out: Path, checked: "Report", with_coach: bool, show: ShowProgress) -> None:
     """Write a game as one web page. Raises `FileTrouble`, and replaces only another page."""
+    from p2p_hearts.api.records import save_page
     from p2p_hearts.review.page import page
 
     story, coach = story_of(checked, with_coach)
-    try:
-        if out.is_file() and not _is_replaceable(out):
-            raise FileTrouble(f"{out} exists and is not a web page; choose another name.")
-        marks = {}
-        for done, chapter in enumerate(story.chapters, start=1):
-            marks[chapter.number] = coach(chapter) if coach else ()
-            show(done / len(story.chapters))
-        out.write_text(page(story, marks), encoding="utf-8")
-    except OSError as error:
-        raise FileTrouble(
-            f"Cannot write {out} ({error.strerror}); choose another place."
-        ) from error
-
-
-def _is_replaceable(out: Path) -> bool:
-    """A slip such as `--html game.hearts` must not cost the transcript."""
-    from p2p_hearts.table.transcript import MAGIC
-
-    with out.open("rb") as old:
-        start = old.read(len(MAGIC))
-    named_so = out.suffix.lower() in (".html", ".htm") and start != MAGIC
-    return named_so or not start or start.lower().startswith(b"<!doctype html")
+    marks = {}
+    for done, chapter in enumerate(story.chapters, start=1):
+        marks[chapter.number] = coach(chapter) if coach else ()
+        show(done / len(story.chapters))
+    save_page(out, page(story, marks).encode())
 
 
 def costly_habits(

@@ -1,24 +1,23 @@
-"""What is made of checked transcripts: a report in words, an export, and standings."""
+"""What is made of checked transcripts: a report in words, an export, and pages on the disk."""
 
 import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from p2p_hearts.api.preferences import usual_name
 from p2p_hearts.api.report import Report
-from p2p_hearts.api.transcript_files import Watcher, audit_files, skimmed
+from p2p_hearts.api.transcript_files import skimmed
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review import skim, standings_output
 from p2p_hearts.review.export import export
 from p2p_hearts.review.known_players import KnownPlayers
-from p2p_hearts.review.ranking import Ranking, checked_file, rank_files
 from p2p_hearts.review.report import plain_report
-from p2p_hearts.review.results import ending_of
 from p2p_hearts.review.section import Section
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.charter import Player
 from p2p_hearts.table.keyring import lasting_signer
+from p2p_hearts.table.transcript import MAGIC
 
 __all__ = [
     "Section",
@@ -27,7 +26,7 @@ __all__ = [
     "known_players",
     "own_keys",
     "players_of",
-    "standings_of",
+    "save_page",
     "standings_output",
 ]
 
@@ -42,13 +41,24 @@ def exported(checked: Report) -> dict[str, object]:
     return export(checked.audit)
 
 
-def standings_of(paths: Sequence[Path], solo: bool, progress: Watcher | None = None) -> Ranking:
-    """Check these files and rank their players. With `solo`, games against bots count too."""
-    files = []
-    for path, found in audit_files(paths, progress):
-        ending = ending_of(skimmed(path, skim.records))
-        files.append((str(path), checked_file(found, ending)))
-    return rank_files(files, solo)
+def save_page(out: Path, page: bytes) -> None:
+    """Write a web page. Raises `FileTrouble`, and replaces only another page."""
+    try:
+        if out.is_file() and not _is_replaceable(out):
+            raise FileTrouble(f"{out} exists and is not a web page; choose another name.")
+        out.write_bytes(page)
+    except OSError as error:
+        raise FileTrouble(
+            f"Cannot write {out} ({error.strerror}); choose another place."
+        ) from error
+
+
+def _is_replaceable(out: Path) -> bool:
+    """A slip such as `--html game.hearts` must not cost the transcript."""
+    with out.open("rb") as old:
+        start = old.read(len(MAGIC))
+    named_so = out.suffix.lower() in (".html", ".htm") and start != MAGIC
+    return named_so or not start or start.lower().startswith(b"<!doctype html")
 
 
 def players_of(path: Path) -> tuple[str, ...]:

@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from p2p_hearts.api.transcript_files import Watcher, audit_file, audit_files, forks_among, gather
+from p2p_hearts.api.transcript_files import (
+    Source,
+    Watcher,
+    audit_file,
+    audit_source,
+    forks_among,
+    gather,
+    unwatched,
+    work_on,
+)
 from p2p_hearts.review import known, verdict
 from p2p_hearts.review.forks import with_forks
 from p2p_hearts.rules import Trick
@@ -13,6 +22,7 @@ from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.table.audit import Audit
 
 FileName = str | os.PathLike[str]
+Places = FileName | Iterable[FileName]
 
 
 @dataclass(frozen=True)
@@ -110,14 +120,19 @@ def verify(transcript: FileName) -> Report:
 
 
 def verify_all(
-    places: FileName | Iterable[FileName], progress: Watcher | None = None
+    places: Places, progress: Watcher = unwatched, *, processes: int = 1
 ) -> Iterator[Report]:
-    """Check files, folders and wildcards together.
+    """Check files, folders and wildcards together, always afresh.
 
     Only this catches a player who signed one move in one copy of a game and another in a second.
     """
-    named = [places] if isinstance(places, str | os.PathLike) else places
-    paths = gather([Path(place) for place in named])
-    forks = forks_among(paths)
-    for path, alone in audit_files(paths, progress):
-        yield Report(path, with_forks(alone, forks.get(str(path), ())))
+    sources = [Source.at(path) for path in gather(paths_of(places))]
+    forks, audits = forks_among(sources), work_on(sources, audit_source, progress, processes)
+    for source in sources:
+        yield Report(source.path, with_forks(audits[source], forks.get(source, ())))
+
+
+def paths_of(places: Places) -> list[Path]:
+    return [
+        Path(place) for place in ([places] if isinstance(places, str | os.PathLike) else places)
+    ]

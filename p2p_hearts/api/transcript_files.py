@@ -1,16 +1,19 @@
 """Finding, reading and auditing the transcripts that a program names."""
 
 import contextlib
+import functools
 import glob
 import hashlib
 import io
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
+from p2p_hearts import workers
 from p2p_hearts.review import skim
 from p2p_hearts.review.forks import Fork, find_forks
 from p2p_hearts.runtime.causes import cause_and_cure
@@ -21,10 +24,35 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 T = TypeVar("T")
+Watcher = Callable[[float], None]  # is told the fraction of the work that is done
 _STEP_BYTES = 8192  # of progress; from Python 3.14 the default buffer holds a whole hand
+_POOL_BYTES = 1 << 20  # less than this is checked before new processes would have paid off
+_MOST_PROCESSES = 61  # Windows' limit
 
-# Given a file's number and the count of files, it yields what is told the fraction checked so far.
-Watcher = Callable[[int, int], contextlib.AbstractContextManager[Callable[[float], None]]]
+
+def unwatched(fraction: float) -> None:
+    """The `Watcher` of work that nobody watches."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to work on. Copies are equal, since every player of a game holds the same bytes."""
+
+    identity: bytes | Path  # its digest; or the path, of what cannot be read twice or at all
+    path: Path = field(compare=False)
+    size: int = field(compare=False, default=0)
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        with contextlib.suppress(OSError):
+            if path.is_file() and (size := path.stat().st_size) <= MAX_TRANSCRIPT_BYTES:
+                with path.open("rb") as file:
+                    return cls(hashlib.file_digest(file, "sha256").digest(), path, size)
+        return cls(path, path)
+
+    @property
+    def digest(self) -> bytes | None:
+        return self.identity if isinstance(self.identity, bytes) else None
 
 
 def expanded(path: Path) -> list[Path]:
@@ -55,44 +83,58 @@ def skimmed(path: Path, read: Callable[[BinaryIO], Iterator[T]]) -> Iterator[T]:
                 yield from read(file)
 
 
-def forks_among(paths: Sequence[Path]) -> dict[str, list[Fork]]:
-    games: dict[bytes, list[Path]] = defaultdict(list)
-    for path in paths:
-        if first := next(skimmed(path, skim.charters), None):
-            games[first.game].append(path)
-    forks: dict[str, list[Fork]] = {}
+def forks_among(sources: Sequence[Source]) -> dict[Source, list[Fork]]:
+    games: dict[bytes, dict[str, Source]] = defaultdict(dict)
+    for source in dict.fromkeys(sources):
+        if first := next(skimmed(source.path, skim.charters), None):
+            games[first.game][str(source.path)] = source
+    forks: dict[Source, list[Fork]] = {}
     for files in games.values():
         if len(files) > 1:
-            forks |= find_forks((str(path), skimmed(path, skim.signed_entries)) for path in files)
+            entries = ((name, skimmed(s.path, skim.signed_entries)) for name, s in files.items())
+            forks |= {files[name]: found for name, found in find_forks(entries).items()}
     return forks
 
 
-def audit_files(
-    paths: Sequence[Path], watcher: Watcher | None = None
-) -> Iterator[tuple[Path, Audit]]:
-    """Every player of a game holds the same bytes, which are checked once."""
-    digests = [next(skimmed(path, _digest), None) if len(paths) > 1 else None for path in paths]
-    copies_left, kept = Counter(filter(None, digests)), dict[bytes | None, Audit]()
-    for number, (path, digest) in enumerate(zip(paths, digests, strict=True), start=1):
-        if digest in kept:
-            found = kept.pop(digest)
-        elif watcher:
-            with watcher(number, len(paths)) as show:
-                found = audit_file(path, show)
-        else:
-            found = audit_file(path)
-        if digest and copies_left[digest] > 1:
-            copies_left[digest] -= 1
-            kept[digest] = found
-        yield path, found
+def work_on(
+    sources: Iterable[Source],
+    job: Callable[[Source, Watcher], T],
+    watcher: Watcher = unwatched,
+    processes: int = 1,
+) -> dict[Source, T]:
+    """Do a job once for each distinct file. With several processes, it must be picklable."""
+    distinct = sorted(dict.fromkeys(sources), key=lambda source: -source.size)
+    total, done = sum(source.size for source in distinct), 0
+    results: dict[Source, T] = {}
+    shared = [source for source in distinct if source.digest]
+    if (count := min(processes, len(shared), _MOST_PROCESSES)) > 1 and total > _POOL_BYTES:
+        with workers.pool(count) as pool:
+            jobs = {pool.submit(job, source, unwatched): source for source in shared}
+            for future in as_completed(jobs):
+                results[jobs[future]] = future.result()
+                done += jobs[future].size
+                watcher(done / total)
+
+    def show(source: Source, fraction: float) -> None:
+        watcher((done + fraction * source.size) / (total or 1))
+
+    for source in distinct:
+        if source not in results:
+            results[source] = job(source, functools.partial(show, source))
+            done += source.size
+    return results
 
 
-def audit_file(path: Path, show: Callable[[float], None] = lambda fraction: None) -> Audit:
+def audit_source(source: Source, watcher: Watcher = unwatched) -> Audit:
+    return audit_file(source.path, watcher)
+
+
+def audit_file(path: Path, watcher: Watcher = unwatched) -> Audit:
     try:
         if path.is_dir():
             return Audit(Verdict.UNREADABLE, f"It is a folder; transcripts end in {SUFFIX}.")
         with (
-            io.BufferedReader(_Watched(path, show), _STEP_BYTES) as file,
+            io.BufferedReader(_Watched(path, watcher), _STEP_BYTES) as file,
             ThreadPoolExecutor(os.cpu_count()) as pool,
         ):
             return audit(file, pool.map)
@@ -102,18 +144,10 @@ def audit_file(path: Path, show: Callable[[float], None] = lambda fraction: None
         )
 
 
-def _digest(file: BinaryIO) -> Iterator[bytes]:
-    if os.fstat(file.fileno()).st_size <= MAX_TRANSCRIPT_BYTES:
-        hashed = hashlib.sha256()
-        while chunk := file.read(1 << 16):
-            hashed.update(chunk)
-        yield hashed.digest()
-
-
 class _Watched(io.FileIO):
     """Tells how much of the file has been read."""
 
-    def __init__(self, path: Path, show: Callable[[float], None]) -> None:
+    def __init__(self, path: Path, show: Watcher) -> None:
         super().__init__(path)
         self._show = show
         self._size = os.fstat(self.fileno()).st_size

@@ -1,19 +1,17 @@
 """The commands that put the bots to work on games: replay, coach, arena and engine."""
 
 import argparse
-import contextlib
 import json
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
 from p2p_hearts.cli import options
 from p2p_hearts.cli.process import Failure, Status
-from p2p_hearts.cli.transcripts import Progress, check_file, complaint, stored
+from p2p_hearts.cli.transcripts import check_file, complaint, progress, stored
 from p2p_hearts.console.look import Look
 from p2p_hearts.levels import ENTRANTS, LEVELS
 
@@ -40,7 +38,7 @@ def replay(path: Path, where: Look | Path, with_coach: bool = True) -> Status:
     checked = check_file(path)
     has_hands = bool(checked.audit.hands)
     if has_hands and isinstance(where, Path):
-        with _progress("Coaching") as show:
+        with progress("Coaching") as show:
             write_page(where, checked, with_coach, show)
         print(f"Wrote {where}; open it in any browser.")
     elif has_hands and isinstance(where, Look):
@@ -69,7 +67,7 @@ def run_coach(args: argparse.Namespace) -> Status:
     from p2p_hearts.console.replay.run import run_practice
 
     games = map(check_file, gather(args.files) or stored())
-    habits, sections = costly_habits(games, args.name, partial(_progress, "Coaching"))
+    habits, sections = costly_habits(games, args.name, partial(progress, "Coaching"))
     if args.again and args.again <= len(habits):
         slip = random.choice(habits[args.again - 1].slips[:3])
         run_practice(slip.practice(), options.look(args).fitted())
@@ -101,7 +99,7 @@ def add_arena(parser: argparse.ArgumentParser) -> None:
 def run_arena(args: argparse.Namespace) -> Status:
     from p2p_hearts.api.analysis import arena, arena_report
 
-    with _progress("Playing") as show:
+    with progress("Playing") as show:
         tally = arena(
             (args.a, args.b),
             options.rule_words(args),
@@ -137,9 +135,3 @@ def run_engine(args: argparse.Namespace) -> Status:
             status = Status.USAGE
         print(answer, flush=True)
     return status
-
-
-@contextlib.contextmanager
-def _progress(label: str) -> Iterator[Callable[[float], None]]:
-    with Progress(label) as bar:
-        yield bar.show

@@ -5,8 +5,8 @@ import contextlib
 import functools
 import json
 import os
-import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -21,7 +21,7 @@ STATUSES = {
     "unreadable": Status.USAGE,
     "unfinished": Status.UNFINISHED,
 }
-_CELLS = 30
+_BAR = "{desc} [{bar:30}] {percentage:3.0f}%"
 
 
 def add_verify(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +39,9 @@ def run_verify(args: argparse.Namespace) -> Status:
 
     paths, look = gather(args.files) or stored()[:1], options.report_look(args)
     known, verdicts = functools.cache(known_players), []
-    for checked in hearts.verify_all(paths, progress_bar):
+    with progress("Checking") as show:
+        reports = list(hearts.verify_all(paths, show, processes=cores()))
+    for checked in reports:
         path = str(checked.path)
         verdicts.append((checked.verdict, path))
         if args.json:
@@ -84,17 +86,19 @@ def add_standings(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="one line of JSON")
     form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
+    form.add_argument("--html", type=Path, metavar="OUT", help="the night's page, with replays")
     options.add_report(parser)
 
 
 def run_standings(args: argparse.Namespace) -> Status:
     """Leaving files out is part of the job, so it fails only if none could be read."""
-    from p2p_hearts.api.records import standings_of, standings_output
+    from p2p_hearts.api.records import save_page, standings_output
     from p2p_hearts.api.transcript_files import gather
     from p2p_hearts.console.printing import print_sections
 
-    paths, look = gather(args.files) or stored(), options.report_look(args)
-    table = standings_of(paths, args.solo, progress_bar)
+    places, look = args.files or stored(), options.report_look(args)
+    with progress("Checking") as show:
+        table = hearts.standings(places, solo=args.solo, progress=show, processes=cores())
     if args.json:
         print(json.dumps(table.as_json()))
     elif args.csv:
@@ -103,8 +107,14 @@ def run_standings(args: argparse.Namespace) -> Status:
             print_sections(standings_output.remarks(table), look)
     else:
         print_sections(standings_output.as_sections(table), look)
-    unreadable = sum(each.verdict == "unreadable" for each in table.left_out)
-    return Status.USAGE if unreadable == len(paths) else Status.DONE
+    if sum(each.verdict == "unreadable" for each in table.left_out) == len(gather(places)):
+        return Status.USAGE
+    if args.html:
+        with progress("Making the page") as show:
+            page = hearts.night_page(places, solo=args.solo, progress=show, processes=cores())
+        save_page(args.html, page)
+        print(f"\nWrote {args.html}.")
+    return Status.DONE
 
 
 def stored() -> list[Path]:
@@ -117,12 +127,13 @@ def stored() -> list[Path]:
 
 def check_file(path: Path) -> "hearts.Report":
     """Check the one file that a command takes. A wildcard will do if it matches just one."""
-    from p2p_hearts.api.transcript_files import audit_files, expanded
+    from p2p_hearts.api.transcript_files import audit_file, expanded
 
     matches = expanded(path)
     if len(matches) > 1:
         raise Failure(f"{path} matches {len(matches)} files; name one of them.")
-    return hearts.Report(*next(audit_files(matches, progress_bar)))
+    with progress("Checking") as show:
+        return hearts.Report(matches[0], audit_file(matches[0], show))
 
 
 def complaint(checked: "hearts.Report") -> Failure:
@@ -132,34 +143,29 @@ def complaint(checked: "hearts.Report") -> Failure:
     return Failure(printable, STATUSES[checked.verdict])
 
 
+def cores() -> int:
+    return os.cpu_count() or 1
+
+
 @contextlib.contextmanager
-def progress_bar(number: int, count: int) -> Iterator[Callable[[float], None]]:
-    with Progress(f"Checking {number} of {count}" if count > 1 else "Checking") as bar:
-        yield bar.show
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar that is told the fraction done. It shows only on a terminal, and leaves no trace."""
+    from tqdm import tqdm
 
+    is_hidden = not sys.stderr.isatty() or os.environ.get("TERM") == "dumb"
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which needs another process
+    with tqdm(
+        desc=label,
+        total=1,
+        bar_format=_BAR,
+        ascii=".#",
+        leave=False,
+        mininterval=0,
+        miniters=0.01,
+        disable=is_hidden,
+    ) as bar:
 
-class Progress:
-    """A progress bar on standard error. It shows only on a terminal, and leaves no trace."""
+        def show(fraction: float) -> None:
+            bar.update(min(1, fraction) - bar.n)
 
-    def __init__(self, label: str) -> None:
-        self._label = label
-        self._visible = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._line = ""
-
-    def __enter__(self) -> "Progress":
-        self.show(0)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._line:
-            print("", " " * len(self._line), "", sep="\r", end="", file=sys.stderr, flush=True)
-
-    def show(self, fraction: float) -> None:
-        if not self._visible:
-            return
-        fraction = min(1, fraction)
-        line = f"{self._label} [{'#' * int(fraction * _CELLS):.<{_CELLS}}] {fraction:4.0%}"
-        line = line[: shutil.get_terminal_size().columns - 1]
-        if line != self._line:
-            self._line = line
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        yield show

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from p2p_hearts.review.results import GameResult, endings, result_of
 from p2p_hearts.review.standings import Honour, Standing, by_table, honours, standings
@@ -27,6 +27,7 @@ class CheckedFile:
     reason: str
     result: GameResult | None = None  # as a game on its own, whatever record may name it
     solo: str = ""  # why it counts only among games against bots, if it does
+    ending: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Ranking:
     games: int
     left_out: tuple[LeftOut, ...]
     disputed: tuple[bytes, ...]  # the games that count with more than one ending
+    results: tuple[GameResult, ...] = field(repr=False)
+    date: str = ""  # of the night, if a record gives it
+    warning: str = ""  # why these may not be the night's true standings
 
     def as_json(self) -> dict[str, object]:
         """The object of `standings --json`."""
@@ -56,7 +60,7 @@ class Ranking:
 def checked_file(found: Audit, ending: bytes) -> CheckedFile:
     """Anyone can write a party's name into a charter, so a table is known by its first charter."""
     if not found.parts:
-        return CheckedFile(found.verdict.value, reason(found))
+        return CheckedFile(found.verdict.value, reason(found), ending=ending)
     first = found.parts[0].charter
     occasion = first.terms.occasion
     round, number = (occasion.round, occasion.table) if occasion else (1, 1)
@@ -68,7 +72,7 @@ def checked_file(found: Audit, ending: bytes) -> CheckedFile:
             solo = "It is one person against bots"
         elif not result.has_majority and len(first.voices(seats)) == 1:
             solo = "Only one of its first players went on with it"
-    return CheckedFile(found.verdict.value, reason(found), result, solo)
+    return CheckedFile(found.verdict.value, reason(found), result, solo, ending)
 
 
 def rank_files(files: Iterable[tuple[str, CheckedFile]], solo: bool = False) -> Ranking:
@@ -103,4 +107,5 @@ def rank(
         games=len(told),
         left_out=tuple(left_out),
         disputed=tuple(sorted(table for table, count in told.items() if count > 1)),
+        results=tuple(results),
     )

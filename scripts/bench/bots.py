@@ -25,7 +25,7 @@ from p2p_hearts.bots.arena import Contest, hold, play_hand
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network
 from p2p_hearts.bots.expert.player import ExpertBot
 from p2p_hearts.bots.tally import Tally
-from p2p_hearts.cli.transcripts import Progress
+from p2p_hearts.cli.transcripts import progress
 from p2p_hearts.rules import Card, Match, Rules, SeatView
 from scripts.training.duel import duel
 from scripts.training.ismcts import Ismcts
@@ -102,8 +102,8 @@ def main() -> None:
     totals = LAST_HAND_TOTALS if args.endings else ()
     entrants = partial(expert, ours, args.think), opponent
     contest = Contest(entrants, args.hands, args.endings, args.seed, rules, totals)
-    with Progress("Playing") as bar:
-        tally = Tally.of(hold(contest, args.workers, bar.show))
+    with progress("Playing") as show:
+        tally = Tally.of(hold(contest, args.workers, show))
     print(arena_report(tally, ("expert", args.opponent), args.hands if args.endings else None))
 
 
