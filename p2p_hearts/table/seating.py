@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from p2p_hearts.table.chain import Chain, Log
-from p2p_hearts.table.charter import Charter, Departure, Player, Previous, Terms
+from p2p_hearts.table.charter import Charter, Departure, Occasion, Player, Previous, Terms
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.gaps import RECENT_ROUNDS
@@ -16,7 +16,14 @@ from p2p_hearts.table.keyring import Person
 from p2p_hearts.table.succession import carry_over
 from p2p_hearts.wire.text import distinct_name
 
-BOT_NAMES = ("Alder", "Birch", "Cedar", "Hazel", "Rowan", "Willow")
+_BOT_NAMES = (  # by table, and then by seat
+    ("Alder", "Birch", "Cedar", "Hazel", "Rowan", "Willow"),
+    ("Aspen", "Beech", "Cypress", "Elm", "Maple", "Yew"),
+    ("Acacia", "Balsa", "Cherry", "Juniper", "Oak", "Teak"),
+    ("Almond", "Banyan", "Ebony", "Larch", "Pine", "Walnut"),
+    ("Apple", "Bamboo", "Fir", "Linden", "Poplar", "Spruce"),
+    ("Ash", "Baobab", "Damson", "Laurel", "Pecan", "Sumac"),
+)
 _NO_CARDS_IN_HAND = (Phase.COMMIT, Phase.SHUFFLE, Phase.REVEAL, Phase.DONE)
 
 
@@ -25,7 +32,16 @@ def spread_bots(people: Collection[int], bots: Collection[int]) -> dict[int, int
     return dict(zip(sorted(bots), itertools.cycle(sorted(people, reverse=True))))
 
 
-def seat_players(people: Mapping[int, tuple[str, Person]], seats: int) -> tuple[Player, ...]:
+def bot_name(seat: int, occasion: Occasion | None) -> str:
+    """A name that no bot has at another table of the same round."""
+    table = occasion.table if occasion else 1
+    name = _BOT_NAMES[(table - 1) % len(_BOT_NAMES)][seat]
+    return name if table <= len(_BOT_NAMES) else f"{name} {table}"
+
+
+def seat_players(
+    people: Mapping[int, tuple[str, Person]], seats: int, occasion: Occasion | None = None
+) -> tuple[Player, ...]:
     """The people under their names at this table, and a bot in every other seat."""
     names = [name for name, _ in people.values()]
     players = {
@@ -34,7 +50,7 @@ def seat_players(people: Mapping[int, tuple[str, Person]], seats: int) -> tuple[
     }
     for seat, runner in spread_bots(people, set(range(seats)) - set(people)).items():
         _, person = people[runner]
-        name = distinct_name(BOT_NAMES[seat], names)
+        name = distinct_name(bot_name(seat, occasion), names)
         players[seat] = Player(name, person.bot_key(seat), True, person.machine)
     return tuple(players[seat] for seat in range(seats))
 
@@ -123,7 +139,7 @@ def next_terms(
         elif (seat := seat_for(person, [each.charter for each in chain.logs])) is not None:
             seated[seat] = distinct_name(person.name, [name for name, _ in seated.values()]), person
     previous = carry_over(chain.head.referee, end, gone)
-    players = seat_players(seated, charter.rules.seats)
+    players = seat_players(seated, charter.rules.seats, charter.terms.occasion)
     return replace(charter.written, players=players, previous=previous)
 
 

@@ -11,11 +11,13 @@ from p2p_hearts.api.result import Result
 from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.api.table import Table
 from p2p_hearts.errors import Error, NoGame
+from p2p_hearts.present.board import solo_board
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web.register import guest_home
 from p2p_hearts.web.talk import Talk
-from p2p_hearts.web.views.parts import Json, Offers, block, game_links, room, row
+from p2p_hearts.web.views.board import television
+from p2p_hearts.web.views.parts import Json, Offers, room
 
 
 class BotGames:
@@ -49,21 +51,8 @@ class BotGames:
 
     def board(self) -> Json:
         self._places = [place for place in self._places if not place.closed]
-        games = [(place.name, place.table.latest.game) for place in self._places]
-        blocks = [
-            block(
-                f"{name} · hand {game.public.number}",
-                rows=[
-                    row(p.name, "", total)
-                    for p, total in zip(game.players, game.totals, strict=True)
-                ],
-            )
-            for name, game in games
-            if game
-        ]
-        over = [row(f"Game {n}", links=game_links(p)) for n, p in enumerate(self._finished, 1)]
-        blocks += [block("Finished games", rows=over)] if over else []
-        return room("Against the bots", [] if blocks else ["Nobody is playing yet."], blocks)
+        games = (place.table.latest.game for place in self._places)
+        return television(solo_board([game for game in games if game]), self._finished)
 
     def games(self) -> list[Path]:
         return list(self._finished)

@@ -10,10 +10,12 @@ from p2p_hearts.api.table import Table
 from p2p_hearts.evening.commands import Play, Rename, Say, Watch
 from p2p_hearts.evening.view import Chat, Seated, State
 from p2p_hearts.peer.view import Note, Outcome
+from p2p_hearts.present.board import party_board
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.transcript import SUFFIX
 from p2p_hearts.web.talk import Talk
 from p2p_hearts.web.views import party as views
+from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Json, Offers, room
 from p2p_hearts.web.views.sheet import why_ended
 
@@ -43,7 +45,7 @@ class PartyVenue:
         return Member(member, name, talk, self)
 
     def board(self) -> Json:
-        return views.board(self._party.view, self.games())
+        return television(party_board(self._party.view), self.games())
 
     def games(self) -> list[Path]:
         return sorted(self._party.folder.glob(f"*{SUFFIX}"))

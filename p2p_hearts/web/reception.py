@@ -91,7 +91,7 @@ class Reception:
             tab.page = message.page
         if isinstance(message, messages.BoardHello):
             self._boards.add(tab)
-            tab.show({"room": self._venue.board()})
+            tab.show({"board": self._venue.board()})
         elif not isinstance(message, messages.GuestHello):
             return
         elif guest := self._holder(message.token):
@@ -160,6 +160,6 @@ class Reception:
         while True:
             await asyncio.sleep(_BOARD_EVERY_S)
             notices = self._notices() if self._greeted else {}
-            board = {"room": self._venue.board()} if self._boards else {}
+            board = {"board": self._venue.board()} if self._boards else {}
             for tab in self._greeted:
                 tab.show(notices | board if tab in self._boards else notices)

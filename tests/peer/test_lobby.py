@@ -103,7 +103,7 @@ def test_a_guest_does_not_begin_a_new_game_in_an_old_version(world, monkeypatch)
 
 
 def test_a_guest_does_not_sign_a_charter_that_puts_its_key_on_another_machine(world, monkeypatch):
-    def tampered(people, seats):
+    def tampered(people, seats, occasion):
         host, guest, *bots = seating.seat_players(people, seats)
         stolen = b"x" * 32
         return (

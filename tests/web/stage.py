@@ -4,7 +4,9 @@ import queue
 import threading
 
 from p2p_hearts.peer.commands import Say
+from p2p_hearts.present.board import solo_board
 from p2p_hearts.web.server import PhoneServer
+from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import room
 from tests.console.company import updates_of
 from tests.web.client import DEADLINE_S
@@ -67,10 +69,10 @@ class Stage:
         return self
 
     def board(self):
-        return room("The stage")
+        return television(solo_board([self.company.ada.game]))
 
     def room(self, offers):
-        return self.board()
+        return room("The stage")
 
     def ways_out(self, offers, game_over):
         return []

@@ -63,12 +63,12 @@ def test_a_guest_in_the_room_is_named_as_carried_and_can_talk_rename_and_sit_out
         di.until(lambda state: state["talk"][-1]["name"] == "<Cyd>")
 
         def people(state):
-            return {row["name"]: row["value"] for row in state["room"]["blocks"][0]["rows"]}
+            return {each["name"]: each["state"] for each in state["board"]["people"]}
 
         board.until(
             lambda state: people(state) == {"Ada": "in", "<Cyd>": "in", "Di": "sitting out"}
         )
-        assert "through Ada's laptop" in board.state["room"]["blocks"][0]["rows"][1]["note"]
+        assert "through Ada's laptop" in str(cy.state["room"])
 
 
 def test_a_guest_whom_the_host_removes_frees_their_place(monkeypatch):

@@ -24,7 +24,7 @@ from p2p_hearts.rules import Rules
 from p2p_hearts.table.charter import Charter, Player, Terms, write_terms
 from p2p_hearts.table.gaps import what_we_have
 from p2p_hearts.table.keyring import Person, is_sound, sharing_keys
-from p2p_hearts.table.seating import BOT_NAMES, continuation, seat_players
+from p2p_hearts.table.seating import bot_name, continuation, seat_players
 from p2p_hearts.wire.codec import Malformed
 from p2p_hearts.wire.text import distinct_name
 
@@ -219,7 +219,7 @@ class Host:
         chairs = tuple(
             self._chair(who)
             if isinstance(who, _Guest)
-            else Chair(distinct_name(BOT_NAMES[seat], names), None, True)
+            else Chair(distinct_name(bot_name(seat, self._plan.occasion), names), None, True)
             if who
             else None
             for seat, who in enumerate(self._seats)
@@ -236,7 +236,7 @@ class Host:
             for seat, guest in self._guests().items()
             if (person := self._agreed(guest))
         }
-        players = seat_players(people, plan.rules.seats)
+        players = seat_players(people, plan.rules.seats, plan.occasion)
         chain, rules = self._machine.chain, plan.rules.words()
         previous = continuation(chain, players)
         terms = Terms(chain.version, rules, plan.level, plan.spectators, players, previous)

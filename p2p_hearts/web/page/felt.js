@@ -1,6 +1,7 @@
 // The table itself: the players around it, and the cards that travel to the trick and its taker.
 
 import { drawCard, drawChip, spoken } from "./cards.js";
+import { drawAvatar } from "./figures.js";
 import { byId, fill, isStill, make, vary } from "./dom.js";
 import { leftFrom } from "./hand.js";
 
@@ -47,19 +48,14 @@ export function showFelt(table) {
 
 /** @type {(element: HTMLElement, seat: Seat, taking: boolean) => void} */
 function drawSeat(element, seat, taking) {
-  const letters = [...seat.name];
-  const hue = letters.reduce((sum, letter) => sum + 137 * (letter.codePointAt(0) ?? 0), 0) % 360;
   const unseen = (/** @type {string} */ text) => make("span", "unseen", text);
-  const avatar = make("span", seat.bot ? "avatar bot" : "avatar", letters[0]);
   const taken = `${seat.taken > 0 ? "+" : "−"}${Math.abs(seat.taken)}`;
-  avatar.setAttribute("aria-hidden", "true");
-  vary(element, { hue });
   element.classList.toggle("awaited", seat.awaited);
   element.classList.toggle("taking", taking);
   element.classList.toggle("dim", seat.dim);
   fill(
     element,
-    avatar,
+    drawAvatar(seat.name, seat.bot),
     make("b", "name", seat.name),
     make(
       "span",

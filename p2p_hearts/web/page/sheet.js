@@ -1,21 +1,14 @@
 // The score sheet that covers the table after a hand, under a night sky if the moon was shot.
 
 import { drawGrid, drawLines, drawLinks, drawOffers } from "./blocks.js";
-import { byId, fill, make, vary } from "./dom.js";
+import { byId, fill, make } from "./dom.js";
+import { drawSky } from "./figures.js";
 import { signal } from "./signals.js";
 
 /** @import { Sheet } from "./views.d.ts" */
 
-const SPARKS = 48;
 const element = byId("sheet");
 let title = "";
-
-/** Stars or confetti, scattered by multiples of irrational numbers so that no two line up. */
-function sparks() {
-  const spark = (/** @type {number} */ n) =>
-    vary(make("i", ""), { x: (n * 0.4142) % 1, y: (n * 0.618) % 1, n: n % 7 });
-  return Array.from({ length: SPARKS }, (_, n) => spark(n + 1));
-}
 
 /** @param {Sheet | null | undefined} sheet */
 export function showSheet(sheet) {
@@ -29,7 +22,7 @@ export function showSheet(sheet) {
   if (fresh) {
     title = sheet.title;
     element.className = sheet.moon ? "moonlit" : sheet.cheer ? "won" : "";
-    const sky = make("div", "sky", ...(element.className ? sparks() : []));
+    const sky = element.className ? drawSky() : make("div", "sky");
     element.replaceChildren(sky, make("div", "moon"), make("div", "paper"));
     if (element.className) signal(sheet.moon ? "moon" : "won");
     fill(byId("spoken"), [title, ...sheet.lines].join(" "));

@@ -119,7 +119,46 @@ export interface Piece {
   trouble?: string;
 }
 
+/** What a television shows; p2p_hearts/present/board.py says what each part means. */
+export interface BoardSeat {
+  name: string;
+  bot: boolean;
+  total: string;
+  taken: string;
+  card: string;
+  high: boolean;
+  queen: boolean;
+  won: boolean;
+}
+export interface BoardTable {
+  title: string;
+  progress: string;
+  news: string;
+  moon: boolean;
+  over: boolean;
+  seats: BoardSeat[];
+}
+export interface ChartLine {
+  name: string;
+  points: number[];
+}
+export interface Board {
+  scene: "gathering" | "seating" | "playing" | "between" | "podium";
+  title: string;
+  status: string;
+  warnings: string[];
+  tables: BoardTable[];
+  people: { name: string; state: string; is_in: boolean; awaited: boolean }[];
+  rules: string[];
+  standings: { rank: number; name: string; points: string }[];
+  podium: { rank: number; place: string; names: string[]; points: string }[];
+  honours: [string, string, string][];
+  chart: ChartLine[];
+  games: Block[];
+}
+
 export interface State {
+  board?: Board;
   door?: { carried: string; refusal: string; tries: number } | null;
   token?: string;
   heading?: [string, string];

@@ -1,8 +1,7 @@
-"""A party's room, for a guest between games and for a television."""
+"""A party's room, for a guest between games."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
@@ -23,20 +22,12 @@ def own_room(
             for each in view.tables
         ),
         _people(view),
-        *_games(games),
+        *finished_games(games),
     ]
     # Somebody who is asked to agree to the rules must not have to scroll for them.
     is_asked = view.me and view.me.state is State.UNDECIDED and not view.last_game
     blocks = [rules, *blocks] if is_asked else [*blocks, rules]
     return room(_title(view), [view.status], blocks, buttons)
-
-
-def board(view: PartyView, games: Sequence[Path]) -> Json:
-    tables = [] if view.over else [_table(each, []) for each in view.tables]
-    in_play = any(not each.over for each in view.tables)
-    people = [] if in_play or view.standings else [_people(view)]
-    view = replace(view, me=None)
-    return room(_title(view), [], [*_results(view), *tables, *people, *_games(games)])
 
 
 def _title(view: PartyView) -> str:
@@ -97,7 +88,7 @@ def _people(view: PartyView) -> Json:
     return block(f"Here · {len(rows)}", rows=rows)
 
 
-def _games(games: Sequence[Path]) -> list[Json]:
+def finished_games(games: Sequence[Path]) -> list[Json]:
     def name(path: Path) -> str:
         found = re.match(r"round-0*(\d+)-table-(\d+)", path.name)
         return f"Round {found[1]}, table {found[2]}" if found else path.stem
