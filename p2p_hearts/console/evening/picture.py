@@ -23,12 +23,12 @@ def draw_room(canvas: Canvas, scene: RoomScene, keys: list[Binding]) -> None:
         canvas.fill(strip, "alarm")
         canvas.centre(strip, strip.y, cheats, "strong")
     body = Box(0, top, window.width, window.height - 1 - top - key_rows)
-    if view.over:
+    if view.me is None and view.people:
+        draw_big_screen(canvas, body, view)
+    elif view.over:
         draw_podium(canvas, body, view)
     elif view.me:
         _draw_body(canvas, body.centred(_WIDEST, body.height), scene)
-    elif view.people:
-        draw_big_screen(canvas, body, view)
     _draw_status(canvas, Box(0, body.bottom, window.width, 1), scene)
     draw_keys(canvas, Box(1, body.bottom + 1, window.width - 2, key_rows), keys)
     if scene.panel:
@@ -132,6 +132,6 @@ def _draw_status(canvas: Canvas, box: Box, scene: RoomScene) -> None:
         canvas.centre(box, box.y, remark.text, "title")
     elif remark and (scene.view.over or scene.view.me is None):
         canvas.centre(box, box.y, f"{remark.speaker}: {remark.text}")
-    else:
+    elif scene.view.me or not scene.view.people:  # a big screen has its status at the top
         view = scene.view
         canvas.centre(box, box.y, room_words.champion(view) if view.over else view.status, "strong")

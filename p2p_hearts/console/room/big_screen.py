@@ -1,96 +1,230 @@
-"""The party on a television: the code, the live tables and the standings, as large as they fit."""
+"""The board in a terminal that the whole room looks at, with everything as large as it fits."""
+
+from collections.abc import Sequence
 
 from p2p_hearts.console.drawing.big import big, can_spell, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, width
+from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, SMALL, Face, Size, draw_card
 from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
-from p2p_hearts.evening.view import PartyView, State, TableView
-from p2p_hearts.present import room_words
+from p2p_hearts.console.evening.podium import draw_podium
+from p2p_hearts.evening.view import PartyView
+from p2p_hearts.present.board import Board, BoardScene, BoardSeat, BoardTable, party_board
+from p2p_hearts.present.room_words import CHEAT
 
-_TABLE_COLUMNS = 28
+_Row = tuple[str, str, str]  # a name, what stands on its right, and the ink of that
 _LARGE_FROM_COLUMNS = 34
+_LARGE_HEAD_FROM_ROWS = 26
+_LEAST_LIST_COLUMNS = 15
+_LEAST_TABLE_COLUMNS = 26
+_SEAT_COLUMNS = 13  # for a name with its card under it
+_BAR_INKS = ("title", "blue", "red", "green")
 
 
 def draw_big_screen(canvas: Canvas, area: Box, view: PartyView) -> None:
-    top = area.y + (area.height >= 20)
-    if area.height >= 18:
-        top += draw_big(canvas, Box(area.x, top, area.width, 5), view.code, "title")
-    canvas.centre(area, top, f"p2p-hearts join {view.code}", "strong")
-    left = Box(area.x, top + 1, area.width // 2, area.bottom - top - 1)
-    right = Box(left.right, left.y, area.width - left.width, left.height)
-    if view.standings:
-        rows = [
-            (f"{each.rank} {each.name}", room_words.CHEAT if each.cheat else str(each.points))
-            for each in view.standings
-        ]
-    else:
-        rows = [(each.name, "") for each in view.people if each.state is not State.AWAY]
-    _draw_list(canvas, canvas.panel(left, "Standings" if view.standings else "Here"), rows)
-    if view.tables:
-        _draw_tables(canvas, right, view)
-    else:
-        inside = canvas.panel(right, "Rules")
-        draw_lines(canvas, inside, paragraphs(room_words.terms(view.agenda), inside.width))
+    """Draws what a television's page shows, from the same `Board`."""
+    board = party_board(view)
+    body = _draw_head(canvas, area, board, view.code)
+    if board.scene is BoardScene.PODIUM:
+        left, right = _split(body, body.width * 3 // 5)
+        draw_podium(canvas, left, view)
+        _draw_chart(canvas, canvas.panel(right, "Points, round by round"), board)
+        return
+    if board.standings:
+        body, side = _split(body, body.width - max(20, body.width // 4))
+        _draw_list(canvas, canvas.panel(side, "Standings"), _ranks(board))
+    if board.people:
+        people, body = _split(body, body.width // 2)
+        _draw_list(canvas, canvas.panel(people, "Here"), _people(board))
+    if board.tables:
+        _draw_tables(canvas, body, board.tables)
+    elif board.rules:
+        inside = canvas.panel(body, "Rules")
+        draw_lines(canvas, inside, paragraphs(board.rules, inside.width))
 
 
-def _draw_list(canvas: Canvas, box: Box, rows: list[tuple[str, str]]) -> None:
+def _split(box: Box, wide: int) -> tuple[Box, Box]:
+    left = Box(box.x, box.y, wide, box.height)
+    return left, Box(left.right, box.y, box.width - wide, box.height)
+
+
+def _draw_head(canvas: Canvas, area: Box, board: Board, code: str) -> Box:
+    """Draws the code or the title, and what the room waits for. Returns the room below."""
+    top = area.y
+    is_gathering = board.scene is BoardScene.GATHERING
+    if area.height >= _LARGE_HEAD_FROM_ROWS or (is_gathering and area.height >= 18):
+        letters = code if is_gathering else board.title
+        top += 1 + draw_big(canvas, Box(area.x, top + 1, area.width, 5), letters, "title")
+    lines = [(f"p2p-hearts join {code}", "key")] if is_gathering else []
+    lines += [(board.status, "strong"), *((each, "alert") for each in board.warnings)]
+    for y, (text, ink) in enumerate(lines, start=top):
+        canvas.centre(area, y, text, ink)
+    return Box(area.x, top + len(lines), area.width, area.bottom - top - len(lines))
+
+
+def _ranks(board: Board) -> list[_Row]:
+    return [
+        (f"{each.rank} {each.name}", each.points, "alert" if each.points == CHEAT else "title")
+        for each in board.standings
+    ]
+
+
+def _people(board: Board) -> list[_Row]:
+    """Those whom the room awaits come first, so that a small window keeps them."""
+    return [
+        (each.name, each.state, "good" if each.is_in else "key" if each.awaited else "quiet")
+        for each in sorted(board.people, key=lambda each: not each.awaited)
+    ]
+
+
+def _draw_list(canvas: Canvas, box: Box, rows: list[_Row]) -> None:
     """The first rows in large letters, for as long as all the rest still fit below them."""
     y, tall = box.y, len(big("a", canvas.ascii)) + canvas.ascii
     while rows and box.width >= _LARGE_FROM_COLUMNS:
-        (name, points), rest = rows[0], len(rows) - 1
-        fits = len(big(f"{name} {points}")[0]) <= box.width and can_spell(name + points)
-        if not fits or y + tall + -(-rest // 2) > box.bottom:
+        name, value, ink = rows[0]
+        letters = big(name, canvas.ascii)
+        if (
+            not _spells_within(name, box.width - width(value))
+            or y + tall + len(rows) - 1 > box.bottom
+        ):
             break
-        _draw_large(canvas, Box(box.x, y, box.width, tall), name, points)
+        for line, text in enumerate(letters, start=y):
+            canvas.put(box.x, line, text, "strong")
+        canvas.right(box.right, y + len(letters) // 2, value, ink)
         y, rows = y + tall, rows[1:]
     high = max(1, box.bottom - y)
-    columns = 1 if len(rows) <= high or box.width < 32 else 2
+    columns = max(1, min(-(-len(rows) // high), box.width // _LEAST_LIST_COLUMNS))
     wide = (box.width + 2) // columns - 2
-    for index, (name, points) in enumerate(rows[: columns * high]):
+    for index, (name, value, ink) in enumerate(rows[: columns * high]):
         x, line = box.x + index // high * (wide + 2), y + index % high
-        canvas.put(x, line, fit(name, wide - width(points) - 1), "strong")
-        canvas.right(x + wide, line, points, "alert" if points == room_words.CHEAT else "title")
+        canvas.put(x, line, fit(name, wide - width(value) - 1), "strong")
+        canvas.right(x + wide, line, value, ink)
+    if len(rows) > columns * high:
+        canvas.right(box.right, box.bottom, f" {len(rows) - columns * high} more ", "quiet")
 
 
-def _draw_tables(canvas: Canvas, area: Box, view: PartyView) -> None:
-    high = max(len(table.names) for table in view.tables) + 2
-    columns = -(-len(view.tables) // max(1, area.height // high))
-    if area.width // columns < _TABLE_COLUMNS:
+def _draw_tables(canvas: Canvas, area: Box, tables: Sequence[BoardTable]) -> None:
+    """In the grid that allows the largest cards; or as a list, if no grid holds them all."""
+    seats = max(len(table.seats) for table in tables)
+    grids = [
+        boxes
+        for columns in range(1, len(tables) + 1)
+        if (boxes := _grid(area, len(tables), columns))[0].width >= _LEAST_TABLE_COLUMNS
+        and boxes[0].height >= seats + 2
+    ]
+    if not grids:
         inside = canvas.panel(area, "Tables")
-        lines = [room_words.table_line(table, view).removeprefix("Table ") for table in view.tables]
+        lines = [_in_a_line(table) for table in tables]
         wrapped = paragraphs(lines, inside.width)
         cut = paragraphs([fit(line, inside.width) for line in lines], inside.width)
         draw_lines(canvas, inside, wrapped if len(wrapped) <= inside.height else cut)
         return
-    wide, high = area.width // columns, area.height // -(-len(view.tables) // columns)
-    for index, table in enumerate(view.tables):
-        box = Box(area.x + index % columns * wide, area.y + index // columns * high, wide, high)
-        title = f"{table.number} · {room_words.progress(table, view)}"
-        _draw_table(canvas, canvas.panel(box, title), table)
+    boxes = max(grids, key=lambda grid: (_card_size(grid[0], seats) or Size(0, 0)).height)
+    for box, table in zip(boxes, tables, strict=True):
+        _draw_table(canvas, box, table)
 
 
-def _draw_table(canvas: Canvas, box: Box, table: TableView) -> None:
-    seats, cards, tall = room_words.seats(table), dict(table.cards), len(big("a", canvas.ascii))
-    columns = [max(len(big(seat[n] or " ")[0]) for seat in seats) for n in (0, 1)]
-    is_large = box.height >= (tall + canvas.ascii) * len(seats) and sum(columns) + 9 <= box.width
-    is_large &= all(can_spell(name) for name, _ in seats)
-    gap = tall + canvas.ascii if is_large else 1 + (box.height >= 2 * len(seats))
-    top, totals = box.y + (box.height - gap * len(seats)) // 2, columns[1] if is_large else 4
-    for seat, (name, total) in enumerate(seats):
-        y = top + seat * gap
-        ink = "good" if seat in table.winners else "quiet" if seat in table.bots else "strong"
-        if is_large:
-            _draw_large(canvas, Box(box.x, y, box.width, tall), name, total, ink)
+def _grid(area: Box, count: int, columns: int) -> list[Box]:
+    wide, high = area.width // columns, area.height // -(-count // columns)
+    return [
+        Box(area.x + index % columns * wide, area.y + index // columns * high, wide, high)
+        for index in range(count)
+    ]
+
+
+def _card_size(box: Box, seats: int) -> Size | None:
+    """The largest with which the seats stand side by side, each over its card; or None."""
+    if box.width - 2 < seats * _SEAT_COLUMNS:
+        return None
+    return next((size for size in (LARGE, MEDIUM, SMALL) if size.height + 4 <= box.height), None)
+
+
+def _in_a_line(table: BoardTable) -> str:
+    seats = (" ".join([each.name, *(text for text, _ in _figures(each))]) for each in table.seats)
+    number = table.title.removeprefix("Table ")
+    return f"{number}, {table.news or table.progress}: {', '.join(seats)}."
+
+
+def _figures(seat: BoardSeat) -> list[Span]:
+    marks = [("bot" if seat.bot else "", "quiet"), (seat.total, "title"), (seat.taken, "alert")]
+    return [(text, ink) for text, ink in marks if text]
+
+
+def _draw_table(canvas: Canvas, box: Box, table: BoardTable) -> None:
+    canvas.fill(box, "night" if table.moon else "panel" if table.over else "felt")
+    canvas.frame(box, "quiet")
+    title = fit(f"{table.title} · {table.progress}", box.width - 6)
+    canvas.put(box.x + 2, box.y, f" {title} ", "title")
+    if table.news:
+        canvas.centre(box.inset(1), box.bottom - 1, f" {table.news} ", "alert")
+    size = _card_size(box, len(table.seats))
+    if size and not table.over:
+        _draw_seats_abreast(canvas, box.inset(1, 1), table.seats, size)
+        return
+    inside = box.inset(2, 1)
+    gap = 2 if inside.height >= 2 * len(table.seats) else 1
+    top = inside.y + (inside.height - gap * (len(table.seats) - 1) - 1) // 2
+    for index, seat in enumerate(table.seats):
+        _draw_seat_in_a_row(canvas, Box(inside.x, top + index * gap, inside.width, 1), seat)
+
+
+def _draw_seats_abreast(canvas: Canvas, box: Box, seats: Sequence[BoardSeat], size: Size) -> None:
+    wide = box.width // len(seats)
+    tall = len(big("a", canvas.ascii))
+    is_large = box.height >= size.height + tall + 3 and any(
+        _spells_within(seat.name, wide) for seat in seats
+    )
+    name_rows = tall + 1 if is_large else 1
+    top = box.y + (box.height - size.height - name_rows - 1) // 2
+    for index, seat in enumerate(seats):
+        place = Box(box.x + index * wide, top, wide, name_rows)
+        if is_large and _spells_within(seat.name, wide):
+            draw_big(canvas, place, seat.name, "strong")
         else:
-            canvas.put(box.x, y, fit(name, box.width - 11), ink)
-            canvas.right(box.right, y, total, "title")
-        if card := cards.get(seat):
-            face = Box(box.right - totals - 7, y, 5, 3 if is_large else 1)
-            canvas.fill(face, "card")
-            canvas.centre(face, y + is_large, card.pretty, card.suit.name.lower())
+            canvas.centre(place, top + (name_rows - 1) // 2, fit(seat.name, wide - 1), "strong")
+        figures = [(f"{text} ", ink) for text, ink in _figures(seat)]
+        x = place.middle - sum(width(text) for text, _ in figures) // 2
+        canvas.spans(x, place.bottom, figures)
+        spot = Box(place.middle - size.width // 2, place.bottom + 1, size.width, size.height)
+        if seat.card:
+            face = Face("lit", mark="★") if seat.high else Face()
+            draw_card(canvas, spot.x, spot.y, seat.card, size, face)
+        else:
+            canvas.frame(spot, "edge")
 
 
-def _draw_large(canvas: Canvas, box: Box, name: str, points: str, ink: str = "strong") -> None:
-    left, right = big(name, canvas.ascii), big(points or " ", canvas.ascii)
-    for y, (before, after) in enumerate(zip(left, right, strict=True), start=box.y):
-        canvas.put(box.x, y, before, ink)
-        canvas.right(box.right, y, after, "alert" if points == room_words.CHEAT else "title")
+def _spells_within(text: str, columns: int) -> bool:
+    return can_spell(text) and len(big(text)[0]) < columns
+
+
+def _draw_seat_in_a_row(canvas: Canvas, line: Box, seat: BoardSeat) -> None:
+    x = line.right
+    if seat.card:
+        face = Box(x - 3, line.y, 3, 1)
+        canvas.fill(face, "lit" if seat.high else "card")
+        canvas.right(face.right, line.y, seat.card.pretty, seat.card.suit.word)
+    x -= 4
+    for text, ink in reversed(_figures(seat)):
+        canvas.right(x, line.y, text, ink)
+        x -= width(text) + 1
+    canvas.put(line.x, line.y, fit(seat.name, x - line.x), "good" if seat.won else "strong")
+
+
+def _draw_chart(canvas: Canvas, box: Box, board: Board) -> None:
+    """A bar for each person, in which each round has a stretch of its own."""
+    lines = board.chart
+    if not lines or len(lines) > box.height or box.width < _LARGE_FROM_COLUMNS:
+        _draw_list(canvas, box, _ranks(board))
+        return
+    indent = min(box.width // 3, max(width(line.name) for line in lines)) + 1
+    most = max(1, *(line.points[-1] for line in lines))
+    room = box.width - indent - len(str(most)) - 1
+    gap = min(2, box.height // len(lines))
+    top = box.y + (box.height - gap * (len(lines) - 1) - 1) // 2
+    for index, line in enumerate(lines):
+        y, x = top + index * gap, box.x + indent
+        canvas.put(box.x, y, fit(line.name, indent - 1), "strong")
+        for round_index, points in enumerate(line.points):
+            end = box.x + indent + room * min(points, line.points[-1]) // most
+            block = ("#=" if canvas.ascii else "█▒")[round_index % 2]
+            x = canvas.put(x, y, block * (end - x), _BAR_INKS[round_index % len(_BAR_INKS)])
+        canvas.put(x + 1, y, str(line.points[-1]), "strong")

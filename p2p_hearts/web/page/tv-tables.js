@@ -6,8 +6,6 @@ import { drawAvatar, drawSky } from "./figures.js";
 
 /** @import { BoardSeat, BoardTable } from "./views.d.ts" */
 
-const MANY_TABLES = 5;
-
 /** @param {BoardSeat} seat */
 const botMark = ({ bot }) => bot && make("small", "bot-mark", "bot");
 
@@ -42,12 +40,8 @@ function drawFanfare({ news, moon }) {
   return element;
 }
 
-/**
- * The seats go clockwise: along the top, and back along the bottom.
- * @param {BoardTable} table
- * @param {number} tables How many share the screen.
- */
-export function drawTable(table, tables) {
+/** @param {BoardTable} table The seats go clockwise: along the top, and back along the bottom. */
+export function drawTable(table) {
   const half = Math.ceil(table.seats.length / 2);
   const [far, near] = [table.seats.slice(0, half), table.seats.slice(half).reverse()];
   const hasCards = table.seats.some((seat) => seat.card);
@@ -65,9 +59,7 @@ export function drawTable(table, tables) {
   );
   element.classList.toggle("over", table.over);
   element.classList.toggle("night", table.moon);
-  element.classList.toggle("crowded", half > 2);
-  element.classList.toggle("alone", tables === 1 && half === 2);
-  element.classList.toggle("many", tables >= MANY_TABLES);
+  element.classList.add(half > 2 ? "crowded" : "square");
   return element;
 }
 

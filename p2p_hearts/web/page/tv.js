@@ -11,6 +11,7 @@ import { drawResult, drawTable } from "./tv-tables.js";
 /** @import { Board } from "./views.d.ts" */
 
 const GAP_REM = 0.8; // between tiles, as in tv.css
+const [NARROW_EMS, WIDE_EMS] = [22, 27]; // widths of a table that have layouts of their own
 const SHRINKING = [1, 0.9, 0.8, 0.72, 0.65, 0.58, 0.52, 0.46, 0.4];
 
 /** @param {Board["people"][0]} person */
@@ -47,10 +48,13 @@ function tile(area) {
     const [columns, rows] = [index + 1, Math.ceil(count / (index + 1))];
     const width = (area.clientWidth + gap) / columns - gap;
     const height = (area.clientHeight + gap) / rows - gap;
-    return { columns, rows, em: Math.min(width / wide, height / high) };
+    return { columns, rows, width, em: Math.min(width / wide, height / high) };
   });
   const [best] = layouts.sort((a, b) => b.em - a.em);
-  if (best) vary(area, { ...best, em: `${best.em}px` });
+  if (!best) return;
+  vary(area, { columns: best.columns, rows: best.rows, em: `${best.em}px` });
+  area.classList.toggle("wide", best.width >= WIDE_EMS * best.em);
+  area.classList.toggle("narrow", best.width < NARROW_EMS * best.em);
 }
 
 /** @param {HTMLElement} area */
@@ -76,8 +80,7 @@ function showBoard(board) {
   fill(byId("status"), board.status);
   showPart("warnings", drawLines(board.warnings));
   showPart("people", board.people.map(drawPerson));
-  const draw = board.scene === "between" ? drawResult : drawTable;
-  showPart("tables", board.tables.map((table) => draw(table, board.tables.length)));
+  showPart("tables", board.tables.map(board.scene === "between" ? drawResult : drawTable));
   vary(byId("tables"), { seats: Math.max(0, ...board.tables.map(({ seats }) => seats.length)) });
   showPart("rules", drawLines(board.rules));
   showPart("standings", board.standings.map(drawRank));
