@@ -23,7 +23,7 @@ from p2p_hearts.console.plain.stdio import LONGEST_WAIT_S, ask, write
 
 if TYPE_CHECKING:
     from p2p_hearts.console.drawing.canvas import Box, Canvas
-    from p2p_hearts.console.evening.link import Extra
+    from p2p_hearts.console.room.services import Extra
     from p2p_hearts.web.server import PhoneServer
     from p2p_hearts.web.venue import Venue
 
@@ -76,12 +76,12 @@ def _attend_party(party: "hearts.Party", look: Look | None, web: bool) -> Status
 
 def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool) -> None:
     from p2p_hearts.api.analysis import party_game
-    from p2p_hearts.console.evening.link import Services
-    from p2p_hearts.console.evening.run import run_party
+    from p2p_hearts.console.room.services import RoomServices
+    from p2p_hearts.console.run import run_party
 
     auto = bool(party.options.get("bot") or party.options.get("engine"))
     extras = {} if party.watching else {"w": lending.panel(at_once=web)}
-    services = Services(partial(party_game, party), choose_name, extras)
+    services = RoomServices(partial(party_game, party), choose_name, extras)
     with _guarding_the_screen():
         run_party(party, look, services, auto=auto)
 
@@ -131,12 +131,12 @@ def _attend_table(table: hearts.Table, look: Look | None, teach: bool) -> Status
 def _show_table(table: hearts.Table, look: Look, teach: bool) -> bool:
     """Show one game, and return whether the player wants another."""
     from p2p_hearts.api.analysis import hint_for
-    from p2p_hearts.console.table import run_table
+    from p2p_hearts.console.run import run_table
 
     auto = bool(table.options.get("bot") or table.options.get("engine"))
     hint = hint_for if table.code is None else None
     with _guarding_the_screen():
-        return run_table(table, look, auto=auto, hint=hint, teach=teach).rematch
+        return run_table(table, look, auto=auto, hint=hint, teach=teach)
 
 
 def _report_table(result: hearts.Result, quietly: bool) -> Status:
@@ -216,8 +216,8 @@ class Lending:
 
     def panel(self, at_once: bool) -> "Extra":
         """The invitation as a panel of the room's screen."""
-        from p2p_hearts.console.evening.link import Extra
         from p2p_hearts.console.invitation import draw_invitation, draw_trouble
+        from p2p_hearts.console.room.services import Extra
 
         look = (self._look or Look()).fitted()
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from p2p_hearts.console.drawing.panels import Field, Form, cycled
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
-from p2p_hearts.evening.view import PartyView
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.present.help import CHOICES, LABELS, game_name
+from p2p_hearts.present.room import with_bots, with_rules
 from p2p_hearts.present.room_words import FILLS, ORDERS
 from p2p_hearts.rules import HOUSE_RULES, PRESETS, HouseRule, Rules, preset_of
 
@@ -74,25 +74,8 @@ class RulesDraft:
         self._set(rule, text)
 
 
-def with_rules(agenda: Agenda, rules: Rules) -> Agenda:
-    return replace(agenda, rule_words=rules.words(), bots=min(agenda.bots, rules.seats - 1))
-
-
-def with_bots(agenda: Agenda, step: int) -> Agenda:
-    return replace(agenda, bots=(agenda.bots + step) % agenda.rules.seats)
-
-
-def moved_down(view: PartyView, key: bytes) -> Agenda:
-    seats = list(view.next_seats)
-    if key in seats:
-        here = seats.index(key)
-        there = (here + 1) % len(seats)
-        seats[here], seats[there] = seats[there], seats[here]
-    return replace(view.agenda, chairs=tuple(seats) or view.agenda.chairs)
-
-
 class AgendaDraft:
-    """`played` rounds are over or under way, so the night cannot be made shorter than that."""
+    """A party's options being edited. It cannot be made shorter than the rounds `played`."""
 
     def __init__(self, agenda: Agenda, played: int) -> None:
         self.agenda, self._played = agenda, played
@@ -122,31 +105,29 @@ class AgendaDraft:
             Field("Bots", str(agenda.bots), "Seats at a table that are kept for bots.", self._bots),
             Field("Bot level", agenda.level, "How well they play.", self._cycle("level", LEVELS)),
         ]
-        return (
-            fields
-            if agenda.one_table
-            else [
-                Field(
-                    "Rounds",
-                    str(agenda.rounds or "until you end it"),
-                    "The podium comes after the last.",
-                    self._cycle("rounds", lengths),
-                ),
-                Field(
-                    "Odd numbers",
-                    FILLS[agenda.fill],
-                    "What is done when the people do not divide into whole tables.",
-                    self._cycle("fill", list(Fill)),
-                ),
-                Field(
-                    "Later rounds",
-                    ORDERS[agenda.order],
-                    "Mix people so that few pairs meet again, or seat them by the standings.",
-                    self._cycle("order", list(Order)),
-                ),
-                *fields,
-            ]
-        )
+        if agenda.one_table:
+            return fields
+        return [
+            Field(
+                "Rounds",
+                str(agenda.rounds or "until you end it"),
+                "The podium comes after the last.",
+                self._cycle("rounds", lengths),
+            ),
+            Field(
+                "Odd numbers",
+                FILLS[agenda.fill],
+                "What is done when the people do not divide into whole tables.",
+                self._cycle("fill", list(Fill)),
+            ),
+            Field(
+                "Later rounds",
+                ORDERS[agenda.order],
+                "Mix people so that few pairs meet again, or seat them by the standings.",
+                self._cycle("order", list(Order)),
+            ),
+            *fields,
+        ]
 
     def _cycle(self, name: str, choices: Sequence[Any]) -> Callable[[int], None]:
         def step(by: int) -> None:

@@ -24,15 +24,20 @@ KEYS = {
     "^C": "Leave.",
     "★ ✓": "On a card: it was passed to you; you picked it.",
 }
-LOBBY_KEYS = {
-    "enter": "Agree to the rules.",
-    "b": "Host: add a bot.",
-    "l": "Host: change the bots' level.",
-    "r": "Host: change the house rules.",
-    "g": "Host: the next named game, such as Omnibus or Partners.",
-    "t": "Host: longer timers, then none, then the usual ones.",
-    "↑ ↓": "Host: choose a seat. Then m moves its player down, and x removes them.",
-    "^C": "Leave.",
+ROOM_KEYS = {
+    "enter": "Be in for the next round, with the rules shown.",
+    "o": "Sit it out. You stay in the room.",
+    "/": "Chat with the whole room.",
+    "n": "Change your name. You keep your points.",
+    "tab": "The standings, the tables, the rules and the chat, in full.",
+    "1 to 9": "Watch that table or, once it has finished, replay it.",
+    "v r c": "The verdict, the replay, and the coach, for your last game.",
+    "q": "Leave. `p2p-hearts resume` brings you back.",
+    "s": "Host: start the round with those who are in.",
+    "p u": "Host: the options, and the house rules.",
+    "b m x": "Host: add a bot; move, or remove, the person chosen with the arrows.",
+    "g": "Host: count games that were played out of the room's sight.",
+    "e": "Host: end the night, and show the podium.",
 }
 
 

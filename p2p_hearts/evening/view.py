@@ -5,6 +5,7 @@ from enum import Enum
 
 from p2p_hearts.evening.agenda import Agenda
 from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.rules import Card
 
 SCORING = (
@@ -49,17 +50,6 @@ class TableView:
     queen: int | None = None  # the seat that has taken her in this hand
     moon: int | None = None  # the seat that shot the moon in the hand just scored
     round: int = 0
-
-
-@dataclass(frozen=True)
-class Standing:
-    name: str
-    key: bytes
-    rank: int
-    games: int
-    points: int
-    wins: int
-    cheat: bool = False
 
 
 @dataclass(frozen=True)

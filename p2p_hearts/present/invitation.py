@@ -15,10 +15,10 @@ class Invitation:
 
     @property
     def advice(self) -> list[str]:
-        others = f"If it does not open, try {' or '.join(self.others)} in the address."
-        return [
+        said = [
             "Phones on this Wi-Fi scan the code, or open the address.",
             "This machine holds their cards, and never shows them.",
-            *[others] * bool(self.others),
-            "For a television, add /tv to the address.",
         ]
+        if self.others:
+            said.append(f"If it does not open, try {' or '.join(self.others)} in the address.")
+        return [*said, "For a television, add /tv to the address."]

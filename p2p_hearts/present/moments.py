@@ -9,7 +9,7 @@ from p2p_hearts.rules import QUEEN_OF_SPADES, sentences
 from p2p_hearts.table.events import Played, Scored
 
 
-class Kind(Enum):
+class MomentKind(Enum):
     BROKEN = "hearts are broken"
     QUEEN = "the queen is taken"
     MOON = "the moon is shot"
@@ -17,14 +17,20 @@ class Kind(Enum):
     WIN = "the game is won"
 
 
-_SECONDS = {Kind.BROKEN: 1.0, Kind.QUEEN: 1.4, Kind.MOON: 3.5, Kind.SUN: 3.5, Kind.WIN: 3.0}
+_SECONDS = {
+    MomentKind.BROKEN: 1.0,
+    MomentKind.QUEEN: 1.4,
+    MomentKind.MOON: 3.5,
+    MomentKind.SUN: 3.5,
+    MomentKind.WIN: 3.0,
+}
 
 
 @dataclass(frozen=True)
 class Moment:
     """`headline` is for large letters."""
 
-    kind: Kind
+    kind: MomentKind
     headline: str
     caption: str
 
@@ -35,7 +41,7 @@ class Moment:
 
     @property
     def ends_a_hand(self) -> bool:
-        return self.kind not in (Kind.BROKEN, Kind.QUEEN)
+        return self.kind not in (MomentKind.BROKEN, MomentKind.QUEEN)
 
 
 def moments_of(update: Update) -> list[Moment]:
@@ -51,20 +57,22 @@ def _of_a_play(game: GameView) -> list[Moment]:
     public, rules, last = game.public, game.public.rules, game.public.plays[-1]
     if not public.trick.plays and QUEEN_OF_SPADES in (trick := public.tricks[-1]).cards:
         caption = f"{words.does(game, trick.winner or 0, 'take')} the queen!"
-        return [Moment(Kind.QUEEN, f"+{rules.points(trick.cards)}", caption)]
+        return [Moment(MomentKind.QUEEN, f"+{rules.points(trick.cards)}", caption)]
     if [play for play in public.plays if rules.breaks_hearts(play.card)] == [last]:
-        return [Moment(Kind.BROKEN, "broken", f"{words.does(game, last.seat, 'break')} hearts.")]
+        return [
+            Moment(MomentKind.BROKEN, "broken", f"{words.does(game, last.seat, 'break')} hearts.")
+        ]
     return []
 
 
 def _of_a_score(game: GameView, scored: Scored) -> list[Moment]:
     match, names, moments = scored.match, words.names(game), []
     if moon := match.moon:
-        kind, headline = (Kind.SUN, "the sun") if moon.sun else (Kind.MOON, "the moon")
+        kind, headline = (MomentKind.SUN, "the sun") if moon.sun else (MomentKind.MOON, "the moon")
         moments.append(Moment(kind, headline, sentences.moon(match, names, game.seat)))
     if match.winner is not None:
         caption = sentences.winner(match, names, game.seat)
-        moments.append(Moment(Kind.WIN, cheer(game, match.winner), caption))
+        moments.append(Moment(MomentKind.WIN, cheer(game, match.winner), caption))
     return moments
 
 
@@ -72,4 +80,4 @@ def cheer(game: GameView, winner: int) -> str:
     side = game.public.rules.side(winner)
     if game.seat in side:
         return "you win"
-    return f"{words.side_name(game, winner)} win{'s' * (len(side) == 1)}"
+    return f"{words.side_name(game, winner)} {'wins' if len(side) == 1 else 'win'}"

@@ -1,10 +1,11 @@
 """Pacing: the peer never waits, so its updates queue here and are shown at a human speed."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Protocol
 
-from p2p_hearts.peer.commands import Answer, ChooseMoon, Ready, ScoresShown, Shown
+from p2p_hearts.peer.commands import Answer, Command, Ready, ScoresShown, Shown
 from p2p_hearts.peer.view import (
     Countdown,
     Ended,
@@ -12,7 +13,6 @@ from p2p_hearts.peer.view import (
     Fraud,
     GameView,
     Hosting,
-    LobbyView,
     Note,
     Outcome,
     Question,
@@ -20,9 +20,9 @@ from p2p_hearts.peer.view import (
     RoomView,
     Said,
     Stage,
+    Started,
     Update,
 )
-from p2p_hearts.present.link import Table
 from p2p_hearts.present.moments import Moment
 from p2p_hearts.rules import Card, PublicHand, Rules, Suit, Trick
 from p2p_hearts.table.events import Dealt, Passed, Played, Scored
@@ -40,10 +40,21 @@ _FRAME_S, _MOMENT_FRAME_S = 0.05, 0.08
 _ANSWER_S = 2.0
 # Each pace multiplies every pause of the table.
 PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
-NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
 
 
-class Backlog:
+class RunningTable(Protocol):
+    """What a presenter needs of a seat at a table, such as the API's `Table`."""
+
+    def send(self, command: Command) -> None: ...
+
+    def next_update(self, timeout_s: float | None = None) -> Update | None: ...
+
+    def on_change(self, callback: Callable[[], None]) -> None: ...
+
+
+class _Backlog:
+    """The updates that the peer has sent and the screen has yet to show."""
+
     def __init__(self) -> None:
         self._updates: deque[Update] = deque()
         self._plays = 0
@@ -74,7 +85,10 @@ class Backlog:
 
 
 def pondering(public: PublicHand) -> float:
-    """The pause before the next card, as a multiple of the shortest."""
+    """How long a bot seems to think over the next card, as a multiple of the shortest pause.
+
+    Only what everyone can see counts, so a pause never shows whether the bot had a choice.
+    """
     rules, trick = public.rules, public.trick
     if len(public.tricks) in (0, rules.hand_size - 1) or public.settled:
         return 1.0
@@ -97,35 +111,42 @@ class Follower:
     """
 
     def __init__(
-        self, table: Table, pace: float, moments: Callable[[Update], list[Moment]] = lambda _: []
+        self,
+        table: RunningTable,
+        pace: float,
+        moments: Callable[[Update], list[Moment]] = lambda _: [],
     ) -> None:
         self.table = table
         self.pace = pace
         self.frozen = False
         self.now = 0.0
         self.code: str | None = None
-        self.lobby: LobbyView | None = None
         self.game: GameView | None = None
         self.room = RoomView()
         self.ended: Ended | None = None
         self.resting: Trick | None = None  # a full trick that still lies on the table
         self.moment: Moment | None = None
-        self.answer: Answer | None = None  # sent, and not yet seen in an update
+        self.sent_cards: tuple[Card, ...] = ()  # and not yet seen in an update
         self.ready = True  # for the next hand
         self.turn_s = 0.0  # for how long the seats now awaited have been
         self._inbox: deque[Update] = deque()
-        self._queue = Backlog()
+        self._queue = _Backlog()
         self._moments_of = moments
         self._moments: deque[Moment] = deque()
         self._newest: GameView | None = None
         self._room_at = self._beat_at = self._answered_at = 0.0
         self._question_shown: tuple[str, int] | None = None
-        self._moon_answered: Question | None = None
+        self._answered: int | None = None  # the question to which an answer is on its way
+        self._start: tuple[int, int] | None = None
         self._sheet_shown: tuple[str, int] | None = None
 
     def receive(self, update: Update) -> None:
-        """Safe from any thread."""
+        """Queue an update for the next `advance`."""
         self._inbox.append(update)
+
+    def start_at(self, hand: int, trick: int) -> None:
+        """Show nothing of a game that is under way until its peer has caught up to this trick."""
+        self._start = (hand, max(0, trick - 1)) if hand else None
 
     def catch_clock(self, now: float) -> None:
         """Note the time, and change nothing that is on show."""
@@ -146,13 +167,13 @@ class Follower:
                 self.moment, self._beat_at = self._moments.popleft(), now
             else:
                 shown.append(self._show(self._queue.take()))
-        if self.answer and now >= self._answered_at + _ANSWER_S and not self._queue:
-            self.answer = None
+        if now >= self._answered_at + _ANSWER_S and not self._queue:
+            self._answered, self.sent_cards = None, ()
         return shown
 
     def confirm(self) -> bool:
         """Tell the peer what has come into view. True if that is a new question."""
-        game, question = self.game, self.question or self.moon_question
+        game, question = self.game, self.question
         if game and self.on_sheet and self._sheet_shown != (game.game, len(game.scores)):
             self._sheet_shown = (game.game, len(game.scores))
             self.table.send(ScoresShown())
@@ -166,7 +187,7 @@ class Follower:
         """The time until `advance` has something new to show, if nothing more arrives."""
         due = None if self.frozen else self._due()
         if due is None:
-            return _ANSWER_S if self.answer else None
+            return None if self._answered is None else _ANSWER_S
         if self.resting:
             return min(due - self.now, max(_FRAME_S, due - SWEEP_S * self._speed - self.now))
         return min(due - self.now, _MOMENT_FRAME_S) if self.moment else due - self.now
@@ -196,24 +217,37 @@ class Follower:
     @property
     def question(self) -> Question | None:
         """The question on show, unless it is answered or the peer has moved on."""
-        question = self.game.question if self.game else None
-        open_now = self._newest.question if self._newest else None
-        if self._lingers or self.answer or not question or not open_now:
+        question = self.game.asked if self.game else None
+        open_now = self._newest.asked if self._newest else None
+        if self._lingers or self._answered is not None or not question or not open_now:
             return None
         return question if question.number == open_now.number else None
 
     @property
-    def moon_question(self) -> Question | None:
-        """As `question`, for the decision on a moon."""
-        question = self.game.asked if self.game and not self.game.question else None
-        open_now = self._newest.asked if self._newest else None
-        is_open = question == open_now and question != self._moon_answered
-        return question if is_open and not self._lingers else None
+    def awaited(self) -> tuple[int, ...]:
+        """The seats that the table is seen to wait for."""
+        game = self.game
+        if not game or self.resting or game.stage not in (Stage.PASSING, Stage.PLAYING):
+            return ()
+        if game.stage is Stage.PASSING:
+            return tuple(s for s in game.waiting_for if not (s == game.seat and self.sent_cards))
+        if game.public.awaits_moon_choice:
+            return game.waiting_for
+        turn = game.seat if self.question else game.public.turn
+        return () if turn is None or self.sent_cards else (turn,)
+
+    @property
+    def others_left_s(self) -> float | None:
+        """Our own count of the time that another person has; theirs is the one that decides."""
+        game = self.game
+        if not game or all(s == game.seat or game.players[s].run_by for s in self.awaited):
+            return None
+        limit_s = game.public.rules.timer_s(game.stage is Stage.PASSING)
+        return max(0.0, limit_s - self.turn_s) if limit_s else None
 
     @property
     def rules(self) -> Rules:
-        game, lobby = self.game, self.lobby
-        return game.public.rules if game else lobby.rules if lobby else Rules()
+        return self.game.public.rules if self.game else Rules()
 
     @property
     def on_sheet(self) -> bool:
@@ -239,13 +273,12 @@ class Follower:
         return max(0.0, countdown.left_s - (self.room_age_s if countdown.running else 0.0))
 
     def send_answer(self, question: Question, cards: tuple[Card, ...]) -> None:
-        self.answer, self._answered_at = Answer(question.number, cards), self.now
-        self.table.send(self.answer)
+        self.send_decision(question, Answer(question.number, cards))
+        self.sent_cards = cards
 
-    def send_moon(self, subtract: bool) -> None:
-        if question := self.moon_question:
-            self._moon_answered = question
-            self.table.send(ChooseMoon(question.number, subtract))
+    def send_decision(self, question: Question, answer: Command) -> None:
+        self._answered, self._answered_at = question.number, self.now
+        self.table.send(answer)
 
     def send_ready(self) -> None:
         self.ready = True
@@ -258,11 +291,19 @@ class Follower:
         """Queue what belongs to the game, and return what must not wait behind it."""
         event = update.event
         self.room, self._room_at, self.code = update.room, self.now, update.code or self.code
-        self.lobby, self._newest = update.lobby, update.game
+        self._newest = update.game
         if isinstance(event, Ended) and event.outcome is not Outcome.FINISHED:
             self.ended = event
             return [*(self._show(self._queue.take()) for _ in range(len(self._queue))), update]
         urgent = isinstance(event, Said | Note | Hosting | Fraud)
+        if self._start and (game := update.game):
+            is_behind = (game.public.number, len(game.public.tricks)) < self._start
+            if is_behind and game.seat is None and game.winner is None:
+                return [update] if urgent else []
+            self._start = None
+            self._queue.add(replace(update, event=Started()))
+            if not isinstance(event, Ended):
+                return [update] if urgent else []
         self._queue.add(replace(update, event=None) if urgent else update)
         return [update] if urgent else []
 
@@ -282,7 +323,7 @@ class Follower:
             return self._beat_at + self.moment.seconds * self._speed
         if self._moments:  # a card that has just been played is seen first
             in_trick = self.game is not None and bool(self.game.public.trick.plays)
-            return self._beat_at + CARD_S * self._speed * in_trick
+            return self._beat_at + (CARD_S * self._speed if in_trick else 0)
         if not self._queue:
             return None
         event, game = self._queue.next_event, self.game
@@ -294,14 +335,12 @@ class Follower:
         return self.now
 
     def _show(self, update: Update) -> Update:
-        event, game = update.event, update.game or (None if update.lobby else self.game)
+        event, game = update.event, update.game or self.game
         self.game = game
         if self._speed == self.pace > 0:
             self._moments += self._moments_of(update)
-        if self.answer and not (
-            game and game.question and game.question.number == self.answer.question
-        ):
-            self.answer = None
+        if not (game and game.asked and game.asked.number == self._answered):
+            self._answered, self.sent_cards = None, ()
         if isinstance(event, Played | Dealt | Passed | Scored):
             self._beat_at, self.turn_s = self.now, 0.0
         if isinstance(event, Played):
@@ -314,31 +353,6 @@ class Follower:
         return update
 
 
-def awaited(follower: Follower, game: GameView) -> tuple[int, ...]:
-    """The seats that the table is seen to wait for."""
-    if follower.resting or game.stage not in (Stage.PASSING, Stage.PLAYING):
-        return ()
-    if game.stage is Stage.PASSING:
-        return tuple(s for s in game.waiting_for if not (s == game.seat and follower.answer))
-    if game.public.awaits_moon_choice:
-        return game.waiting_for
-    turn = game.seat if follower.question else game.public.turn
-    return () if turn is None or follower.answer else (turn,)
-
-
-def others_left_s(follower: Follower, game: GameView) -> float | None:
-    """Our own count of the time that another person has; theirs is the one that decides."""
-    limit_s = game.public.rules.timer_s(game.stage is Stage.PASSING)
-    people = [s for s in awaited(follower, game) if s != game.seat and not game.players[s].run_by]
-    return max(0.0, limit_s - follower.turn_s) if limit_s and people else None
-
-
-def next_second_s(follower: Follower, game: GameView) -> float | None:
-    """When a number on the screen next changes. With none running, the screen sleeps."""
-    room, left_s = follower.room, others_left_s(follower, game)
-    for countdown in (room.timer, room.next_hand, room.nudge and room.nudge.clock):
-        if countdown and countdown.running:
-            left_s = follower.left_s(countdown)
-    if room.absent or (room.can_nudge and not left_s and follower.turn_s < NUDGE_HINT_S):
-        return 1.0
-    return left_s % 1 + 0.01 if left_s and not room.paused_by else None
+def soonest(waits: Iterable[float | None]) -> float | None:
+    """The shortest of these waits, where None is for ever."""
+    return min((wait for wait in waits if wait is not None), default=None)

@@ -3,10 +3,12 @@
 from p2p_hearts.evening.agenda import Agenda, Fill, Order
 from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
 from p2p_hearts.present.help import bots_level, rules_in_force
+from p2p_hearts.review.columns import BRIEF_COLUMNS, Standing
 from p2p_hearts.review.section import Section
 from p2p_hearts.wire.phrases import counted, listed
 
 CHEAT = "CHEATED"
+_NAMED_IN_STATUS = 3
 FILLS = {Fill.BOTS: "bots fill the tables", Fill.UNEVEN: "tables of 3 and 5"}
 ORDERS = {Order.MIX: "mix the people", Order.LEADERS: "leaders together"}
 
@@ -33,10 +35,40 @@ def state(person: PersonView) -> str:
 
 
 def role(person: PersonView, view: PartyView) -> str:
-    notes = ["you"] * (view.me is not None and person.key == view.me.key)
-    notes += ["host"] * person.calls + [f"via {person.lent_by}"] * (person.lent_by is not None)
-    partner = view.next_partner(person.key)
-    return ", ".join([f"with {partner}"] * (partner is not None) + notes)
+    """`with Bo, you, host`."""
+    notes = []
+    if partner := view.next_partner(person.key):
+        notes.append(f"with {partner}")
+    if view.me and person.key == view.me.key:
+        notes.append("you")
+    if person.calls:
+        notes.append("host")
+    if person.lent_by:
+        notes.append(f"via {person.lent_by}")
+    return ", ".join(notes)
+
+
+def notices(view: PartyView) -> list[str]:
+    """What everybody should know about the next round and the standings, beyond the status."""
+    said = []
+    if view.earlier_totals:
+        totals = ", ".join(f"{name} {total}" for name, total in view.earlier_totals)
+        said.append(f"This continues an earlier game, from {totals}.")
+    me = view.me
+    others = [name for name in view.awaited if not (me and name == me.name)]
+    # The status names them already, to somebody who is in and waits for only a few.
+    if others and not (me and me.state is State.IN and len(others) <= _NAMED_IN_STATUS):
+        said.append(f"Yet to answer: {listed(others)}.")
+    return [*said, *caveats(view)]
+
+
+def caveats(view: PartyView) -> list[str]:
+    """Why the standings may not tell the whole night."""
+    said = [view.partial] if view.partial else []
+    for table in view.uncounted:
+        players = ", ".join(f"{name} {total}".strip() for name, total in seats(table))
+        said.append(f"Not counted: round {table.round}, table {table.number} ({players}).")
+    return said
 
 
 def progress(table: TableView, view: PartyView) -> str:
@@ -61,6 +93,10 @@ def table_line(table: TableView, view: PartyView) -> str:
     return f"Table {table.number}, {progress(table, view)}: {players}."
 
 
+def tables(view: PartyView) -> list[str]:
+    return [table_line(table, view) for table in view.tables] or ["No table has been seated yet."]
+
+
 def terms(agenda: Agenda) -> list[str]:
     """Everything that somebody agrees to by being in."""
     said = rules_in_force(agenda.rules)
@@ -74,20 +110,20 @@ def terms(agenda: Agenda) -> list[str]:
 
 
 def standings(view: PartyView) -> Section:
-    rows = [
-        (
-            str(each.rank),
-            each.name,
-            *map(str, (each.points, each.games, each.wins)),
-            CHEAT * each.cheat,
-        )
-        for each in view.standings
-    ]
-    if not rows:
-        return Section("Standings", notes=["No game has been finished yet.", SCORING])
-    return Section(
-        "Standings", [("", "", "points", "games", "wins", ""), *rows], "><>>><", [SCORING]
-    )
+    notes = [*caveats(view), SCORING]
+    if not view.standings:
+        return Section("Standings", notes=["No game has been finished yet.", *notes])
+    rows = [("", "", *(column.heading for column in BRIEF_COLUMNS), "")]
+    for each in view.standings:
+        figures = (column.text(each) for column in BRIEF_COLUMNS)
+        rows.append((str(each.rank), each.name, *figures, CHEAT if each.cheat else ""))
+    return Section("Standings", rows, f"><{'>' * len(BRIEF_COLUMNS)}<", notes)
+
+
+def figures(standing: Standing) -> str:
+    """`games 3, wins 1`: the columns beside the points, for a list that has no headings."""
+    others = (column for column in BRIEF_COLUMNS if column.field != "points")
+    return ", ".join(f"{column.heading} {column.text(standing)}" for column in others)
 
 
 def honours(view: PartyView) -> list[str]:

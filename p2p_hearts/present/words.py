@@ -1,13 +1,27 @@
 """The game told in sentences, the same on every screen."""
 
+import math
 from collections.abc import Iterable, Sequence
 
-from p2p_hearts.peer.view import Fraud, GameView, Note, Reseated, RoomView, Started, Update
+from p2p_hearts.peer.view import (
+    Elsewhere,
+    Fraud,
+    GameView,
+    Leaver,
+    Note,
+    Nudged,
+    Poll,
+    Reseated,
+    RoomView,
+    Started,
+    Update,
+)
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Suit, Trick, sentences
-from p2p_hearts.table.events import Passed, Picked, Played, Scored
+from p2p_hearts.table.events import Cause, Passed, Picked, Played, Scored
 from p2p_hearts.wire.phrases import counted, listed
 
 # Black and red suits alternate in a hand.
+_CAUSES = {Cause.LOST: "is not answering", Cause.LEFT: "has left", Cause.CHEATED: "cheated"}
 _SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
 
 
@@ -48,6 +62,11 @@ def receivers(game: GameView) -> list[str]:
     """Who gets each card of this seat's pass."""
     public = game.public
     return [who(game, seat) for seat in public.rules.receivers(public.number, game.seat or 0)]
+
+
+def is_scattered(game: GameView) -> bool:
+    """Whether each card of this hand's pass goes to someone else."""
+    return len(set(receivers(game))) > 1
 
 
 def gifts(game: GameView, cards: Sequence[Card]) -> str:
@@ -135,8 +154,10 @@ def announcements(update: Update) -> list[str]:
             view = SeatView(game.seat, game.cards, game.public, game.passed, game.received)
             return [sentences.received(view, names(game))]
         case Played(_, seat, card, timed_out) if game:
-            late = [f"{who(game, seat)} ran out of time and played the {card.pretty}."] * timed_out
-            return late + sentences.play(game.public, names(game), game.seat)
+            said = sentences.play(game.public, names(game), game.seat)
+            if timed_out:
+                return [f"{who(game, seat)} ran out of time and played the {card.pretty}.", *said]
+            return said
         case Scored() as scored if game:
             return verdicts(game, scored)
     return []
@@ -175,3 +196,67 @@ def proved(game: GameView) -> str:
 
 def arranged(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (_SUIT_ORDER.index(card.suit), card.rank))
+
+
+def poll_title(poll: Poll) -> str:
+    names = listed([leaver.name for leaver in poll.leavers])
+    return f"Go on without {names}?" if names else "Go on?"
+
+
+def poll_terms(game: GameView, poll: Poll) -> list[str]:
+    """The exact terms: who goes, why, at what charge, and whose yes is still needed."""
+    said = list(map(_fate, poll.leavers))
+    seats = "A bot takes the seat" if len(poll.leavers) == 1 else "Bots take the seats"
+    said.append(f"{seats}; an unfinished hand is dealt again.")
+    if not poll.same_game:
+        said.append(f"{_too_few(game, poll)}: it is a new game, from these scores.")
+    if poll.forgiven_by and not poll.agreed:
+        said.append(f"{listed(poll.forgiven_by)} would forgive the charge.")
+    if not poll.agreed:
+        said.append(f"All who stay must agree. Not yet: {listed(['you', *poll.waiting_for])}.")
+    elif poll.waiting_for:
+        said.append(f"You agreed. All who stay must. Not yet: {listed(poll.waiting_for)}.")
+    else:
+        said.append("All have agreed. Starting again…")
+    return said
+
+
+def _fate(leaver: Leaver) -> str:
+    charge = counted(leaver.charge, "point") if leaver.charge else "nothing"
+    return f"{leaver.name} {leaver.why or _CAUSES[leaver.cause]}, and would be charged {charge}."
+
+
+def _too_few(game: GameView, poll: Poll) -> str:
+    """Why those who stay cannot go on with the same game."""
+    gone = {leaver.seat for leaver in poll.leavers}
+    staying = [seat for seat, p in enumerate(game.players) if not p.run_by and seat not in gone]
+    for lender in filter(None, (game.players[seat].lent_by for seat in staying)):
+        seats = [s for s in staying if lender in (game.players[s].name, game.players[s].lent_by)]
+        if len(seats) > 1:
+            return f"Too few stay, as {whom(game, seats)} share a laptop and count as one"
+    return "Too few stay, as it takes over half the laptops"
+
+
+def may_come_back(poll: Poll) -> bool:
+    """Whether all the leavers are only out of touch, and so worth waiting for."""
+    return bool(poll.leavers) and all(leaver.cause is Cause.LOST for leaver in poll.leavers)
+
+
+def nudged(game: GameView, nudge: Nudged, left_s: float) -> str:
+    seconds = math.ceil(left_s)
+    if game.seat in nudge.seats:
+        if not seconds:
+            return "Wake up! The others may now go on without you."
+        return f"Wake up! Choose in {seconds} s, or they may go on without you."
+    slow = whom(game, nudge.seats)
+    if not seconds:
+        return f"The time is up for {slow}."
+    return f"Nudged: {slow} must choose within {seconds} s."
+
+
+def elsewhere(elsewhere: Elsewhere) -> list[str]:
+    if elsewhere.is_real:
+        weight = "Most of the people are there, so that is the real game, and this one is not."
+    else:
+        weight = "That game has no better claim than this one."
+    return [elsewhere.text, weight, "If you rejoin them, you give up the game here."]

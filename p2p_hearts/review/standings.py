@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
 from p2p_hearts.wire.phrases import counted, listed
 
@@ -17,61 +18,6 @@ SCORING = (
 )
 MOST_POINTS = 100
 LOSS, TIE, WIN = 0, 1, 2  # in halves
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One person's row. People who are level on points and wins share a rank."""
-
-    name: str
-    key: bytes
-    rank: int
-    games: int
-    points: int
-    wins: int
-    cheat: bool = False
-    points_a_hand: float | None = None
-    hands: int = 0
-    moons: int = 0
-    queens: int = 0
-    walked_out: int = 0
-
-    def as_json(self) -> dict[str, object]:
-        figures = {column.field: getattr(self, column.field) for column in COLUMNS}
-        return {"rank": self.rank, "name": self.name, "key": self.key.hex(), **figures}
-
-
-@dataclass(frozen=True)
-class StandingsColumn:
-    """A figure of a `Standing`. Data has them all; a report, those with a heading; a screen in
-    the room, those that are `brief`."""
-
-    field: str
-    heading: str = ""
-    brief: bool = False
-
-    def text(self, standing: Standing) -> str:
-        value = getattr(standing, self.field)
-        if value is None:
-            return "-"
-        return f"{value:.2f}" if isinstance(value, float) else str(value)
-
-
-COLUMNS = (
-    StandingsColumn("games", "games", brief=True),
-    StandingsColumn("wins", "wins", brief=True),
-    StandingsColumn("points_a_hand", "taken/hand"),
-    StandingsColumn("hands"),
-    StandingsColumn("moons", "moons"),
-    StandingsColumn("queens", "queens"),
-    StandingsColumn("walked_out", "left"),
-    StandingsColumn("points", "points", brief=True),
-    StandingsColumn("cheat"),
-)
-"""In the order of the CSV, where a new one goes last."""
-
-REPORT_COLUMNS = tuple(sorted((c for c in COLUMNS if c.heading), key=lambda c: c.field != "points"))
-BRIEF_COLUMNS = tuple(column for column in REPORT_COLUMNS if column.brief)
 
 
 @dataclass(frozen=True)

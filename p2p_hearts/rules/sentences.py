@@ -92,6 +92,18 @@ def feat(sun: bool) -> str:
 
 def moon(match: Match, names: Names, you: int | None = None) -> str:
     """Who shot the moon in the hand just scored, and why it scored as it did; else empty."""
+    return f"{moon_cheer(match, names, you)} {moon_effect(match, names, you)}".strip()
+
+
+def moon_cheer(match: Match, names: Names, you: int | None = None) -> str:
+    """Who shot the moon in the hand just scored; else empty."""
+    if not (shot := match.moon):
+        return ""
+    return f"{_who(match.rules.side(shot.shooter), names, you)} {feat(shot.sun)}!"
+
+
+def moon_effect(match: Match, names: Names, you: int | None = None) -> str:
+    """Why the moon of the hand just scored counted as it did; else empty."""
     if not (shot := match.moon):
         return ""
     rules, points = match.rules, shot.points
@@ -109,7 +121,7 @@ def moon(match: Match, names: Names, you: int | None = None) -> str:
             f"Giving the others {points} would end the game with {shooters} losing, "
             f"so {points} come off instead."
         )
-    return f"{_who(side, names, you)} {feat(shot.sun)}! {effect}"
+    return effect
 
 
 def moon_choices(view: SeatView, names: Names) -> tuple[str, str]:

@@ -12,10 +12,11 @@ from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.api.table import Table
 from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.present.board import solo_board
+from p2p_hearts.present.table import Manner, TablePresenter
+from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web.register import guest_home
-from p2p_hearts.web.talk import Talk
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Json, Offers, room
 
@@ -85,6 +86,9 @@ class BotGame:
         result = self.table.result
         if result and result.finished and not self.transcript:
             self.transcript = self._venue.file(result)
+
+    def present_table(self, manner: Manner) -> TablePresenter:
+        return TablePresenter(self.table, manner, self._talk)
 
     def room(self, offers: Offers) -> Json:
         result = self.table.result

@@ -1,19 +1,23 @@
 """Phones at a party: each is one more member of it, whose seats the lender's machine runs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from p2p_hearts.api.party import Party
 from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.api.table import Table
-from p2p_hearts.evening.commands import Play, Rename, Say, Watch
-from p2p_hearts.evening.view import Chat, Seated, State
-from p2p_hearts.peer.view import Note, Outcome
+from p2p_hearts.evening.commands import Play
+from p2p_hearts.evening.view import Seated, State
+from p2p_hearts.peer.view import Outcome
 from p2p_hearts.present.board import party_board
+from p2p_hearts.present.prompt import Action
+from p2p_hearts.present.room import RoomPresenter
+from p2p_hearts.present.table import Manner, TablePresenter
+from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.transcript import SUFFIX
-from p2p_hearts.web.talk import Talk
 from p2p_hearts.web.views import party as views
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Json, Offers, room
@@ -56,7 +60,8 @@ class Member:
 
     def __init__(self, party: Party, name: str, talk: Talk, venue: PartyVenue) -> None:
         self.in_room = True
-        self._party, self._first_name, self._talk, self._venue = party, name, talk, venue
+        self._party, self._first_name, self._venue = party, name, venue
+        self._room = RoomPresenter(party, talk)
         self._is_watching = False
 
     @property
@@ -84,20 +89,18 @@ class Member:
         return result is not None and result.outcome is Outcome.STOPPED
 
     def take_news(self, absent_s: float) -> None:
-        while update := self._party.next_update(0):
-            match update.event:
-                case Seated() as seated:
-                    self.in_room, self._is_watching = False, seated.watching
-                case Chat(name, text):
-                    self._talk.add(text, name, own=name == self.name)
-                case Note(text):
-                    self._talk.add(text)
+        while update := self._room.next_update():
+            if isinstance(update.event, Seated):
+                self.in_room, self._is_watching = False, update.event.watching
         me = self._party.view.me
         if me and me.state is State.UNDECIDED and absent_s > SIT_OUT_AFTER_S:
             self._party.send(Play(False))
 
+    def present_table(self, manner: Manner) -> TablePresenter | None:
+        return self._room.present_table(manner)
+
     def room(self, offers: Offers) -> Json:
-        view, send, ended = self._party.view, self._party.send, self._party.result
+        view, ended = self._room.view, self._party.result
         if ended and not view.over:
             title = "Thanks for playing" if ended.outcome is Outcome.FINISHED else "Out of the room"
             return room(title, [why_ended(ended.outcome, ended.text)])
@@ -107,8 +110,8 @@ class Member:
             buttons.append(offers.add("table", "Back to the table", partial(self._turn, False)))
 
         def watch(number: int) -> list[Json]:
-            act = partial(send, Watch(number))
-            return [] if is_at_table else [offers.add(f"watch:{number}", "Watch", act)]
+            action = self._room.watching.get(number)
+            return [offers.of(action)] if action and not is_at_table else []
 
         return views.own_room(view, self._venue.games(), buttons, watch)
 
@@ -119,15 +122,10 @@ class Member:
         return [*answers, offers.add("room", label, partial(self._turn, True), first)]
 
     def say(self, text: str) -> None:
-        table = self.table
-        game = table.latest.game if table and not (table.result or self.in_room) else None
-        if table and game and game.seat is not None:
-            table.send(Say(text))
-        else:
-            self._party.send(Say(text))
+        self._room.say(text)
 
     def rename(self, name: str) -> None:
-        self._party.send(Rename(name))
+        self._room.rename(name)
 
     def close(self, for_good: bool) -> None:
         self._party.leave(for_good)
@@ -137,19 +135,11 @@ class Member:
         self.in_room = to_room
 
     def _answers(self, offers: Offers) -> list[Json]:
-        """Being in is agreeing to the rules, so the button's id holds those that were shown."""
-        view, rules, buttons = self._party.view, self.rules, []
+        """Whoever answers for the next round is shown the room."""
 
-        def answer(plays: bool) -> None:
-            self._party.send(Play(plays, rules))
+        def answer(action: Action) -> None:
+            action.command()
             self.in_room = True
 
-        if not view.me or view.me.cheat or view.round >= view.agenda.last_round:
-            return []
-        if view.me.state in (State.UNDECIDED, State.SITTING_OUT):
-            offer = f"in:{' '.join(rules.words())}"
-            label = "Play again" if view.last_game else "I'm in"
-            buttons.append(offers.add(offer, label, partial(answer, True), first=True))
-        if view.me.state in (State.UNDECIDED, State.IN):
-            buttons.append(offers.add("out", "Sit out", partial(answer, False)))
-        return buttons
+        actions = self._room.prompt.actions
+        return [offers.of(replace(each, command=partial(answer, each))) for each in actions]

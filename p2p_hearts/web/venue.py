@@ -4,9 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from p2p_hearts.present.link import Table
+from p2p_hearts.present.pacing import RunningTable
+from p2p_hearts.present.table import Manner, TablePresenter
+from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
-from p2p_hearts.web.talk import Talk
 from p2p_hearts.web.views.parts import Json, Offers
 
 
@@ -20,7 +21,7 @@ class Place(Protocol):
     def rules(self) -> Rules: ...
 
     @property
-    def table(self) -> Table | None:
+    def table(self) -> RunningTable | None:
         """The latest game that the guest has played or watched."""
 
     @property
@@ -37,6 +38,9 @@ class Place(Protocol):
 
     def take_news(self, absent_s: float) -> None:
         """Called before every view, with the time since the page was last heard from."""
+
+    def present_table(self, manner: Manner) -> TablePresenter | None:
+        """A new presenter for `table`."""
 
     def room(self, offers: Offers) -> Json:
         """What to show when there is no game, or the guest has turned from it."""

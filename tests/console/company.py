@@ -25,7 +25,7 @@ AT_ONCE_S = 0.01  # long enough for all that follows from one command
 
 
 class Laptop(Node):
-    """Has the two methods of a session that the console uses, and notes what it is sent."""
+    """Has the methods of a table that a presenter uses, and notes what it is sent."""
 
     def __init__(self, company, name, conduct):
         super().__init__(company.world, name, conduct)
@@ -35,6 +35,9 @@ class Laptop(Node):
     def send(self, command):
         self.sent.append(command)
         super().send(command)
+
+    def on_change(self, callback):
+        """Whoever drives the presenter looks at `has_news` instead."""
 
     def next_update(self, timeout_s=None):
         if not self.has_news:

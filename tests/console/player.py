@@ -2,9 +2,11 @@
 
 from p2p_hearts.console.drawing.canvas import Canvas
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.lines import LineTable
-from p2p_hearts.console.screen.seated import TableScreen
-from tests.console.company import AT_ONCE_S, updates_of
+from p2p_hearts.console.plain.table import TableLines
+from p2p_hearts.console.table.screen import TableScreen
+from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.table import Manner, TablePresenter
+from tests.console.company import AT_ONCE_S
 
 
 def prose(text):
@@ -53,9 +55,10 @@ class Seated(Player):
 
     def __init__(self, laptop, size=(80, 24), look=None, **options):
         self.laptop, self.company, self.bells = laptop, laptop.company, 0
-        screen = TableScreen(laptop, look or Look(), lambda: None, self._ring, **options)
-        self.follower = screen.follower
-        super().__init__(screen, size)
+        look = look or Look()
+        self.presenter = TablePresenter(laptop, Manner(PACES[look.pace], moments=True, **options))
+        self.follower = self.presenter.follower
+        super().__init__(TableScreen(self.presenter, look, self._ring), size)
 
     @property
     def now(self):
@@ -74,8 +77,6 @@ class Seated(Player):
         while told != len(self.laptop.sent):
             told = len(self.laptop.sent)
             self.company.run(AT_ONCE_S)
-            for update in updates_of(self.laptop):
-                self.follower.receive(update)
             super()._tick()
 
     def pass_time(self, seconds):
@@ -128,15 +129,14 @@ class Listener:
 
     def __init__(self, laptop, pace=0.0, **options):
         self.laptop, self.company, self._lines = laptop, laptop.company, []
-        self.talk = LineTable(laptop, pace, self._lines.append, lambda: None, **options)
+        self.presenter = TablePresenter(laptop, Manner(pace, **options))
+        self.talk = TableLines(self.presenter, self._lines.append, lambda: None)
 
     def hear(self, seconds=0):
         world, end, told = self.company.world, self.company.world.now + seconds, None
         while world.now < end or told != len(self.laptop.sent):
             told = len(self.laptop.sent)
             self.company.run(max(AT_ONCE_S, min(0.25, end - world.now)))
-            for update in updates_of(self.laptop):
-                self.talk.follower.receive(update)
             self.talk.tick(world.now)
         text = "\n".join(self._lines)
         self._lines.clear()
@@ -149,8 +149,8 @@ class Listener:
     def play_on(self):
         """Answer every question with the first cards that will do, until the game ends."""
         told = self.hear()
-        while not self.talk.follower.ended:
-            asked, chosen = self.talk.follower.question, ()
+        while not self.presenter.follower.ended:
+            asked, chosen = self.presenter.follower.question, ()
             if asked:
                 chosen = asked.view.cards[:3] if asked.passing else asked.view.legal[:1]
             told += "\n" + self.say(", ".join(card.words for card in chosen))

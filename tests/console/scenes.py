@@ -10,7 +10,7 @@ from p2p_hearts.console.start.screen import StartScreen
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer.commands import Leave, Say
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.present.moments import Kind
+from p2p_hearts.present.moments import MomentKind
 from p2p_hearts.rules import Rules
 from tests.console.company import NAMES, UNTIMED, Company, Moonlit
 from tests.console.player import Player, Seated
@@ -45,11 +45,6 @@ def lesson():
     player = Seated(Company(*UNTIMED).ada, teach=True)
     player.press("enter")
     return player
-
-
-def in_lobby():
-    company = Company("to=50", people=2, empty=1, at_screens=NAMES)
-    return Seated(company.ada)
 
 
 def passing():
@@ -137,8 +132,7 @@ SCENES = {
     "nearby": nearby,
     "settings": after(start, "s", "down"),
     "lesson": lesson,
-    "lobby": in_lobby,
-    "rules": after(in_lobby, "r", "down"),
+    "rules": after(start, "u", "down"),
     "passing": passing,
     "playing": with_friends,
     "three": partial(playing, "seats=3"),
@@ -149,10 +143,10 @@ SCENES = {
     "scores": scores,
     "tricks": after(scores, "l"),
     "threat": moon_threat,
-    "broken": partial(until_moment, Kind.BROKEN, lambda: Company(*UNTIMED, "passing=none")),
-    "queen": partial(until_moment, Kind.QUEEN),
-    "moon": partial(until_moment, Kind.MOON),
-    "win": partial(until_moment, Kind.WIN),
+    "broken": partial(until_moment, MomentKind.BROKEN, lambda: Company(*UNTIMED, "passing=none")),
+    "queen": partial(until_moment, MomentKind.QUEEN),
+    "moon": partial(until_moment, MomentKind.MOON),
+    "win": partial(until_moment, MomentKind.WIN),
     "end": end,
     "watching": watching,
 }

@@ -1,15 +1,12 @@
 """Pacing, and what the screen tells the peer of it."""
 
-import queue
 from itertools import pairwise
 
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.peer import view
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Ready, Say, ScoresShown, Shown
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.present.link import listen
 from p2p_hearts.present.pacing import CARD_S, PACES, TRICK_S
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Seated
@@ -128,23 +125,6 @@ def test_an_answer_that_the_peer_ignored_is_asked_again():
     assert "Enter passes" not in player.press(*"2d6dad", "enter", "enter")
     assert len(player.laptop.sent_of(Answer)) == 1
     assert "Enter passes" in player.wait(3)
-
-
-def test_the_peers_own_ticks_wake_the_screen_only_now_and_then():
-    company, heard = Company(), queue.SimpleQueue()
-    company.ada.send(Shown(company.ada.game.question.number))
-    company.run(12)
-    company.ada.send(Leave())
-    company.run(1)
-    listen(company.ada, heard.put)
-    updates = [heard.get(timeout=60)]
-    while not isinstance(updates[-1].event, view.Ended):
-        updates.append(heard.get(timeout=60))
-
-    def ticks(some):
-        return [u for u in some if not u.event and u.room.timer and u.room.timer.running]
-
-    assert len(ticks(updates)) == 3 < 10 < len(ticks(company.ada.updates))
 
 
 def test_with_nothing_counting_the_screen_sleeps():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from p2p_hearts.console.plain.orders import read_cards
+from p2p_hearts.console.plain.table import read_cards
 from p2p_hearts.peer import commands
-from tests.console.company import NAMES, UNTIMED, Company
+from tests.console.company import UNTIMED, Company
 from tests.console.player import Listener
 from tests.rules.deals import cards
 
@@ -84,31 +84,14 @@ def test_changes_in_the_room_are_told_once():
     assert told.count("No word from Bo") == told.count("would be charged") == 1
 
 
-def test_the_host_runs_the_lobby_in_lines():
-    listener = Listener(Company(people=2, empty=2).ada)
-    assert "p2p-hearts join 7-maple-otter" in listener.hear()
-    for line in ("bot", "remove 2", "swap 1 3", "rule to=50", "level easy"):
-        listener.say(line)
-    assert "remove SEAT" in listener.say("remove 9")
-    lobby = listener.laptop.last.lobby
-    assert [seat and seat.name for seat in lobby.seats] == [None, None, "Ada", "Hazel"]
-    assert (lobby.rules.target, lobby.level) == (50, "easy")
-
-
-def test_a_guest_is_told_that_only_the_host_adds_bots():
-    listener = Listener(Company(people=2, empty=2, at_screens=NAMES).laptops[1])
-    listener.hear()
-    assert "Only the host" in listener.say("bot")
-    assert not listener.laptop.sent
-
-
 def test_the_end_of_a_pause_is_told():
     ada, bo = Company(people=2).laptops
     listener = Listener(ada)
     bo.send(commands.Pause(True))
     assert "Paused by Bo" in listener.hear(1)
     bo.send(commands.Pause(False))
-    assert listener.hear(1) == "The pause is over."
+    told = listener.hear(1)
+    assert told.startswith("The pause is over.") and "Type three cards to pass" in told
 
 
 def test_a_learner_misses_no_lesson_when_nothing_is_paced():

@@ -189,7 +189,7 @@ def test_leaving_restores_the_terminal_and_the_start_screen_resumes(how):
 
 
 def test_a_crash_restores_the_terminal_and_tells_the_way_back():
-    broken = "import p2p_hearts.console.screen.turn as t; t.Turn.type = None; "
+    broken = "import p2p_hearts.console.table.hand as t; t.HandKeys.type = None; "
     program = (
         sys.executable,
         "-c",

@@ -1,4 +1,4 @@
-"""Everything at the table besides cards: the lobby, chat, pauses, polls and leaving."""
+"""Everything at the table besides cards: chat, pauses, polls and leaving."""
 
 import random
 
@@ -7,59 +7,12 @@ import pytest
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.present.help import LABELS, bots_level
-from p2p_hearts.rules import HOUSE_RULES, Rules
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 from tests.console import scenes
 from tests.console.company import NAMES, UNTIMED, Company
 from tests.console.player import Seated, prose
 
 SMALL, USUAL = (60, 16), (80, 24)
-
-
-def hosting(size=USUAL):
-    return Seated(Company(people=2, empty=2).ada, size)
-
-
-def test_the_host_arranges_the_table_with_keys():
-    player = hosting()
-    player.press("b", "l", "t", "x", "down", "x", "up", "m")
-    lobby = player.laptop.last.lobby
-    assert [seat and seat.name for seat in lobby.seats] == [None, "Ada", None, "Hazel"]
-    assert (lobby.level, lobby.rules) == ("expert", Rules(pass_timer_s=120, play_timer_s=60))
-
-
-def test_a_guest_sees_the_rules_and_can_only_agree():
-    company = Company("to=50", "jack-of-diamonds", people=2, empty=1, at_screens=NAMES)
-    player = Seated(company.laptops[1])
-    text = player.press(*"brtlxm")
-    assert "The game is to 50." in text
-    assert "The J♦ takes 10 off" in text
-    player.press("enter")
-    assert player.laptop.sent == [commands.Agree(company.rules)]
-    assert not company.ada.last.lobby.to_agree
-
-
-def test_a_lobby_warning_is_shown_whole_in_the_smallest_window():
-    company = Company("seats=3", empty=1)
-    (warning,) = company.ada.last.lobby.warnings
-    assert warning in prose(Seated(company.ada, SMALL).look())
-
-
-@pytest.mark.parametrize("row", range(len(HOUSE_RULES)))
-def test_every_house_rule_can_be_set_in_the_lobby(row):
-    player = hosting(SMALL)
-    assert f"▶ {LABELS[HOUSE_RULES[row].name]}" in player.press("r", *["down"] * (row + 1), "right")
-    player.press("enter")
-    words = player.laptop.last.lobby.rules.words()
-    assert HOUSE_RULES[row].name in [word.partition("=")[0] for word in words]
-
-
-def test_a_number_can_be_typed_and_a_bad_one_is_explained():
-    player = hosting()
-    assert "from 3 to 6" in player.press("r", "down", "9")
-    player.press("down", *"77", "enter", "r", "right", "escape")
-    assert player.laptop.sent == [commands.SetRules(Rules(target=77))]
 
 
 def test_the_help_has_the_rules_in_force():
@@ -140,7 +93,7 @@ def test_the_end_shows_the_winner_until_a_key(key, rematch):
     assert "Birch wins with 0 points." in text
     assert not player.screen.done
     player.press(key)
-    assert (player.screen.done, player.screen.rematch) == (True, rematch)
+    assert (player.screen.done, player.presenter.wants_rematch) == (True, rematch)
 
 
 def test_the_learner_gets_each_lesson_once_and_the_table_waits():
@@ -166,17 +119,15 @@ def test_the_learner_gets_each_lesson_once_and_the_table_waits():
 )
 def test_no_mashing_of_keys_clicks_and_resizes_breaks_the_screen(seed):
     chance, watching = random.Random(seed), seed == 7
-    company = Company(
-        f"seats={3 + seed % 4}", "hands=3", empty=1, seed=seed, at_screens=() if watching else NAMES
-    )
+    company = Company(f"seats={3 + seed % 4}", "hands=3", seed=seed, at_screens=NAMES)
     company.world.think_s = lambda: 0.2
     laptop = company.arrive("Eve", Conduct(watching=True)) if watching else company.ada
+    if watching:
+        company.ada.send(commands.StepAway(True))
     player = Seated(laptop, look=Look(ascii=seed % 2, pace="fast"), teach=seed == 2)
     keys = [*"qs10h2c♠?/lrpbgftm+-王", "space", "tab", "escape", "escape", "backspace"]
     keys += ["enter", "left", "right", "up", "down"] * 4
-    for step in range(300):
-        for _ in range(6 * (step == 60)):
-            company.ada.send(commands.AddBot())
+    for _ in range(300):
         width, height = player.size = chance.randint(60, 150), chance.randint(16, 45)
         clicked = player.canvas.key_at(chance.randrange(width), chance.randrange(height))
         player.pass_time(0.4)
@@ -184,13 +135,3 @@ def test_no_mashing_of_keys_clicks_and_resizes_breaks_the_screen(seed):
         text = player.press("escape" if key == "c-c" else key)
         assert text.isascii() or not seed % 2
     assert player.game
-
-
-def test_the_host_steps_through_named_games_and_is_told_what_the_expert_does_not_know(monkeypatch):
-    monkeypatch.setattr("p2p_hearts.levels._EXPERT_RULES", set())
-    player = hosting((140, 40))
-    assert "Bots play at level expert." in player.press("l")
-    assert "─ Partners ─" in player.press("g", "g")
-    assert player.laptop.last.lobby.rules == Rules(partners=True)
-    assert bots_level("expert", Rules(seats=5)).startswith('The expert does not know "Players: 5"')
-    assert "needs four seats" in player.press("r", "down", "right")

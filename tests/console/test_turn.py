@@ -1,6 +1,7 @@
 """Choosing cards by arrows, typing and mouse."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -132,11 +133,10 @@ def test_a_hint_picks_the_cards_and_gives_the_reason():
         threads.append(threading.current_thread())
         return cards("QS AC AD"), f"{names[1]} may have them."
 
-    player = Seated(Company().ada, hint=hint)
-    player.press("i")
-    while not threads:
-        player.look()
-    threads[0].join()
+    with ThreadPoolExecutor(1) as worker:
+        player = Seated(Company().ada, hint=hint, worker=worker)
+        player.press("i")
+    assert threads != [threading.current_thread()]
     assert "Hint: Q♠ A♣ A♦. Birch may have them." in player.look()
     player.press("enter")
     assert answers(player) == [cards("AC AD QS")]

@@ -54,7 +54,7 @@ def test_the_shooter_chooses_in_lines():
     while held := listener.laptop.game.cards:
         told = listener.say(str(held[0]))
     assert "Type add: Give everyone else 26." in told
-    assert listener.say("qs") == "Type add or subtract."
+    assert listener.say("qs") == "Type add, or subtract."
     assert "You chose to take 26 off." in listener.say("subtract")
 
 

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from p2p_hearts.console.evening import lines, orders
-from p2p_hearts.console.evening.link import Services
-from p2p_hearts.console.evening.night import NightScreen
 from p2p_hearts.console.look import Look
+from p2p_hearts.console.plain.evening import EveningLines
+from p2p_hearts.console.room.screen import EveningScreen
+from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import Fill
-from p2p_hearts.evening.view import PartyUpdate, PartyView, State
+from p2p_hearts.evening.view import PartyUpdate, State
+from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.table import Manner
 from tests.console.player import Player
 from tests.evening.world import World
 
@@ -32,6 +34,10 @@ class Link:
     def view(self):
         return replace(self.node.view, code=CODE)
 
+    @property
+    def watching(self):
+        return self.view.me is None
+
     def on_change(self, callback):
         pass
 
@@ -47,8 +53,10 @@ class Link:
 class Guest(Player):
     def __init__(self, node, size=(80, 24)):
         self.node, self.remembered = node, []
-        services = Services(None, self.remembered.append)
-        super().__init__(NightScreen(Link(node), Look(), lambda: None, None, services), size)
+        services = RoomServices(None, self.remembered.append)
+        super().__init__(
+            EveningScreen(EveningPresenter(Link(node), Manner()), Look(), None, services), size
+        )
 
     @property
     def now(self):
@@ -131,34 +139,43 @@ def test_the_code_and_a_cheat_are_on_every_screen_at_every_size(ascii):
                     assert text.isascii() or not ascii
 
 
+class Typist:
+    def __init__(self, node):
+        self.world, self._lines = node.world, []
+        evening = EveningPresenter(Link(node), Manner())
+        self.lines = EveningLines(evening, self._lines.append, None, RoomServices(None), None)
+
+    def hear(self):
+        self.lines.tick(self.world.now)
+        text = "\n".join(self._lines)
+        self._lines.clear()
+        return text
+
+    def say(self, line):
+        self.hear()
+        self.lines.hear(line)
+        self.world.run(1.5)
+        return self.hear()
+
+
 def test_an_evening_in_lines():
     world, nodes = room(2, rule_words=("to=50",), rounds=1)
-    links, services = [Link(node) for node in nodes], Services(None)
-
-    def typed(who, line):
-        said = list(orders.obey(links[who], links[who].view, services, line))
-        world.run(1.5)
-        return "\n".join(said)
-
-    def heard(old=PartyView()):  # noqa: B008
-        said = []
-        while update := links[1].next_update():
-            said, old = [*said, *lines.told(old, update)], update.view
-        return "\n".join(said), old
-
-    text, view = heard()
+    ada, guest = map(Typist, nodes)
+    text = guest.hear()
     assert f"p2p-hearts join {CODE}" in text and "Ada (host, in); P1 (you, deciding)" in text
-    assert "Type in, out" in typed(1, "what?")
-    for who, line, words in [(1, "start", "Only the host"), (0, "fill x", "bots or uneven")]:
-        with pytest.raises(ValueError, match=words):
-            typed(who, line)
-    for who, line in [(1, "IN"), (0, "name Zoë"), (0, "say Hi there")]:
-        typed(who, line)
-    text, view = heard(view)
-    assert "Ada is now Zoë." in text and "Zoë says: Hi there" in text and view.me.state is State.IN
-    typed(0, "start")
+    assert text.endswith("Are you in, with these rules? Type in or out.")
+    assert "Type in, out" in guest.say("what?")
+    assert "Only the host" in guest.say("start")
+    assert "bots or uneven" in ada.say("fill x")
+    guest.say("IN")
+    assert nodes[1].view.me.state is State.IN
+    ada.say("name Zoë")
+    ada.say("say Hi there")
+    text = guest.hear()
+    assert "Ada is now Zoë." in text and "Zoë says: Hi there" in text
+    ada.say("start")
     world.until(lambda: nodes[1].view.over)
-    text, view = heard(view)
+    text = guest.hear()
     assert "Round 1.\nTable 1: " in text and "Standings after round 1" in text
 
 

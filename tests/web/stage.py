@@ -5,6 +5,7 @@ import threading
 
 from p2p_hearts.peer.commands import Say
 from p2p_hearts.present.board import solo_board
+from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.web.server import PhoneServer
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import room
@@ -24,7 +25,7 @@ class Stage:
         self.id = f"stage{id(self)}"
         self.company, self.rules, self.table = company, company.rules, self
         self._updates, self._lock = queue.SimpleQueue(), threading.Condition()
-        self._stopped = threading.Event()
+        self._stopped, self._wake = threading.Event(), lambda: None
         self._clock = threading.Thread(target=self._run)
         self._clock.start()
         self.server = PhoneServer(self, home, "127.0.0.1")
@@ -40,6 +41,7 @@ class Stage:
             self.company.run(seconds, until)
             for update in updates_of(self.company.ada):
                 self._updates.put(update)
+                self._wake()
             self._lock.notify_all()
 
     def cut_off(self):
@@ -60,12 +62,19 @@ class Stage:
             self.company.laptops[seat].send(command)
 
     def next_update(self, timeout_s=None):
-        return self._updates.get()
+        return None if self._updates.empty() else self._updates.get()
+
+    def on_change(self, callback):
+        self._wake = callback
+
+    def present_table(self, manner):
+        return TablePresenter(self, manner, self._talk)
 
     def say(self, text):
         self.send(Say(text))
 
     def admit(self, name, secret, talk, wake):
+        self._talk = talk
         return self
 
     def board(self):

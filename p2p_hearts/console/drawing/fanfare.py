@@ -7,7 +7,7 @@ import re
 from p2p_hearts.console.drawing.big import big, blocks, can_spell, draw_big
 from p2p_hearts.console.drawing.canvas import Box, Canvas, width, wrap
 from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, Face, draw_card
-from p2p_hearts.present.moments import Kind, Moment
+from p2p_hearts.present.moments import Moment, MomentKind
 from p2p_hearts.rules import QUEEN_OF_SPADES, Suit
 
 # A heart, whose two halves are `a` and `b`.
@@ -25,7 +25,7 @@ _CELLS_A_STAR, _CELLS_A_SCRAP = 45, 22
 
 
 def draw_moment(canvas: Canvas, area: Box, moment: Moment, progress: float) -> None:
-    if moment.kind is Kind.WIN:
+    if moment.kind is MomentKind.WIN:
         _draw_win(canvas, area, moment, progress)
     elif moment.ends_a_hand:
         _draw_sky(canvas, area, moment, progress)
@@ -40,7 +40,7 @@ def _draw_banner(canvas: Canvas, area: Box, moment: Moment, progress: float) -> 
     canvas.fill(band, "night")
     letters = len(big(moment.headline)[0])
     block = band.centred(19 + max(letters, width(moment.caption)), card.height + 1)
-    if moment.kind is Kind.QUEEN:
+    if moment.kind is MomentKind.QUEEN:
         glide = round(block.x * max(0.0, 1 - 4 * progress) ** 2)
         draw_card(canvas, block.x + 13 - card.width - glide, block.y, QUEEN_OF_SPADES, card, Face())
     else:
@@ -60,15 +60,15 @@ def _draw_sky(canvas: Canvas, area: Box, moment: Moment, progress: float) -> Non
     """The moon or the sun rises behind the words."""
     canvas.fill(area, "night")
     for number, (x, y) in enumerate(_scatter(area, _CELLS_A_STAR)):
-        if moment.kind is Kind.MOON and (number + int(progress * 12)) % 5:
+        if moment.kind is MomentKind.MOON and (number + int(progress * 12)) % 5:
             canvas.put(x, y, "*" if number % 4 == 0 else "·", "quiet")
     words_rows = _rows_of_words(canvas, area, moment)
     sky_rows = area.height - words_rows
-    disc = _disc(max(2, min(sky_rows - 1, 14)), moment.kind is Kind.MOON, canvas.ascii)
+    disc = _disc(max(2, min(sky_rows - 1, 14)), moment.kind is MomentKind.MOON, canvas.ascii)
     high = (sky_rows - len(disc) + 1) // 2
     top = area.y + high + round((sky_rows - high) * max(0.0, 1 - 2.5 * progress) ** 2)
     for y, line in zip(range(top, area.y + sky_rows), disc, strict=False):
-        canvas.centre(area, y, line, "strong" if moment.kind is Kind.MOON else "title")
+        canvas.centre(area, y, line, "strong" if moment.kind is MomentKind.MOON else "title")
     _draw_words(canvas, Box(area.x, area.y + sky_rows, area.width, words_rows), moment)
 
 

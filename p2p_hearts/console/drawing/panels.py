@@ -7,11 +7,13 @@ from typing import TypeVar
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, tail, width, wrap
 from p2p_hearts.console.drawing.keys import PASTE, Binding
+from p2p_hearts.present.talk import KEPT, Talk
 
 Lines = list[list[Span]]
 Page = Callable[[int], Lines]  # given the columns that there is room for
 
 _WIDEST = 96
+_ROWS_FOR_NEWS = 7  # with fewer, chat has them all
 _T = TypeVar("_T")
 _MAX_TYPED_CHARS = 20
 
@@ -28,6 +30,24 @@ def definitions(entries: Mapping[str, str], room: int) -> Lines:
         for term, meaning in entries.items()
         for row, line in enumerate(wrap(meaning, room - indent))
     ]
+
+
+def talk_lines(talk: Talk, room: int, rows: int = 4 * KEPT) -> Lines:
+    """The latest that fit. Only a speaker's name is bold, so chat cannot pose as news."""
+    lines: Lines = []
+    for remark in reversed(talk.remarks):
+        if not remark.speaker and rows < _ROWS_FOR_NEWS:
+            continue
+        name = f"{remark.speaker}:" if remark.speaker else "·"
+        first, *rest = wrap(f"{name} {remark.text}", room - 2)
+        ink = "" if remark.speaker else "quiet"
+        bold = "key" if remark.speaker else "quiet"
+        block = [[(first[: len(name)], bold), (first[len(name) :], ink)]]
+        block += [[(f"  {line}", ink)] for line in rest]
+        if len(block) + len(lines) > rows:
+            return lines or block[:rows]
+        lines = block + lines
+    return lines
 
 
 def draw_lines(canvas: Canvas, box: Box, lines: Lines) -> None:

@@ -4,19 +4,21 @@ import re
 
 from p2p_hearts.peer.view import (
     GameView,
-    LobbyView,
+    Nudged,
     Question,
+    RoomView,
     Said,
     Started,
     Update,
 )
-from p2p_hearts.present import gathering, words
-from p2p_hearts.present.help import bots_level, rules_in_force
+from p2p_hearts.present import words
+from p2p_hearts.present.prompt import Prompt, by_words, joined
 from p2p_hearts.present.words import arranged
-from p2p_hearts.rules import Card, SeatView, Trick, sentences
+from p2p_hearts.rules import Card, Trick
 from p2p_hearts.table.events import Dealt, Played, Scored
 from p2p_hearts.wire.phrases import listed
 
+_NUDGE_MARKS_S = (30, 10, 0)
 _CARD = re.compile(r"(?:10|[2-9JQKA])[♣♦♥♠]")
 
 
@@ -97,22 +99,26 @@ def told(update: Update) -> list[str]:
     return said
 
 
-def asked(game: GameView, question: Question) -> list[str]:
-    time = _time(game.public.rules.timer_s(question.passing))
-    cards = f"Your cards: {by_suit(game.cards)}."
-    if question.passing:
-        way = words.pass_way(game) + " in that order" * (game.public.rules.passing == "scatter")
-        return [cards, f"Type three cards to pass {way}, such as qs ah 10d.{time}"]
-    return [cards, f"Your turn. {words.duty(game)} Playable: {by_suit(question.view.legal)}.{time}"]
+def asked(game: GameView, prompt: Prompt) -> list[str]:
+    """A prompt in full, with the way to answer it."""
+    time = f"You have {prompt.countdown.total_s:.0f} seconds." if prompt.countdown else ""
+    if question := prompt.question:
+        return [f"Your cards: {by_suit(game.cards)}.", joined(_for_cards(game, question), time)]
+    if prompt.is_a_list:
+        first, *others = (f"{each.word}: {each.long_label}" for each in prompt.actions)
+        ways = [f"Type {first}", *(f"Or type {other}" for other in others)]
+        return [prompt.text, *prompt.details, *ways[:-1], joined(ways[-1], time)]
+    ways = [joined(by_words(prompt.actions), prompt.advice)]
+    if not prompt.details:
+        return [joined(prompt.text, *ways)]
+    return [prompt.text, *prompt.details, *filter(None, ways)]
 
 
-def asked_of_the_moon(game: GameView, view: SeatView) -> list[str]:
-    add, subtract = sentences.moon_choices(view, words.names(game))
-    return [f"Type add: {add}", f"Or type subtract: {subtract}{_time(view.rules.play_timer_s)}"]
-
-
-def _time(limit_s: int) -> str:
-    return f" You have {limit_s} seconds." if limit_s else ""
+def _for_cards(game: GameView, question: Question) -> str:
+    if not question.passing:
+        return f"Your turn. {words.duty(game)} Playable: {by_suit(question.view.legal)}."
+    order = " in that order" if words.is_scattered(game) else ""
+    return f"Type three cards to pass {words.pass_way(game)}{order}, such as qs ah 10d."
 
 
 def standing(game: GameView) -> list[str]:
@@ -127,17 +133,47 @@ def standing(game: GameView) -> list[str]:
     ]
 
 
-def lobby_told(lobby: LobbyView, code: str) -> list[str]:
-    seats = [
-        f"{seat + 1} {player.name if player else 'empty'}"
-        + (f" ({note})" if (note := gathering.seat_note(lobby, seat)) else "")
-        for seat, player in enumerate(lobby.seats)
-    ]
+def last_trick(game: GameView) -> list[str]:
+    public = game.public if game.public.tricks or not game.scores else game.scores[-1].public
+    tricks = public.tricks if public.over else public.tricks[-1:]
+    told = [f"{trick_told(game, trick)}. {words.takes(game, trick)}" for trick in tricks]
+    return told or ["No trick has been played yet."]
+
+
+def scores(game: GameView) -> list[str]:
     return [
-        *([f"Friends join with: p2p-hearts join {code}"] if lobby.hosting else []),
-        " ".join([*rules_in_force(lobby.rules), bots_level(lobby.level, lobby.rules)]),
-        f"Seats: {', '.join(seats)}.",
-        *lobby.warnings,
-        *(["Type bot to add a bot, or help for more."] if lobby.hosting else []),
-        "Type agree to accept these rules." if lobby.must_agree else gathering.awaited(lobby),
+        *(
+            f"After hand {scored.public.number}: {by_side(game, scored.match.totals)}."
+            for scored in game.scores
+        ),
+        *standing(game)[:2],
     ]
+
+
+def changes(game: GameView, old: RoomView, room: RoomView) -> list[str]:
+    """What has changed around the table: absences, minded seats, a pause, a nudge."""
+    said = []
+    lost, was_lost = ({absence.seat for absence in view.absent} for view in (room, old))
+    if lost - was_lost:
+        said.append(words.missing(game, room, 0))
+    people = {seat for seat, player in enumerate(game.players) if not player.run_by}
+    said += [f"{words.who(game, seat)} is back." for seat in sorted(people & was_lost - lost)]
+    for seat in sorted(({*room.away} ^ {*old.away}) & people - lost):
+        if seat != game.seat:
+            when = "now" if seat in room.away else "no longer"
+            said.append(f"A bot {when} minds the seat of {words.who(game, seat)}.")
+        elif seat not in room.away:
+            said.append("A bot no longer minds your seat.")
+    if old.paused_by and not room.paused_by:
+        said.append("The pause is over.")
+    if room.nudge and _is_nudge_due(game, old.nudge, room.nudge):
+        said.append(words.nudged(game, room.nudge, room.nudge.clock.left_s))
+    return said
+
+
+def _is_nudge_due(game: GameView, was: Nudged | None, nudge: Nudged) -> bool:
+    """A nudge is told when it begins, and to whoever is nudged again as the time runs out."""
+    if not (was and was.seats == nudge.seats):
+        return True
+    is_at_a_mark = any(nudge.clock.left_s <= mark < was.clock.left_s for mark in _NUDGE_MARKS_S)
+    return is_at_a_mark and game.seat in nudge.seats

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from p2p_hearts.review.columns import BRIEF_COLUMNS, REPORT_COLUMNS
 from p2p_hearts.review.highlights import Highlight, best_of, highlights
 from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
@@ -16,8 +17,6 @@ from p2p_hearts.review.page import page as replay_page
 from p2p_hearts.review.ranking import Ranking
 from p2p_hearts.review.results import GameResult, endings
 from p2p_hearts.review.standings import (
-    BRIEF_COLUMNS,
-    REPORT_COLUMNS,
     SCORING,
     Standing,
     by_table,

@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from urllib.parse import quote
 
+from p2p_hearts.present.prompt import Action
+from p2p_hearts.present.talk import About, Talk
+
 Json = dict[str, object]
+MAX_REMARKS = 40
 
 
 class Offers:
@@ -15,18 +19,36 @@ class Offers:
     """
 
     def __init__(self) -> None:
-        self._acts: dict[str, Callable[[], None]] = {}
+        self._acts: dict[str, Callable[[], str | None]] = {}
 
     def add(
-        self, id: str, label: str, act: Callable[[], None], first: bool = False, warning: str = ""
+        self,
+        id: str,
+        label: str,
+        act: Callable[[], str | None],
+        first: bool = False,
+        warning: str = "",
     ) -> Json:
         """`first` marks the usual choice. With a `warning`, the page asks before it presses."""
         self._acts[id] = act
         return {"id": id, "label": label, "first": first, "warning": warning}
 
-    def press(self, id: str) -> None:
-        if act := self._acts.pop(id, None):
-            act()
+    def of(self, action: Action) -> Json:
+        return self.add(action.id, action.button, action.command, action.usual, action.warning)
+
+    def press(self, id: str) -> str:
+        """Returns why nothing was done, if the button has a reason to give."""
+        act = self._acts.pop(id, None)
+        return (act and act()) or ""
+
+
+def remarks(talk: Talk) -> list[Json]:
+    """The latest, less what the score sheet tells."""
+    told = [remark for remark in talk.remarks if remark.about is not About.SCORE]
+    return [
+        {"number": each.number, "name": each.speaker, "text": each.text, "own": each.own}
+        for each in told[-MAX_REMARKS:]
+    ]
 
 
 def link(label: str, href: str) -> Json:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
+from p2p_hearts.present import room_words
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
-from p2p_hearts.wire.phrases import counted, listed
+from p2p_hearts.wire.phrases import listed
 
 
 def own_room(
@@ -27,12 +28,12 @@ def own_room(
     # Somebody who is asked to agree to the rules must not have to scroll for them.
     is_asked = view.me and view.me.state is State.UNDECIDED and not view.last_game
     blocks = [rules, *blocks] if is_asked else [*blocks, rules]
-    return room(_title(view), [view.status], blocks, buttons)
+    return room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
 
 
 def _title(view: PartyView) -> str:
     if view.over and (first := [each.name for each in view.standings if each.rank == 1]):
-        return f"{listed(first)} win{'s' * (len(first) == 1)} the night"
+        return f"{listed(first)} {'wins' if len(first) == 1 else 'win'} the night"
     if not view.round:
         return f"Welcome, {view.me.name}" if view.me else "The room is open"
     of = f" of {view.agenda.rounds}" if view.agenda.rounds else ""
@@ -44,7 +45,7 @@ def _results(view: PartyView) -> list[Json]:
     rows = [
         row(
             f"{each.rank}. {each.name}",
-            "proved a cheat" if each.cheat else f"{counted(each.games, 'game')}, {each.wins} won",
+            "proved a cheat" if each.cheat else room_words.figures(each),
             each.points,
             marked=each.key == own,
         )
@@ -77,9 +78,13 @@ def _table(table: TableView, buttons: list[Json]) -> Json:
 def _people(view: PartyView) -> Json:
     def about(person: PersonView) -> str:
         notes = [f"on a phone, through {person.lent_by}'s laptop"] if person.lent_by else []
-        notes += ["calls the rounds"] * person.calls + ["proved a cheat"] * person.cheat
-        partner = view.next_partner(person.key)
-        return " · ".join(notes + [f"partners {partner}"] * (partner is not None))
+        if person.calls:
+            notes.append("calls the rounds")
+        if person.cheat:
+            notes.append("proved a cheat")
+        if partner := view.next_partner(person.key):
+            notes.append(f"partners {partner}")
+        return " · ".join(notes)
 
     rows = [
         row(each.name, about(each), each.state.value, each.state is State.IN)

@@ -2,32 +2,29 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from p2p_hearts.peer.view import GameView, Outcome
 from p2p_hearts.present import words
-from p2p_hearts.present.pacing import Follower
-from p2p_hearts.rules import Match
+from p2p_hearts.present.table import TablePresenter
+from p2p_hearts.rules import Match, sentences
+from p2p_hearts.table.events import Scored
 from p2p_hearts.web.views.parts import Json, Offers
 from p2p_hearts.web.views.table import laid
 
 
 def sheet(
-    follower: Follower, game: GameView, offers: Offers, after: list[Json], links: list[Json]
+    presenter: TablePresenter, game: GameView, offers: Offers, after: list[Json], links: list[Json]
 ) -> Json:
     """`after` are the buttons, and `links` the files, of a game that is over."""
+    follower = presenter.follower
     last, ended = game.scores[-1] if game.scores else None, follower.ended
-    said = words.verdicts(game, last) if last else []
-    title, buttons = f"Hand {last.public.number}" if last else "", after
-    moon = last is not None and last.match.moon is not None
-    if follower.won and not moon:
-        title = said.pop().removesuffix(".")
-    elif ended and not follower.won:
+    title, said = _verdict(game, last) if last else ("", [])
+    moon, buttons = last is not None and last.match.moon is not None, after
+    if ended and not follower.won:
         title, said, moon = "The game has stopped", [why_ended(ended.outcome, ended.text)], False
-    elif moon:
-        cheer, _, effect = said[0].rpartition("! ")
-        title, said = f"{cheer}!", [effect, *said[1:]]
-    if not (follower.won or ended):
-        waiting, buttons = _next_hand(follower, game, offers)
+    elif not follower.won:
+        waiting, buttons = _next_hand(presenter, offers)
         said += waiting
     fingerprint = game.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
     return {
@@ -52,15 +49,24 @@ def why_ended(outcome: Outcome, text: str) -> str:
     return text
 
 
-def _next_hand(follower: Follower, game: GameView, offers: Offers) -> tuple[list[str], list[Json]]:
+def _verdict(game: GameView, scored: Scored) -> tuple[str, list[str]]:
+    """A title, which is the moon or else the win, and the rest of what the hand came to."""
+    told = scored.match, words.names(game), game.seat
+    said = words.verdicts(game, scored)
+    if scored.match.moon:
+        return sentences.moon_cheer(*told), [sentences.moon_effect(*told), *said[1:]]
+    if scored.match.winner is not None:
+        return sentences.winner(*told).removesuffix("."), said[:-1]
+    return f"Hand {scored.public.number}", said
+
+
+def _next_hand(presenter: TablePresenter, offers: Offers) -> tuple[list[str], list[Json]]:
+    prompt, follower = presenter.prompt, presenter.follower
     if not follower.on_sheet:
         return [], []
-    if game.seat is not None and not follower.ready:
-        countdown = follower.room.next_hand
-        left = f" ({math.ceil(follower.left_s(countdown))})" if countdown else ""
-        return [], [offers.add("ready", f"Next hand{left}", follower.send_ready, first=True)]
-    slow = [s for s in game.waiting_for if s != game.seat and not game.players[s].run_by]
-    return [f"Waiting for {words.whom(game, slow)}." if slow else "Shuffling and dealing…"], []
+    left = f" ({math.ceil(follower.left_s(prompt.countdown))})" if prompt.countdown else ""
+    buttons = [offers.of(replace(each, long_label=each.button + left)) for each in prompt.actions]
+    return [prompt.text] if prompt.text else [], buttons
 
 
 def _grid(game: GameView) -> Json:
@@ -71,12 +77,14 @@ def _grid(game: GameView) -> Json:
 
     rows, carried = [], (0,) * len(game.players)
     for scored in game.scores:
-        rows += change("other", carried, scored.before) * (scored.before != carried)
+        if scored.before != carried:
+            rows += change("other", carried, scored.before)
         rows += change(str(scored.public.number), scored.before, scored.match.totals)
         carried = scored.match.totals
         if scored.match.moon:
             rows[-1][scored.match.moon.shooter + 1] += " ☾"
-    rows += change("other", carried, game.totals) * (game.totals != carried)
+    if game.totals != carried:
+        rows += change("other", carried, game.totals)
     leaders = Match(game.public.rules, game.totals).leaders if rows else ()
     names = words.names(game)
     partners = map(game.public.rules.partner, range(len(names)))

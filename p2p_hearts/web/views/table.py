@@ -1,25 +1,24 @@
 """The game in play, as one seat sees it."""
 
+from collections.abc import Iterator
+
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.present import words
-from p2p_hearts.present.pacing import Follower, awaited
-from p2p_hearts.rules import PASS_SIZE, Card, Suit, Trick
-from p2p_hearts.web.sitting import Sitting
+from p2p_hearts.present.pacing import Follower
+from p2p_hearts.present.table import TablePresenter
+from p2p_hearts.rules import PASS_SIZE, Card, Trick
 from p2p_hearts.web.views.parts import Json, Offers
-from p2p_hearts.web.views.prompt import asked, is_scattered, prompt_for
-
-_SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)  # the colours alternate
+from p2p_hearts.web.views.questions import prompt_line
 
 
-def table(sitting: Sitting, game: GameView, offers: Offers, ways_out: list[Json]) -> Json:
-    follower, public = sitting.follower, game.public
-    resting, question = follower.resting, asked(sitting)
+def table(presenter: TablePresenter, game: GameView, offers: Offers, ways_out: list[Json]) -> Json:
+    follower, public = presenter.follower, game.public
+    resting, question = follower.resting, presenter.prompt.question
     earlier = public.tricks[:-1] if resting else public.tricks
-    prompt, buttons = prompt_for(sitting, game, offers)
+    prompt, buttons = prompt_line(presenter, game, offers)
     own = game.seat or 0
     seats = [(own + place) % len(game.players) for place in range(len(game.players))]
-    kept = set(game.cards).difference(game.passed)  # a pass leaves the hand once it is picked
-    held = sorted(kept, key=lambda card: (_SUIT_ORDER.index(card.suit), card.rank))
+    held = words.arranged(set(game.cards).difference(game.passed))  # a pass goes once it is picked
     return {
         "seats": [_seat(follower, game, seat) for seat in seats],
         "trick": laid(game, resting or public.trick),
@@ -50,44 +49,54 @@ def heading(follower: Follower, game: GameView, code: str) -> list[str]:
     public, rules = game.scores[-1].public if follower.on_sheet else game.public, game.public.rules
     length = f" of {rules.hands}" if rules.hands and public.number <= rules.hands else ""
     notes = [code or (f"to {rules.target}" if rules.target else "")]
-    notes += ["♥︎ broken"] * (public.hearts_broken and not public.over)
+    if public.hearts_broken and not public.over:
+        notes.append("♥︎ broken")
     return [f"Hand {public.number}{length}", " · ".join(filter(None, notes))]
 
 
 def clock(follower: Follower) -> Json | None:
-    countdown = follower.room.timer if follower.question or follower.moon_question else None
+    countdown = follower.room.timer if follower.question else None
     if not countdown:
         return None
     left_s = round(follower.left_s(countdown), 1)
     return {"total": countdown.total_s, "left": left_s, "running": countdown.running}
 
 
-def hint(sitting: Sitting) -> Json | None:
-    if not sitting.hint:
+def hint(presenter: TablePresenter) -> Json | None:
+    if not (advice := presenter.advice):
         return None
-    return {"question": sitting.hint[0], "cards": [str(card) for card in sitting.hint[1]]}
+    return {"question": advice.question, "cards": [str(card) for card in advice.cards]}
 
 
 def _seat(follower: Follower, game: GameView, seat: int) -> Json:
     player, public, room = game.players[seat], game.public, follower.room
     rules, absent = public.rules, any(each.seat == seat for each in room.absent)
     won = [card for trick in public.tricks if trick.winner == seat for card in trick.cards]
-    notes = ["partner"] * (game.seat is not None and rules.partner(game.seat) == seat)
-    notes += ["no word"] if absent else ["away"] * (seat in room.away)
-    threat = words.moon_threat(public, public.tricks)
-    notes += ["☾ every point"] * (threat is not None and seat in rules.side(threat))
-    notes += [f"via {player.lent_by}"] if player.lent_by else []
-    notes += [f"bot of {player.run_by}"] if player.run_by else []
     return {
         "name": player.name,
-        "note": " · ".join(notes),
+        "note": " · ".join(_notes(game, seat, absent, seat in room.away)),
         "bot": player.run_by is not None,
         "dim": absent or seat in room.away,
-        "awaited": seat in awaited(follower, game),
+        "awaited": seat in follower.awaited,
         "total": game.totals[seat],
         "taken": 0 if follower.on_sheet else public.taken[seat],
         "trophies": [str(c) for c in won if c in rules.costly_spades or rules.bonus(c)],
     }
+
+
+def _notes(game: GameView, seat: int, is_absent: bool, is_away: bool) -> Iterator[str]:
+    player, rules = game.players[seat], game.public.rules
+    if game.seat is not None and rules.partner(game.seat) == seat:
+        yield "partner"
+    if is_absent or is_away:
+        yield "no word" if is_absent else "away"
+    threat = words.moon_threat(game.public, game.public.tricks)
+    if threat is not None and seat in rules.side(threat):
+        yield "☾ every point"
+    if player.lent_by:
+        yield f"via {player.lent_by}"
+    if player.run_by:
+        yield f"bot of {player.run_by}"
 
 
 def _held(game: GameView, question: Question | None, card: Card) -> Json:
@@ -102,7 +111,7 @@ def _held(game: GameView, question: Question | None, card: Card) -> Json:
 def _ask(game: GameView, question: Question) -> Json:
     if not question.passing:
         return {"number": question.number, "count": 1, "verb": "Play", "targets": []}
-    targets = words.receivers(game) if is_scattered(question) else []
+    targets = words.receivers(game) if words.is_scattered(game) else []
     return {"number": question.number, "count": PASS_SIZE, "verb": "Pass", "targets": targets}
 
 

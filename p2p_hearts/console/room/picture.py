@@ -1,42 +1,100 @@
-"""Drawing the room: the code, the people and their points, the tables, and the talk."""
+"""Drawing the room: the code, the people and their points, the tables, the talk, the podium."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from p2p_hearts.console.drawing.big import big, draw_big
 from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.drawing.keys import Binding, code_spans, draw_header, draw_keys
-from p2p_hearts.console.drawing.panels import Lines, draw_lines, paragraphs
-from p2p_hearts.console.evening.podium import draw_podium
-from p2p_hearts.console.evening.state import RoomScene
-from p2p_hearts.console.room.big_screen import draw_big_screen
+from p2p_hearts.console.drawing.panels import (
+    Form,
+    LineEdit,
+    Lines,
+    Reader,
+    draw_lines,
+    paragraphs,
+    talk_lines,
+)
+from p2p_hearts.console.room.big_screen import draw_big_screen, draw_podium
+from p2p_hearts.console.room.services import Extra
 from p2p_hearts.evening.view import PartyView, PersonView, State
 from p2p_hearts.present import room_words
+from p2p_hearts.present.prompt import Action
+from p2p_hearts.present.room import RoomPresenter
 
 _WIDEST = 120
+_NOTICE_ROWS = 3
 _INKS = {State.IN: "good", State.UNDECIDED: "key", State.PLAYING: ""}
+
+
+@dataclass(frozen=True)
+class Typing:
+    """A line being typed after `prompt`, and what enter does with it."""
+
+    prompt: str
+    line: LineEdit
+    enter: Callable[[str], None]
+
+
+@dataclass
+class RoomScene:
+    """All that the room's screen has on show, for its keys to change and its drawing to read."""
+
+    room: RoomPresenter
+    row: int = 0
+    panel: Reader | Form | Extra | None = None
+    typing: Typing | None = None
+    to_confirm: str = ""  # the id of an action whose warning is on show
+    leaving: bool = False
+    wants_replay: bool = False
+
+    @property
+    def view(self) -> PartyView:
+        return self.room.view
+
+    @property
+    def chosen(self) -> PersonView | None:
+        rows = self.room.rows
+        return rows[self.row % len(rows)] if rows else None
+
+    @property
+    def confirming(self) -> Action | None:
+        """Looked up afresh, so that the question changes with its reason, and goes with it."""
+        warned = (action for action in self.room.actions if action.warning)
+        return next((action for action in warned if action.id == self.to_confirm), None)
+
+    def close(self) -> None:
+        self.panel = self.typing = None
+        self.to_confirm, self.leaving = "", False
 
 
 def draw_room(canvas: Canvas, scene: RoomScene, keys: list[Binding]) -> None:
     window, view = canvas.box, scene.view
     draw_header(canvas, Box(0, 0, window.width, 1), room_words.heading(view), code_spans(view.code))
-    key_rows, top = 1 if view.me is None else 2, 1
+    is_big_screen = scene.room.party.watching
+    key_rows, top = 1 if is_big_screen else 2, 1
     if cheats := room_words.cheats(view):
         strip, top = Box(0, 1, window.width, 1), 2
         canvas.fill(strip, "alarm")
         canvas.centre(strip, strip.y, cheats, "strong")
-    body = Box(0, top, window.width, window.height - 1 - top - key_rows)
-    if view.me is None and view.people:
+    notices = paragraphs(scene.room.prompt.details, window.width - 2, "alert")[:_NOTICE_ROWS]
+    body = Box(0, top, window.width, window.height - 1 - top - key_rows - len(notices))
+    draw_lines(canvas, Box(1, body.bottom, window.width - 2, len(notices)), notices)
+    status = Box(0, body.bottom + len(notices), window.width, 1)
+    if is_big_screen and view.people:
         draw_big_screen(canvas, body, view)
     elif view.over:
         draw_podium(canvas, body, view)
     elif view.me:
         _draw_body(canvas, body.centred(_WIDEST, body.height), scene)
-    _draw_status(canvas, Box(0, body.bottom, window.width, 1), scene)
-    draw_keys(canvas, Box(1, body.bottom + 1, window.width - 2, key_rows), keys)
+    _draw_status(canvas, status, scene)
+    draw_keys(canvas, Box(1, status.bottom, window.width - 2, key_rows), keys)
     if scene.panel:
         canvas.fill(body, "page")
         scene.panel.draw(canvas, body)
 
 
-def draw_invitation(canvas: Canvas, box: Box, code: str) -> None:
+def _draw_code(canvas: Canvas, box: Box, code: str) -> None:
     rows = draw_big(canvas, Box(box.x, box.y, box.width, box.height - 1), code, "title")
     invitation = f"p2p-hearts join {code}"
     x = box.middle - (width(invitation) + 13) // 2
@@ -47,16 +105,13 @@ def _draw_body(canvas: Canvas, area: Box, scene: RoomScene) -> None:
     view, top = scene.view, area.y
     if not view.round:
         letters = big(view.code, canvas.ascii)
-        spare = area.height - max(len(scene.rows), 9) - 2
+        spare = area.height - max(len(scene.room.rows), 9) - 2
         rows = len(letters) + 2 if spare > len(letters) and len(letters[0]) <= area.width else 1
-        draw_invitation(
-            canvas, Box(area.x, top + (rows > 1), area.width, rows - (rows > 1)), view.code
-        )
+        _draw_code(canvas, Box(area.x, top + (rows > 1), area.width, rows - (rows > 1)), view.code)
         top += rows
     left = Box(area.x, top, area.width // 2, area.bottom - top)
     right = Box(left.right, top, area.width - left.width, left.height)
-    here = sum(person.state is not State.AWAY for person in view.people)
-    _draw_people(canvas, canvas.panel(left, f"People · {here}"), scene)
+    _draw_people(canvas, canvas.panel(left, f"People · {len(view.people)}"), scene)
     is_asked = view.must_agree or not view.tables
     room = right.width - 4
     lines = (
@@ -72,7 +127,7 @@ def _draw_body(canvas: Canvas, area: Box, scene: RoomScene) -> None:
         canvas.right(inside.right, inside.bottom, " tab more ", "key")
     if chat_rows:
         inside = canvas.panel(Box(right.x, upper.bottom, right.width, chat_rows), "Chat")
-        draw_lines(canvas, inside, scene.talk.lines(inside.width + 2, inside.height))
+        draw_lines(canvas, inside, talk_lines(scene.room.talk, inside.width + 2, inside.height))
 
 
 def _table_lines(view: PartyView, room: int, brief: bool = False) -> Lines:
@@ -87,12 +142,12 @@ def _table_lines(view: PartyView, room: int, brief: bool = False) -> Lines:
 
 
 def _draw_people(canvas: Canvas, box: Box, scene: RoomScene) -> None:
-    rows, view = scene.rows, scene.view
+    rows, view = scene.room.rows, scene.view
     chosen, bots = scene.row % max(1, len(rows)), view.agenda.bots
     top = max(0, min(chosen - box.height // 2, len(rows) - box.height))
     for row, person in list(enumerate(rows))[top : top + box.height]:
         line = Box(box.x, box.y + row - top, box.width, 1)
-        if row == chosen and (scene.is_host or len(rows) > box.height):
+        if row == chosen and (scene.room.is_host or len(rows) > box.height):
             canvas.put(line.x - 1, line.y, "▶", "key")
         if person:
             _draw_person(canvas, line, person, view)
@@ -120,12 +175,14 @@ def _draw_person(canvas: Canvas, line: Box, person: PersonView, view: PartyView)
 
 def _draw_status(canvas: Canvas, box: Box, scene: RoomScene) -> None:
     canvas.fill(box, "bar")
-    remark, box = scene.talk.fresh(scene.now), box.inset(1)
+    remark, box = scene.room.talk.fresh, box.inset(1)
     if typing := scene.typing:
         x = canvas.put(box.x, box.y, typing.prompt, "key")
         typing.line.draw(canvas, Box(x, box.y, box.right - x, 1))
-    elif scene.confirming:
-        canvas.centre(box, box.y, scene.confirming.question, "alert")
+    elif scene.leaving:
+        canvas.centre(box, box.y, "Leave? The others play on.", "alert")
+    elif action := scene.confirming:
+        canvas.centre(box, box.y, action.warning, "alert")
     elif scene.wants_replay:
         canvas.centre(box, box.y, "Reading the transcript…", "strong")
     elif remark and not remark.speaker:
@@ -133,5 +190,4 @@ def _draw_status(canvas: Canvas, box: Box, scene: RoomScene) -> None:
     elif remark and (scene.view.over or scene.view.me is None):
         canvas.centre(box, box.y, f"{remark.speaker}: {remark.text}")
     elif scene.view.me or not scene.view.people:  # a big screen has its status at the top
-        view = scene.view
-        canvas.centre(box, box.y, room_words.champion(view) if view.over else view.status, "strong")
+        canvas.centre(box, box.y, scene.room.prompt.text, "strong")

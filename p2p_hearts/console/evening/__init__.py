@@ -1,1 +1,0 @@
-"""A party on the terminal: the room between games, the podium, and the big screen."""

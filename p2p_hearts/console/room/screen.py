@@ -1,0 +1,325 @@
+"""The full screen for a whole evening: the room's keys, and a table or a replay over the room."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from p2p_hearts.console.drawing.canvas import Canvas
+from p2p_hearts.console.drawing.keys import PASTE, Binding, dispatch
+from p2p_hearts.console.drawing.panels import (
+    Form,
+    LineEdit,
+    Lines,
+    Page,
+    Reader,
+    paragraphs,
+    talk_lines,
+)
+from p2p_hearts.console.forms import AgendaDraft, RulesDraft
+from p2p_hearts.console.help import ROOM_KEYS, help_pages
+from p2p_hearts.console.look import Look
+from p2p_hearts.console.replay.remarks import Remarks
+from p2p_hearts.console.replay.screen import ReplayScreen
+from p2p_hearts.console.room.picture import RoomScene, Typing, draw_room
+from p2p_hearts.console.room.services import Extra, PastGame, RoomServices
+from p2p_hearts.console.table.hand import REACTION_S
+from p2p_hearts.console.table.screen import TableScreen
+from p2p_hearts.evening.view import State
+from p2p_hearts.present import room_words
+from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.prompt import Action
+from p2p_hearts.present.room import with_rules
+from p2p_hearts.review.section import Section
+from p2p_hearts.wire.text import MAX_CHAT_CHARS, MAX_NAME_CHARS, clean
+
+_ROW_STEPS = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1}
+
+
+class EveningScreen:
+    """Draws a presenter, and turns keys into its actions. `ring` sounds the bell."""
+
+    def __init__(
+        self,
+        evening: EveningPresenter,
+        look: Look,
+        ring: Callable[[], None],
+        services: RoomServices,
+    ) -> None:
+        self.evening, self.look = evening, look
+        self._room, self._ring, self._services = evening.room, ring, services
+        self._scene = RoomScene(evening.room)
+        self._scene.panel = next((each for each in services.extras.values() if each.at_once), None)
+        self._table: TableScreen | None = None
+        self._past: PastGame | None = None
+        self._replay: ReplayScreen | None = None
+        self._coaching = contextlib.ExitStack()
+        self._back_at = -REACTION_S
+
+    @property
+    def done(self) -> bool:
+        return self._room.ended is not None
+
+    def tick(self, now: float) -> float | None:
+        evening, scene = self.evening, self._scene
+        shown = evening.advance(now)
+        if evening.table is not (self._table and self._table.presenter):
+            self._change_table(now)
+        if self._table:
+            self._table.keep_up(has_news=any(update.event for update in shown))
+        if not scene.confirming:
+            scene.to_confirm = ""
+        if self.done:
+            self._put_the_past_away()
+        elif self._replay and self._replay.done:
+            self._close_replay()
+        if self._past:
+            self._past.tick()
+            if scene.wants_replay:
+                self._open_replay(self._past)
+        return evening.wait_s()
+
+    def draw(self, canvas: Canvas) -> None:
+        if other := self._on_top:
+            other.draw(canvas)
+        else:
+            draw_room(canvas, self._scene, self._bindings())
+
+    def press(self, key: str, now: float) -> None:
+        scene = self._scene
+        if other := self._on_top:
+            other.press(key, now)
+            if other is self._table:
+                self.look = other.look
+                self.evening.manner = replace(self.evening.manner, pace=PACES[self.look.pace])
+        elif key == "enter" and now - self._back_at < REACTION_S:
+            pass  # the second of two presses at game over must not answer for the next round
+        elif not key.startswith(PASTE) and dispatch(self._bindings(), key):
+            pass
+        elif scene.typing:
+            scene.typing.line.press(key)
+        elif isinstance(scene.panel, Form):
+            scene.panel.type(key)
+
+    @property
+    def _on_top(self) -> TableScreen | ReplayScreen | None:
+        return self._table if self.evening.on_show else self._replay
+
+    def _change_table(self, now: float) -> None:
+        if presenter := self.evening.table:
+            self._table = TableScreen(presenter, self.look, self._ring)
+            self._scene.close()
+            self._put_the_past_away()
+        else:
+            self._table, self._back_at = None, now
+
+    # The room's keys
+
+    def _bindings(self) -> list[Binding]:
+        """Whatever lies on top has the keys."""
+        scene, close = self._scene, self._scene.close
+        cancel = [Binding("escape", "cancel", close), Binding("c-c", "", close)]
+        if typing := scene.typing:
+            done = partial(self._close_and, lambda: typing.enter(typing.line.text))
+            return [Binding("enter", "done", done), *cancel]
+        if scene.leaving:
+            for_now = partial(self._close_and, partial(self._room.leave, for_good=False))
+            for_good = partial(self._close_and, partial(self._room.leave, for_good=True))
+            keys = [Binding("q", "leave for now", for_now), Binding("c-c", "", for_now)]
+            return [*keys, Binding("x", "leave for good", for_good), *cancel]
+        if action := scene.confirming:
+            return [Binding("y", "yes", partial(self._close_and, action.command)), *cancel]
+        if isinstance(scene.panel, Reader | Form):
+            again = ("?", "tab", "c-c") if isinstance(scene.panel, Reader) else ("c-c",)
+            return [*scene.panel.bindings(), *(Binding(key, "", close) for key in again)]
+        if scene.panel:
+            others = ("enter", "c-c", *self._services.extras)
+            return [Binding("escape", "close", close), *(Binding(k, "", close) for k in others)]
+        leave = [Binding("q", "quit", self._leave), Binding("c-c", "", self._leave)]
+        return self._member_keys(leave) if scene.view.me else leave
+
+    def _member_keys(self, leave: list[Binding]) -> list[Binding]:
+        """Those that matter most come first, since the last give way in a small window."""
+        room, view, chosen = self._room, self._room.view, self._scene.chosen
+        own, starting = self._bound(room.prompt.actions), self._bound(room.starting)
+        is_in = view.me is not None and view.me.state is State.IN
+        extras = self._services.extras.items()
+        return [
+            *([*starting, *own] if is_in else [*own, *starting]),
+            *self._game_keys(),
+            Binding("tab", "standings" if view.round else "", self._open_standings),
+            Binding("/", "chat", partial(self._type, "Say: ", MAX_CHAT_CHARS, room.say)),
+            *leave,
+            *(Binding(key, extra.label, partial(self._show, extra)) for key, extra in extras),
+            Binding("n", "name", partial(self._type, "Your name: ", MAX_NAME_CHARS, self._rename)),
+            *self._bound(room.ending),
+            *self._form_keys(),
+            *self._bound(room.about(chosen) if chosen else ()),
+            *self._row_keys(),
+            Binding("?", "help", self._open_help),
+        ]
+
+    def _game_keys(self) -> list[Binding]:
+        view, keys = self._room.view, self._bound(self._room.watching.values())
+        keys[1:] = [replace(key, label="") for key in keys[1:]]
+        if file := view.last_game:
+            keys += [
+                Binding("v", "verdict", partial(self._open_verdict, file)),
+                Binding("r", "replay", partial(self._ask_for_replay, file)),
+                Binding("c", "coach", partial(self._open_coach, file)),
+            ]
+        return keys + [
+            Binding(str(table.number), "", partial(self._ask_for_replay, table.transcript))
+            for table in reversed(view.tables)
+            if table.transcript
+        ]
+
+    def _form_keys(self) -> list[Binding]:
+        room, scene, agenda = self._room, self._scene, self._room.view.agenda
+        if room.view.over or not room.is_host:
+            return []
+
+        def edit_options() -> None:
+            scene.panel = AgendaDraft(agenda, room.view.round).form(room.set_agenda, scene.close)
+
+        def edit_rules() -> None:
+            scene.panel = RulesDraft(agenda.rules).form(
+                lambda rules: room.set_agenda(with_rules(agenda, rules)), scene.close
+            )
+
+        return [Binding("p", "options", edit_options), Binding("u", "rules", edit_rules)]
+
+    def _row_keys(self) -> list[Binding]:
+        scene, rows = self._scene, len(self._room.rows)
+
+        def go(row: int) -> None:
+            scene.row = row % max(1, rows)
+
+        return [
+            *(Binding(key, "", partial(go, scene.row + step)) for key, step in _ROW_STEPS.items()),
+            *(Binding(f"row:{row}", "", partial(go, row)) for row in range(rows)),
+        ]
+
+    def _bound(self, actions: Iterable[Action]) -> list[Binding]:
+        return [Binding(each.key, each.label, partial(self._do, each)) for each in actions]
+
+    def _do(self, action: Action) -> None:
+        scene, view = self._scene, self._room.view
+        if action.warning:
+            scene.to_confirm = action.id
+            return
+        action.command()
+        if action.key == "m" and not view.round:  # the cursor goes with whoever is moved
+            scene.row = (scene.row + 1) % view.agenda.rules.seats
+
+    def _close_and(self, act: Callable[[], object]) -> None:
+        self._scene.close()
+        act()
+
+    def _leave(self) -> None:
+        if self._room.may_just_leave:
+            self._room.leave(for_good=True)
+        elif self._room.view.me:
+            self._scene.leaving = True
+        else:
+            self._room.leave(for_good=False)
+
+    def _show(self, extra: Extra) -> None:
+        self._scene.panel = extra
+
+    def _type(self, prompt: str, limit: int, enter: Callable[[str], None]) -> None:
+        self._scene.typing = Typing(prompt, LineEdit(limit), enter)
+
+    def _rename(self, text: str) -> None:
+        if name := clean(text, MAX_NAME_CHARS):
+            self._room.rename(name)
+            self._services.remember_name(name)
+
+    # The panels that they open
+
+    def _read(self, pages: dict[str, Page]) -> None:
+        self._scene.panel = Reader(pages, self._scene.close)
+
+    def _open_help(self) -> None:
+        self._read(help_pages(self._room.view.agenda.rules, keys=ROOM_KEYS))
+
+    def _open_standings(self) -> None:
+        room = self._room
+
+        def standings(columns: int) -> Lines:
+            table = _section_lines([room_words.standings(room.view)], columns)[1:]
+            return [*table, [], *paragraphs(room_words.honours(room.view), columns)]
+
+        self._read(
+            {
+                "Standings": standings,
+                "Tables": lambda columns: paragraphs(room_words.tables(room.view), columns),
+                "Rules": lambda columns: paragraphs(room_words.terms(room.view.agenda), columns),
+                "Chat": partial(talk_lines, room.talk),
+            }
+        )
+
+    def _open_verdict(self, file: str) -> None:
+        game = self._past_game(file)
+
+        def verdict(columns: int) -> Lines:
+            if game.story is None:
+                return paragraphs([game.trouble or "Reading the transcript…"], columns)
+            path = paragraphs([str(self._room.party.folder / file)], columns, "quiet")
+            return [*_section_lines(game.story.report, columns), [], *path]
+
+        self._read({"Your last game": verdict})
+
+    def _open_coach(self, file: str) -> None:
+        game = self._past_game(file)
+        game.ask_coach(self._room.view.name_in_last_game)
+
+        def advice(columns: int) -> Lines:
+            rest = [game.trouble] if game.is_advised else ["The coach is thinking…"]
+            return paragraphs(game.advice, columns) + paragraphs(
+                filter(None, rest), columns, "quiet"
+            )
+
+        self._read({"Coach": advice})
+
+    def _ask_for_replay(self, file: str) -> None:
+        self._past_game(file)
+        self._scene.wants_replay = True
+
+    def _open_replay(self, game: PastGame) -> None:
+        if not (game.story or game.trouble):
+            return
+        self._scene.wants_replay = False
+        if game.story and game.story.chapters:
+            remarks = self._coaching.enter_context(Remarks(game.coach, self.evening.manner.wake))
+            self._replay = ReplayScreen(game.story, self.look, remarks, self._room.view.code)
+        else:
+            self._room.talk.add(game.trouble or "No hand of that game was finished.")
+
+    def _close_replay(self) -> None:
+        self._replay = None
+        self._coaching.close()
+
+    def _past_game(self, file: str) -> PastGame:
+        """Only one is held at a time, so that a long night does not fill the memory."""
+        if self._past is None or self._past.file != file:
+            self._put_the_past_away()
+            self._past = PastGame(file, self._services, self.evening.manner.wake)
+        return self._past
+
+    def _put_the_past_away(self) -> None:
+        self._close_replay()
+        if self._past:
+            self._past.drop()
+        self._past, self._scene.wants_replay = None, False
+
+
+def _section_lines(sections: Iterable[Section], columns: int) -> Lines:
+    lines: Lines = []
+    for section in sections:
+        lines += [[], [(section.title, "title")]]
+        for cells, text in zip(section.rows, section.table(columns), strict=True):
+            lines.append([(text, "alert" if cells[-1] == room_words.CHEAT else "")])
+        lines += paragraphs(section.notes, columns)
+    return lines[1:]

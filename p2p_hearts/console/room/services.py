@@ -1,0 +1,97 @@
+"""What the room's screens ask of the program around them: finished games, and extra panels."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.review.story import Coach, Story
+
+
+@dataclass(frozen=True)
+class Extra:
+    """One more key of the room, which shows a panel, or in line mode prints some lines."""
+
+    label: str
+    draw: Callable[[Canvas, Box], None]
+    lines: Callable[[], list[str]]
+    at_once: bool = False  # shown on arrival, without the key
+
+
+@dataclass(frozen=True)
+class RoomServices:
+    """`open_game` reads a file of the party's folder, and may raise `ValueError`."""
+
+    open_game: Callable[[str], tuple[Story, Coach | None]]
+    remember_name: Callable[[str], object] = lambda name: None
+    extras: Mapping[str, Extra] = field(default_factory=dict)  # by key
+
+
+def advice(story: Story, coach: Coach | None, name: str) -> Iterator[str]:
+    """A line for each of this person's costliest plays, as fast as the coach finds them."""
+    if coach is None:
+        yield "The coach does not know these rules."
+        return
+    found = False
+    for chapter in story.chapters:
+        plays, seats = chapter.scored.public.plays, len(chapter.names)
+        for mark in coach(chapter):
+            if chapter.names[plays[mark.play].seat] == name:
+                found = True
+                yield f"Hand {chapter.number}, trick {mark.play // seats + 1}: {mark.text}"
+    if not found:
+        yield "The coach would not have played any card differently."
+
+
+class PastGame:
+    """A finished game, read behind the screen for its verdict, its replay or the coach's advice.
+
+    `story` is None until it is read, and for good if there is `trouble`. At most one thread works
+    on it, and only while there is work.
+    """
+
+    def __init__(self, file: str, services: RoomServices, wake: Callable[[], None]) -> None:
+        self.file, self._services, self._wake = file, services, wake
+        self.story: Story | None = None
+        self.coach: Coach | None = None
+        self.trouble = ""
+        self.advice: list[str] = []
+        self.is_advised = self._is_dropped = False
+        self._name_to_advise: str | None = None
+        self._begin(self._open)
+
+    def ask_coach(self, name: str) -> None:
+        self._name_to_advise = name
+
+    def tick(self) -> None:
+        """Start the next piece of work. Raises, on the screen's thread, what the last one did."""
+        if self._work.done():
+            self._work.result()
+            if self._name_to_advise is not None and not self.is_advised:
+                self._begin(self._advise)
+
+    def drop(self) -> None:
+        self._is_dropped = True
+
+    def _begin(self, job: Callable[[], None]) -> None:
+        worker = ThreadPoolExecutor(1, "past game")
+        self._work = worker.submit(job)
+        self._work.add_done_callback(lambda _: self._wake())
+        worker.shutdown(wait=False)
+
+    def _open(self) -> None:
+        try:
+            story, self.coach = self._services.open_game(self.file)
+        except ValueError as error:
+            self.trouble = str(error)
+        else:
+            self.story = story
+
+    def _advise(self) -> None:
+        if self.story:
+            for line in advice(self.story, self.coach, self._name_to_advise or ""):
+                if self._is_dropped:
+                    break
+                self.advice.append(line)
+                self._wake()
+        self.is_advised = True

@@ -1,0 +1,146 @@
+"""The ways in: show a table or a party, on a full screen or in lines, until the person is done.
+
+prompt_toolkit is imported only for a full screen, since line mode starts faster without it.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+from p2p_hearts.console.look import Look
+from p2p_hearts.console.plain.evening import EveningLines
+from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
+from p2p_hearts.console.plain.table import TableLines
+from p2p_hearts.console.room.services import RoomServices
+from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.pacing import PACES, RunningTable
+from p2p_hearts.present.room import RunningParty
+from p2p_hearts.present.table import Hinter, Manner, TablePresenter
+from p2p_hearts.review.story import Coach, Story
+
+
+def run_table(
+    table: RunningTable,
+    look: Look,
+    *,
+    auto: bool = False,
+    hint: Hinter | None = None,
+    teach: bool = False,
+) -> bool:
+    """Returns whether the player wants a rematch.
+
+    With `auto` nothing is asked. With `teach` each rule is explained as it comes up.
+    """
+    look = look.fitted()
+    if look.plain:
+        return _table_in_lines(table, look, Manner(_pace_of_lines(look), auto, False, teach, hint))
+
+    from p2p_hearts.console.drawing.terminal import Terminal
+    from p2p_hearts.console.table.screen import TableScreen
+
+    terminal = Terminal()
+    with ThreadPoolExecutor(1, "hint") as worker:
+        manner = Manner(PACES[look.pace], auto, True, teach, hint, worker, terminal.wake)
+        presenter = TablePresenter(table, manner)
+        try:
+            terminal.run(TableScreen(presenter, look, terminal.ring))
+        except KeyboardInterrupt:
+            if not presenter.follower.ended:
+                raise
+    return presenter.wants_rematch
+
+
+def run_party(
+    party: RunningParty, look: Look, services: RoomServices, *, auto: bool = False
+) -> None:
+    """Returns when the person has left, or the room has closed. With `auto` nothing is asked."""
+    look = look.fitted()
+    if look.plain:
+        _party_in_lines(party, look, services, auto)
+        return
+
+    from p2p_hearts.console.drawing.terminal import Terminal
+    from p2p_hearts.console.room.screen import EveningScreen
+
+    terminal = Terminal()
+    manner = Manner(PACES[look.pace], auto, moments=True, wake=terminal.wake)
+    terminal.run(EveningScreen(EveningPresenter(party, manner), look, terminal.ring, services))
+
+
+def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
+    woken = threading.Event()
+    presenter = TablePresenter(table, replace(manner, wake=woken.set))
+    lines, follower = TableLines(presenter, partial(write, look), _bell(look)), presenter.follower
+    while not follower.ended:
+        try:
+            _converse(lines, woken, lambda: follower.ended)
+        except KeyboardInterrupt:
+            if presenter.leaving:
+                raise
+            presenter.leave(for_good=False)
+    may_play_again = follower.won and follower.is_solo and sys.stdin.isatty()
+    if not may_play_again or manner.auto or manner.teach or presenter.leaving:
+        return False
+    try:
+        answer = KEYBOARD.ask(look, "Type r for a rematch, or press enter to finish.")
+    except KeyboardInterrupt:
+        return False
+    return (answer or "").lower() in ("r", "rematch")
+
+
+def _party_in_lines(party: RunningParty, look: Look, services: RoomServices, auto: bool) -> None:
+    woken = threading.Event()
+    evening = EveningPresenter(party, Manner(_pace_of_lines(look), auto, wake=woken.set))
+
+    def replay(story: Story, coach: Coach | None) -> None:
+        from p2p_hearts.console.replay.lines import ReplayLines
+
+        ReplayLines(story, look, coach).run()
+
+    lines = EveningLines(evening, partial(write, look), _bell(look), services, replay)
+    for extra in services.extras.values():
+        if extra.at_once:
+            write(look, *extra.lines())
+    _converse(lines, woken, lambda: evening.room.ended)
+
+
+def _converse(
+    lines: TableLines | EveningLines, woken: threading.Event, is_done: Callable[[], object]
+) -> None:
+    """Take what is typed and tell what is new, waiting for either, until it is done.
+
+    Typed lines come first, so that one typed before the turn is never taken as its answer.
+    """
+    KEYBOARD.wake = woken.set
+    while True:
+        woken.clear()
+        was_listening = lines.is_listening
+        if was_listening and KEYBOARD.lines.empty():
+            KEYBOARD.start()
+        while was_listening and not KEYBOARD.lines.empty():
+            if (line := KEYBOARD.lines.get()) is None:
+                lines.hear_no_more()
+            else:
+                lines.hear(line)
+        wait_s = lines.tick(time.monotonic())
+        if is_done():
+            return
+        if lines.is_listening == was_listening:
+            woken.wait(LONGEST_WAIT_S if wait_s is None else min(wait_s, LONGEST_WAIT_S))
+
+
+def _pace_of_lines(look: Look) -> float:
+    """A pipe wants no pauses."""
+    return PACES[look.pace] if sys.stdout.isatty() else 0.0
+
+
+def _bell(look: Look) -> Callable[[], None]:
+    def ring() -> None:
+        if look.bell and sys.stdout.isatty():
+            print("\a", end="", flush=True)
+
+    return ring

@@ -1,0 +1,230 @@
+"""One person in a party's room: what they are told, what they are asked, and what they can do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from p2p_hearts.evening import commands
+from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda
+from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, PersonView, Seated, State
+from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.present import room_words
+from p2p_hearts.present.pacing import RunningTable
+from p2p_hearts.present.prompt import Action, Prompt
+from p2p_hearts.present.table import Manner, TablePresenter
+from p2p_hearts.present.talk import Talk
+from p2p_hearts.rules import Rules
+from p2p_hearts.wire.phrases import counted
+
+
+class RunningParty(Protocol):
+    """What a presenter needs of a member of a party, such as the API's `Party`."""
+
+    @property
+    def table(self) -> RunningTable | None:
+        """The one that the last `Seated` announced."""
+
+    @property
+    def watching(self) -> bool:
+        """Whether this is a big screen. A view cannot say: it is empty while the room is sought."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    def send(self, command: commands.Command) -> None: ...
+
+    def next_update(self, timeout_s: float | None = None) -> PartyUpdate | None: ...
+
+    def on_change(self, callback: Callable[[], None]) -> None: ...
+
+
+class RoomPresenter:
+    """Call `next_update` until it gives None; then draw what the properties give."""
+
+    def __init__(self, party: RunningParty, talk: Talk) -> None:
+        self.party, self.talk = party, talk
+        self.view = PartyView()
+        self.ended: Ended | None = None
+        self._seated: Seated | None = None
+
+    def next_update(self) -> PartyUpdate | None:
+        """Take in one update, if one is waiting, and return it."""
+        update = self.party.next_update(0)
+        if update is None:
+            return None
+        self.view = view = update.view
+        match update.event:
+            case Chat(name, text):
+                self.talk.add(text, name, own=view.me is not None and name == view.me.name)
+            case Seated() as seated:
+                self._seated = seated
+            case Note(text):
+                self.talk.add(text)
+            case Ended() as ended:
+                self.ended = ended
+        return update
+
+    def present_table(self, manner: Manner) -> TablePresenter | None:
+        """A presenter for the table last announced. One that is under way is shown from now."""
+        if not (self._seated and self.party.table):
+            return None
+        presenter = TablePresenter(self.party.table, manner, self.talk, self.say)
+        for table in self.view.tables_in_play:
+            if table.number == self._seated.table:
+                presenter.follower.start_at(table.hand, table.trick)
+        return presenter
+
+    @property
+    def is_host(self) -> bool:
+        return self.view.me is not None and self.view.me.calls
+
+    @property
+    def prompt(self) -> Prompt:
+        """What happens next for this person, and whether they are in for it."""
+        view = self.view
+        details = tuple(room_words.notices(view))
+        if view.over:
+            return Prompt(room_words.champion(view), topic="over", details=details)
+        answers = self._answers()
+        is_asked = bool(answers and view.me and view.me.state is State.UNDECIDED)
+        return Prompt(view.status, answers, "round", view.round, mine=is_asked, details=details)
+
+    @property
+    def actions(self) -> list[Action]:
+        """Every action that is open, with the answers to what is asked first."""
+        found = [*self.prompt.actions, *self.starting, *self.ending, *self.watching.values()]
+        return found + [action for person in self.view.people for action in self.about(person)]
+
+    @property
+    def starting(self) -> list[Action]:
+        """The host's actions that get a round under way, or settle the last one."""
+        view, agenda, actions = self.view, self.view.agenda, []
+        is_busy = agenda.one_table and view.tables_in_play
+        if self.is_host and view.round < agenda.last_round and not (view.over or is_busy):
+            start = Action("start", "start", "s", "start", self._sender(commands.CallRound()))
+            actions.append(replace(start, warning=self._starting_early()))
+        if self.is_host and not view.over and None in self.rows:
+            add = partial(self.set_agenda, with_bots(agenda, 1))
+            actions.append(Action("bot", "add a bot", "b", "bot", add))
+        if view.can_count:
+            count = self._sender(commands.CountGames())
+            warning = "Count the games that were played out of the room's sight?"
+            actions.append(
+                Action("count", "count those games", "g", "count", count, warning=warning)
+            )
+        return actions
+
+    @property
+    def ending(self) -> list[Action]:
+        """The host's actions that make the night shorter or longer."""
+        view = self.view
+        if not (self.is_host and view.round):
+            return []
+        if not view.over:
+            end = self._sender(commands.EndNight())
+            return [Action("end", "end the night", "e", "end", end, warning="End the night here?")]
+        if view.round == MAX_ROUNDS:
+            return []
+        more = partial(self.set_agenda, replace(view.agenda, rounds=view.round + 1))
+        return [Action("more", "one more round", "s", "more", more)]
+
+    @property
+    def watching(self) -> dict[int, Action]:
+        """By the number of each table that can be watched."""
+        me = self.view.me
+        if me is None:
+            return {}
+        return {
+            n: Action(f"watch:{n}", "watch", str(n), f"watch {n}", self._sender(commands.Watch(n)))
+            for n in (table.number for table in self.view.tables_in_play)
+        }
+
+    def about(self, person: PersonView) -> list[Action]:
+        """What the host can do with this person."""
+        view, agenda, actions = self.view, self.view.agenda, []
+        if view.over or view.me is None:
+            return []
+        if self.is_host and person.key in view.next_seats and not view.tables_in_play:
+            move = partial(self.set_agenda, _moved_down(view, person.key))
+            label = "new partner" if view.round and agenda.rules.partners else "move down"
+            actions.append(
+                Action(f"move:{person.key.hex()}", label, "m", f"move {person.name}", move)
+            )
+        if view.can_remove and person.key != view.me.key:
+            send = self._sender(commands.Remove(person.key))
+            remove = Action(
+                f"remove:{person.key.hex()}", "remove", "x", f"remove {person.name}", send
+            )
+            actions.append(replace(remove, warning=f"Remove {person.name}?"))
+        return actions
+
+    @property
+    def rows(self) -> list[PersonView | None]:
+        """The people, by seat or by rank. None is a seat of the one table that nobody has."""
+        view = self.view
+        by_key = {person.key: person for person in view.people}
+        if view.next_seats and not view.round:
+            seated = [by_key.pop(key) if key else None for key in view.next_seats]
+            return [*seated, *by_key.values()]
+        ranked = [by_key.pop(each.key) for each in view.standings if each.key in by_key]
+        return [*ranked, *by_key.values()]
+
+    @property
+    def may_just_leave(self) -> bool:
+        """Whether there is nothing to come back to, so that leaving needs no question."""
+        view = self.view
+        return view.over or self.party.watching or (len(view.people) == 1 and not view.round)
+
+    def say(self, text: str) -> None:
+        self.party.send(commands.Say(text))
+
+    def rename(self, name: str) -> None:
+        self.party.send(commands.Rename(name))
+
+    def set_agenda(self, agenda: Agenda) -> None:
+        self.party.send(commands.SetAgenda(agenda))
+
+    def leave(self, for_good: bool) -> None:
+        self.party.send(commands.Leave(for_good))
+
+    def _answers(self) -> tuple[Action, ...]:
+        """To be in is to agree to the rules, so that action's id holds the ones that are shown."""
+        view, me, rules = self.view, self.view.me, self.view.agenda.rules
+        is_last = view.round >= view.agenda.last_round
+        if me is None or me.cheat or (is_last and (view.last_game or not view.tables_in_play)):
+            return ()
+        agree = self._sender(commands.Play(True, rules))
+        come = Action(f"in:{' '.join(rules.words())}", "I'm in", "enter", "in", agree, "to play")
+        come = replace(come, long_label="Play again" if view.last_game else "", usual=True)
+        rest = Action("out", "sit out", "o", "out", self._sender(commands.Play(False)))
+        by_state = {State.IN: (rest,), State.UNDECIDED: (come, rest), State.SITTING_OUT: (come,)}
+        return by_state.get(me.state, ())
+
+    def _starting_early(self) -> str:
+        view = self.view
+        left_out = sum(person.state in (State.UNDECIDED, State.PLAYING) for person in view.people)
+        if not left_out:
+            return ""
+        word = room_words.round_word(view.agenda)
+        return f"Start the {word} without {counted(left_out, 'player')} not yet in?"
+
+    def _sender(self, command: commands.Command) -> Callable[[], None]:
+        return partial(self.party.send, command)
+
+
+def with_rules(agenda: Agenda, rules: Rules) -> Agenda:
+    return replace(agenda, rule_words=rules.words(), bots=min(agenda.bots, rules.seats - 1))
+
+
+def with_bots(agenda: Agenda, step: int) -> Agenda:
+    return replace(agenda, bots=(agenda.bots + step) % agenda.rules.seats)
+
+
+def _moved_down(view: PartyView, key: bytes) -> Agenda:
+    seats = list(view.next_seats)
+    here = seats.index(key)
+    there = (here + 1) % len(seats)
+    seats[here], seats[there] = seats[there], seats[here]
+    return replace(view.agenda, chairs=tuple(seats))

@@ -1,0 +1,553 @@
+"""One person at one table: what they are told, what they are asked, and what they can do."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, replace
+from functools import partial
+
+from p2p_hearts.peer import commands
+from p2p_hearts.peer.view import (
+    Elsewhere,
+    Fraud,
+    GameView,
+    Outcome,
+    Poll,
+    Question,
+    QuestionKind,
+    Reseated,
+    Said,
+    Stage,
+    Started,
+    Update,
+)
+from p2p_hearts.present import words
+from p2p_hearts.present.lessons import LessonFollower, Teacher
+from p2p_hearts.present.moments import moments_of
+from p2p_hearts.present.pacing import CARD_S, Follower, RunningTable, soonest
+from p2p_hearts.present.prompt import Action, Prompt
+from p2p_hearts.present.talk import About, Talk
+from p2p_hearts.rules import (
+    PASS_SIZE,
+    Card,
+    IllegalMove,
+    SeatView,
+    sentences,
+    timer_moon,
+    timer_play,
+)
+from p2p_hearts.table.events import Dealt, Scored
+
+READING_S = 1.5  # a yes this soon after a poll's terms changed was meant for the old terms
+NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
+
+Hinter = Callable[[SeatView, bool, Sequence[str]], tuple[tuple[Card, ...], str]]
+"""Given a seat's view, whether it is to pass, and the names by seat: the cards, and why."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The hint that was given for a question."""
+
+    question: int
+    cards: tuple[Card, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a front end wants its tables presented."""
+
+    pace: float = 1.0
+    """Multiplies every pause."""
+    auto: bool = False
+    """A bot plays, or the person only watches, so nothing is asked."""
+    moments: bool = False
+    """Stop for a moon, the queen and the like."""
+    teach: bool = False
+    hint: Hinter | None = None
+    """Offered only to someone who plays against bots alone."""
+    worker: Executor | None = None
+    """Works hints out. With none, the action does not return until it has one."""
+    wake: Callable[[], None] = lambda: None
+    """Called from any thread when `advance` has something new to take in."""
+
+
+class TablePresenter:
+    """Call `advance` whenever woken, and after `wait_s`; then draw what the properties give.
+
+    At a party, `room_chat` sends a line to the whole room, whose own presenter adds it to `talk`.
+    """
+
+    def __init__(
+        self,
+        table: RunningTable,
+        manner: Manner,
+        talk: Talk | None = None,
+        room_chat: Callable[[str], None] | None = None,
+    ) -> None:
+        kind = LessonFollower if manner.teach else Follower
+        self.follower = kind(table, manner.pace, moments_of if manner.moments else lambda _: [])
+        self.table, self.manner, self.talk = table, manner, talk or Talk()
+        self.lesson = ""
+        self.playing_out = False
+        self.leaving = False
+        self.dismissed = manner.auto
+        """The person has seen enough of the final score."""
+        self.wants_rematch = False
+        self.is_newly_asked = False
+        """Whether the last `advance` brought a question into view."""
+        self.rings = False
+        """Whether it brought anything for which to sound a bell."""
+        self.asked_at = 0.0
+        self._room_chat = room_chat
+        self._teacher = Teacher() if manner.teach else None
+        self._terms = _PollTerms()
+        self._declined: set[Elsewhere] = set()
+        self._was_nudged = False
+        self._advice: Advice | None = None
+        self._thinking: Future[Advice] | None = None
+        table.on_change(manner.wake)
+
+    def advance(self, now: float) -> list[Update]:
+        """Move on to this moment, and return the updates whose events it brings into view."""
+        follower, self.talk.now = self.follower, now
+        while update := self.table.next_update(0):
+            follower.receive(update)
+        shown = [update for update in follower.advance(now) if self._tell(update)]
+        if self._teacher and not (self.lesson or follower.moment):
+            self._next_lesson(self._teacher)
+        self.is_newly_asked = follower.confirm()
+        if self.is_newly_asked:
+            self.asked_at = now
+        if self._thinking and self._thinking.done():
+            thought, self._thinking = self._thinking, None
+            self._advice = thought.result()
+        self._play_out()
+        self._decide_on_the_bell()
+        return shown
+
+    def wait_s(self) -> float | None:
+        """The time until something that is shown changes, if nothing arrives meanwhile."""
+        follower, room = self.follower, self.follower.room
+        waits = [follower.wait_s(), self.talk.wait_s(), self._play_out_wait_s()]
+        if follower.game and (left_s := follower.others_left_s) and not room.paused_by:
+            waits.append(left_s % 1 + 0.01)
+        elif room.absent or (room.can_nudge and follower.turn_s < NUDGE_HINT_S):
+            waits.append(1.0)
+        return soonest(waits)
+
+    # How things stand
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the final score is on show. A lesson is one hand, even if that ends in a tie."""
+        return self.follower.won or (self.manner.teach and self.follower.on_sheet)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether there is nothing more to show."""
+        ended = self.follower.ended
+        if ended is None:
+            return False
+        return self.dismissed or ended.outcome is not Outcome.FINISHED or not self.follower.won
+
+    @property
+    def is_minded(self) -> bool:
+        """Whether a bot has the seat until the person is back."""
+        game = self.follower.game
+        is_away = game is not None and game.seat in self.follower.room.away
+        return is_away and not (self.manner.auto or self.is_over)
+
+    @property
+    def is_alone(self) -> bool:
+        """With bots only. Nobody is then kept waiting, and a hint is unfair to nobody."""
+        game = self.follower.game
+        return game is not None and sum(not player.run_by for player in game.players) == 1
+
+    @property
+    def can_chat(self) -> bool:
+        """At a party anyone can; at a table on its own, only its players."""
+        game = self.follower.game
+        is_seated = game is not None and game.seat is not None and not self.follower.ended
+        return is_seated or self._room_chat is not None
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether a transcript is kept. A lesson's is thrown away."""
+        ended = self.follower.ended
+        return bool(ended and ended.transcript) and not self.manner.teach
+
+    @property
+    def question(self) -> Question | None:
+        """What this person must decide now, if nothing else is about to decide it."""
+        room = self.follower.room
+        held_up = room.paused_by or room.fraud or self.playing_out or self.leaving
+        return None if held_up or self.manner.auto or self.is_minded else self.follower.question
+
+    @property
+    def advice(self) -> Advice | None:
+        """The hint for the open question, if one was asked for and is ready."""
+        question, advice = self.question, self._advice
+        return advice if question and advice and advice.question == question.number else None
+
+    # What is asked
+
+    @property
+    def prompt(self) -> Prompt:
+        """What the table is waiting for."""
+        game = self.follower.game
+        if game is None:
+            return Prompt("Waiting for the table…", topic="table")
+        if self.is_over:
+            return Prompt(actions=self._ways_on(), topic="over", mine=not self.dismissed)
+        return self._interruption(game) or self._own_turn(game) or self._waiting(game)
+
+    @property
+    def dialogs(self) -> list[Prompt]:
+        """What must be read or decided apart from the cards. The last is the most pressing."""
+        game, room = self.follower.game, self.follower.room
+        if game is None or self.follower.ended:
+            return []
+        dialogs = []
+        if (question := self.question) and not question.wants_cards:
+            dialogs.append(self._decision(game, question))
+        if room.poll:
+            dialogs.append(self._poll(game, room.poll))
+        elif room.fraud:
+            details = (*(each.text for each in room.fraud), "The proof is in the saved game.")
+            dialogs.append(Prompt("Cheating", topic="cheating", details=details))
+        if room.elsewhere and room.elsewhere not in self._declined and not self.manner.auto:
+            dialogs.append(self._other_game(room.elsewhere))
+        return dialogs
+
+    @property
+    def nudge(self) -> str:
+        """Who has been nudged and how long they have left; empty if nobody has."""
+        game, nudge = self.follower.game, self.follower.room.nudge
+        if not (game and nudge):
+            return ""
+        return words.nudged(game, nudge, self.follower.left_s(nudge.clock))
+
+    def _interruption(self, game: GameView) -> Prompt | None:
+        room = self.follower.room
+        if room.paused_by:
+            go_on = Action(
+                "unpause", "unpause", "p", "unpause", self._sender(commands.Pause(False))
+            )
+            go_on = replace(go_on, purpose="to go on", long_label="Go on", usual=True)
+            actions = () if game.seat is None else (go_on,)
+            return Prompt(f"Paused by {room.paused_by}.", actions, "pause")
+        if room.wants_seat and game.seat is None:
+            return Prompt("You have asked for a bot's seat at the next deal.", topic="seat wanted")
+        if room.can_sit:
+            sit = Action("sit", "take a seat", "enter", "sit", self._sender(commands.TakeSeat()))
+            sit = replace(sit, purpose="to take it at the next deal", usual=True)
+            return Prompt("A bot has a seat.", (sit,), "seat", mine=True)
+        if self.is_minded:
+            back = Action("back", "take your seat back", "any key", "back", self.take_seat_back)
+            back = replace(back, purpose="to take it back", long_label="I'm back", usual=True)
+            return Prompt("A bot is minding your seat.", (back,), "away", mine=True)
+        return None
+
+    def _own_turn(self, game: GameView) -> Prompt | None:
+        follower, room, question = self.follower, self.follower.room, self.question
+        if follower.on_sheet and self._plays and not (follower.ready or follower.ended):
+            ready = Action("ready", "next hand", "enter", "", follower.send_ready)
+            ready = replace(ready, purpose="for the next hand", usual=True)
+            return Prompt("", (ready,), "next hand", mine=True, countdown=room.next_hand)
+        if question is None:
+            return None
+        if not question.wants_cards:
+            return replace(self._decision(game, question), text="", advice="")
+        if not question.passing:
+            text = f"Your turn. {words.duty(game)}"
+        elif words.is_scattered(game):
+            text = f"Pass {words.pass_way(game)}."
+        else:
+            text = f"Pass {PASS_SIZE} cards {words.pass_way(game)}."
+        return Prompt(
+            text, (), "cards", question.number, mine=True, question=question, countdown=room.timer
+        )
+
+    def _waiting(self, game: GameView) -> Prompt:
+        follower = self.follower
+        if follower.moment:
+            return Prompt()
+        if follower.resting:
+            return Prompt(words.takes(game, follower.resting))
+        text = words.missing(game, follower.room, follower.room_age_s) or self._awaited(game)
+        if follower.turn_s >= NUDGE_HINT_S and (nudge := self._nudge_action()):
+            return Prompt(text, (nudge,), "nudge")
+        return Prompt(text)
+
+    def _awaited(self, game: GameView) -> str:
+        follower = self.follower
+        if follower.on_sheet:
+            slow = [s for s in game.waiting_for if s != game.seat and not game.players[s].run_by]
+            if slow:
+                return f"Waiting for {words.whom(game, slow)}."
+        if follower.on_sheet or game.stage is Stage.DEALING:
+            return "Shuffling and dealing…"
+        if deciding := words.deciding(game):
+            return deciding
+        others = [seat for seat in follower.awaited if seat != game.seat]
+        if game.stage is Stage.PASSING:
+            return f"Waiting for {words.whom(game, others)} to pass." if others else "Passing…"
+        if not game.public.plays:
+            return f"Waiting for the {game.public.rules.opening_card.pretty}."
+        return f"Waiting for {words.whom(game, others)}." if others else ""
+
+    def _decision(self, game: GameView, question: Question) -> Prompt:
+        """A question that is answered by an action, and not by cards."""
+        assert question.kind is QuestionKind.MOON
+        view, actions = question.view, []
+        choices = zip(
+            ("add", "subtract"), sentences.moon_choices(view, words.names(game)), strict=True
+        )
+        for word, meaning in choices:
+            answer = commands.ChooseMoon(question.number, subtract=word == "subtract")
+            send = partial(self.follower.send_decision, question, answer)
+            action = Action(f"moon:{question.number}:{word}", word, word[0], word, send)
+            actions.append(
+                replace(action, long_label=meaning, usual=answer.subtract == timer_moon(view))
+            )
+        title = f"You {sentences.feat(view.public.sun)}!"
+        timer = self.follower.room.timer
+        prompt = Prompt(title, tuple(actions), "decision", question.number, mine=True)
+        return replace(prompt, countdown=timer, advice="How shall it count?")
+
+    def _poll(self, game: GameView, poll: Poll) -> Prompt:
+        follower = self.follower
+        details = (*(each.text for each in follower.room.fraud), *words.poll_terms(game, poll))
+        prompt = Prompt(words.poll_title(poll), topic="poll", number=poll.number, details=details)
+        if poll.agreed:
+            return prompt
+        go_on = partial(self._go_on, poll.number, False)
+        actions = [Action(f"go-on:{poll.number}", "go on", "g", "go", go_on, usual=True)]
+        if poll.may_forgive:
+            forgive = partial(self._go_on, poll.number, True)
+            action = Action(f"forgive:{poll.number}", "forgive and go on", "f", "forgive", forgive)
+            actions.append(replace(action, purpose="to forgive the charge"))
+        prompt = replace(prompt, actions=tuple(actions), mine=True)
+        if not words.may_come_back(poll):
+            return prompt
+        silence = words.missing(game, follower.room, follower.room_age_s)
+        return replace(prompt, advice="You can also wait.", running=silence)
+
+    def _other_game(self, elsewhere: Elsewhere) -> Prompt:
+        rejoin = self._sender(commands.Rejoin(elsewhere.game))
+        stay = partial(self._declined.add, elsewhere)
+        actions = (
+            Action(
+                f"rejoin:{elsewhere.game}",
+                "rejoin them",
+                "y",
+                "rejoin",
+                rejoin,
+                usual=elsewhere.is_real,
+            ),
+            Action("stay", "stay here", "escape", None, stay, purpose="to stay"),
+        )
+        details = tuple(words.elsewhere(elsewhere))
+        return Prompt(
+            "The others went on without you", actions, "elsewhere", mine=True, details=details
+        )
+
+    def _ways_on(self) -> tuple[Action, ...]:
+        """From the final score."""
+        if self.dismissed:
+            return ()
+        if self.manner.teach or self._room_chat:
+            label = "back to the start" if self.manner.teach else "back to the room"
+            return (Action("done", label, "enter", None, self.dismiss, usual=True),)
+        finish = Action("done", "quit", "q", None, self.dismiss)
+        if self.follower.is_solo:
+            return Action("rematch", "rematch", "r", None, partial(self.dismiss, True)), finish
+        return (finish,)
+
+    # What can be done unasked
+
+    @property
+    def actions(self) -> list[Action]:
+        """Every action that is open, each once, with the answers to what is asked first."""
+        found = [action for dialog in reversed(self.dialogs) for action in dialog.actions]
+        found += [*self.prompt.actions, *self.card_actions, *self.remedies, *self.menu]
+        return list({action.id: action for action in found}.values())
+
+    @property
+    def card_actions(self) -> list[Action]:
+        """Help with playing the hand."""
+        game, room, actions = self.follower.game, self.follower.room, []
+        if not (game and self._plays) or room.paused_by or room.fraud or self.is_minded:
+            return []
+        if game.stage is Stage.PLAYING and game.public.settled and game.cards:
+            label, word = ("stop", "stop") if self.playing_out else ("play the rest", "rest")
+            actions.append(Action(f"rest:{word}", label, "r", word, self._toggle_playing_out))
+        question, hint = self.prompt.question, self.manner.hint
+        if question and hint and self.is_alone:
+            think = partial(self._think, hint, question, words.names(game))
+            actions.append(Action("hint", "hint", "i", "hint", think))
+        return actions
+
+    @property
+    def remedies(self) -> list[Action]:
+        """For a table that is stuck."""
+        actions = []
+        if self.follower.room.elsewhere in self._declined and not self.follower.ended:
+            actions.append(Action("elsewhere", "the other game", "e", None, self._declined.clear))
+        if nudge := self._nudge_action():
+            actions.append(nudge)
+        return actions
+
+    @property
+    def menu(self) -> list[Action]:
+        """What a seated person can do at any time."""
+        game, room, actions = self.follower.game, self.follower.room, []
+        if not game or game.seat is None or self.is_over or self.follower.ended:
+            return []
+        if not room.paused_by:
+            pause = Action("pause", "pause", "p", "pause", self._sender(commands.Pause(True)))
+            actions.append(replace(pause, long_label="Pause the table"))
+        if not (self.manner.auto or self.manner.teach or game.seat in room.away):
+            away = Action("away", "step away", "b", "away", self._sender(commands.StepAway(True)))
+            actions.append(replace(away, long_label="Let a bot play"))
+        return actions
+
+    def _nudge_action(self) -> Action | None:
+        room = self.follower.room
+        if not (room.can_nudge and self._plays) or room.nudge or room.paused_by:
+            return None
+        return Action("nudge", "nudge", "n", "nudge", self._sender(commands.Nudge()))
+
+    # Doing it
+
+    def answer(self, cards: Sequence[Card]) -> None:
+        """Pass or play these cards. Raises `IllegalMove` with the reason."""
+        question = self.prompt.question
+        if question is None:
+            raise IllegalMove("It is not your turn.")
+        question.check(tuple(cards))
+        self.follower.send_answer(question, question.view.rules.arranged(cards))
+
+    def say(self, text: str) -> None:
+        if self._room_chat:
+            self._room_chat(text)
+        else:
+            self.table.send(commands.Say(text))
+
+    def take_seat_back(self) -> None:
+        self.table.send(commands.StepAway(False))
+
+    def end_lesson(self) -> None:
+        self.follower.thaw()
+        if self._teacher:
+            self._next_lesson(self._teacher)
+
+    def dismiss(self, rematch: bool = False) -> None:
+        """Turn from the final score."""
+        self.dismissed, self.wants_rematch = True, rematch
+        if not self.follower.won:  # a lesson that ended in a tie
+            self.leave(for_good=True)
+
+    def leave(self, for_good: bool) -> None:
+        self.leaving = self.dismissed = True
+        self.hurry_to_the_end()
+        self.table.send(commands.Leave(for_good))
+
+    def hurry_to_the_end(self) -> None:
+        """Show whatever is still queued without a pause."""
+        self.follower.pace = 0.0
+        self.follower.thaw()
+
+    @property
+    def _plays(self) -> bool:
+        """Whether the person has a seat, and makes its choices."""
+        game = self.follower.game
+        return game is not None and game.seat is not None and not (self.manner.auto or self.leaving)
+
+    def _sender(self, command: commands.Command) -> Callable[[], None]:
+        return partial(self.table.send, command)
+
+    def _tell(self, update: Update) -> bool:
+        """Add the update's news to the talk. False if it is the room's to tell."""
+        event, game = update.event, update.game
+        if isinstance(event, Said):
+            if self._room_chat:
+                return False
+            self.talk.add(event.text, event.name, own=game is not None and event.seat == game.seat)
+        elif isinstance(event, Dealt):
+            self.talk.forget(About.HAND, About.SCORE)
+        elif said := " ".join(words.announcements(update)):
+            about = About.GAME if isinstance(event, Started | Reseated | Fraud) else About.HAND
+            self.talk.announce(said, About.SCORE if isinstance(event, Scored) else about)
+        return True
+
+    def _next_lesson(self, teacher: Teacher) -> None:
+        self.lesson = teacher.lesson(self.follower)
+        self.follower.frozen = bool(self.lesson)
+
+    def _decide_on_the_bell(self) -> None:
+        """It rings for a turn, for an offer to go on, and for a nudge."""
+        game, room = self.follower.game, self.follower.room
+        is_offered = self._terms.note(room.poll, self.follower.now)
+        is_nudged = bool(game and room.nudge and game.seat in room.nudge.seats)
+        has_turn = self.is_newly_asked and not (self.is_minded or self.playing_out)
+        self.rings = is_offered or has_turn or (is_nudged and not self._was_nudged)
+        self.rings &= not self.manner.auto
+        self._was_nudged = is_nudged
+
+    def _go_on(self, poll: int, forgive: bool) -> str | None:
+        if self.follower.now < self._terms.changed_at + READING_S:
+            return "The offer has just changed. Read it, and answer again."
+        self.table.send(commands.GoOn(forgive, poll))
+        return None
+
+    def _think(self, hint: Hinter, question: Question, names: Sequence[str]) -> None:
+        def advice() -> Advice:
+            cards, reason = hint(question.view, question.passing, names)
+            return Advice(question.number, cards, f"Hint: {words.named(cards)}. {reason}")
+
+        if self.manner.worker is None:
+            self._advice = advice()
+        elif self._thinking is None:
+            self.talk.flash("Thinking…")
+            self._thinking = self.manner.worker.submit(advice)
+            self._thinking.add_done_callback(lambda _: self.manner.wake())
+
+    def _toggle_playing_out(self) -> None:
+        self.playing_out = not self.playing_out
+
+    def _play_out(self) -> None:
+        game, question = self.follower.game, self.follower.question
+        self.playing_out &= game is not None and game.public.settled and not game.public.over
+        if question and self._play_out_wait_s() == 0:
+            self.follower.send_answer(question, (timer_play(question.view),))
+
+    def _play_out_wait_s(self) -> float | None:
+        """The pause is the same for every card, so that the speed tells nothing of the hand."""
+        follower = self.follower
+        if not (self.playing_out and follower.question) or follower.room.paused_by:
+            return None
+        return max(0.0, self.asked_at + CARD_S * follower.pace / 2 - follower.now)
+
+
+class _PollTerms:
+    """Notices when one poll takes the place of another under the person's finger."""
+
+    def __init__(self) -> None:
+        self.changed_at = self._seen_at = -math.inf
+        self._number: int | None = None  # of the latest poll, even if it is gone
+        self._is_open = False
+
+    def note(self, poll: Poll | None, now: float) -> bool:
+        """Take in the poll that is about to be shown. True if it is a new question."""
+        was_open, self._is_open = self._is_open, poll is not None
+        if was_open:
+            self._seen_at = now
+        if not poll or (was_open and poll.number == self._number):
+            return False
+        if poll.number != self._number and now < self._seen_at + READING_S:
+            self.changed_at = now
+        self._number = poll.number
+        return not poll.agreed
