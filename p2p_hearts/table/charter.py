@@ -4,10 +4,9 @@ Here are its terms, how each version writes them, and what makes them sound. Eve
 the signed bytes, so all readers agree.
 """
 
-import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated
@@ -29,7 +28,7 @@ from p2p_hearts.wire.codec import (
     decode,
     encode,
 )
-from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean, distinct_name
 
 VERSION = 3
 MAX_SEATS = 6
@@ -262,7 +261,7 @@ def tidy(terms: Terms) -> Terms:
     """The terms with text that is safe to show, and a different name for every player."""
     players: list[Player] = []
     for player in terms.players:
-        name = _unused(_visible(player.name), [each.name for each in players])
+        name = distinct_name(_visible(player.name), [each.name for each in players])
         lender = player.lender and replace(player.lender, name=_visible(player.lender.name))
         players.append(replace(player, name=name, lender=lender))
     return replace(terms, level=_visible(terms.level), players=tuple(players))
@@ -270,11 +269,6 @@ def tidy(terms: Terms) -> Terms:
 
 def _visible(text: str) -> str:
     return clean(text, MAX_NAME_CHARS) or "?"
-
-
-def _unused(name: str, taken: Collection[str]) -> str:
-    numbered = (f"{clean(name, MAX_NAME_CHARS - 2)} {n}" for n in itertools.count(2))
-    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 _ANY_RULE_WORD = re.compile(r"[a-z][a-z0-9-]*(=[a-z0-9-]+)?")

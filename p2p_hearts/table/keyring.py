@@ -10,6 +10,7 @@ from p2p_hearts.crypto.group import in_group
 from p2p_hearts.crypto.signing import Signer, derive, is_signed
 from p2p_hearts.table.charter import MAX_SEATS, SIGNATURE_LABEL, Charter, Lender, Player, lend
 from p2p_hearts.wire.codec import Bytes32, Bytes64, Limit, Name
+from p2p_hearts.wire.text import unshaped
 
 _LABEL = "sign/machine"
 
@@ -61,7 +62,8 @@ def curve_secret(sitting: bytes) -> bytes:
 
 
 def lasting_signer(identity: bytes, name: str) -> Signer:
-    return Signer(derive(identity, "person", name.encode()))
+    """The key that this user has under this name, at every table."""
+    return Signer(derive(identity, "person", unshaped(name).encode()))
 
 
 @dataclass(frozen=True)

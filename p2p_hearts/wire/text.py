@@ -1,6 +1,11 @@
-"""Cleaning names and chat, so that text from a user or a peer can only ever be text."""
+"""Cleaning names and chat, so that text from a user or a peer can only ever be text.
+
+Invisible characters are dropped, except for the *shapers* that decide how their neighbours are
+drawn: the joiners and selectors inside an emoji, and the joiners of Arabic and Indic writing.
+"""
 
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -12,9 +17,29 @@ _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Co"}
 # Letters and marks by category, yet they draw nothing: fillers and variation selectors.
 _BLANK = {0x034F, 0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10)}
 
+_TAG = 0xE0000  # plus an ASCII code
+_SHAPERS = dict.fromkeys([0x200C, 0x200D, 0xFE0E, 0xFE0F, *range(_TAG + 0x61, _TAG + 0x80)])
+_PICTURE = (
+    "[\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
+)
+_JOINING_LETTER = "[\u0620-\u06d3\u0900-\u0dff]"
+_FLAGS = [
+    "\U0001f3f4" + "".join(chr(_TAG + ord(char)) for char in f"{nation}\x7f")
+    for nation in ("gbeng", "gbsct", "gbwls")
+]
+_IN_PLACE = [
+    *_FLAGS,
+    f"(?<={_PICTURE})[\ufe0e\ufe0f]",
+    "(?<=[0-9#*])\ufe0f(?=\u20e3)",  # a key cap
+    f"(?:(?<={_PICTURE})|(?<={_PICTURE}\ufe0f))\u200d(?={_PICTURE})",
+    f"(?<={_JOINING_LETTER})[\u200c\u200d](?={_JOINING_LETTER})",
+]
+# Left for `re` to compile at its first use, which ASCII text never comes to.
+_ANY_SHAPER = f"({'|'.join(_IN_PLACE)})|[{''.join(map(chr, _SHAPERS))}]"
+
 
 def clean(text: str, limit: int) -> str:
-    """One line of at most `limit` visible characters. Cleaning twice changes nothing more."""
+    """Make one safe line of at most `limit` code points. Cleaning twice changes nothing more."""
     kept: list[str] = []
     marks = _MAX_STACKED_MARKS
     for char in text[: limit * 8]:
@@ -22,6 +47,8 @@ def clean(text: str, limit: int) -> str:
         if char.isspace():
             kept.append(" ")
             marks = _MAX_STACKED_MARKS
+        elif ord(char) in _SHAPERS:
+            kept.append(char)
         elif category in _HIDDEN_CATEGORIES or ord(char) in _BLANK:
             continue
         elif not category.startswith("M"):
@@ -30,12 +57,40 @@ def clean(text: str, limit: int) -> str:
         elif marks < _MAX_STACKED_MARKS:
             kept.append(char)
             marks += 1
-    return " ".join("".join(kept).split())[:limit].rstrip()
+    line = " ".join(_without_stray_shapers("".join(kept)).split())
+    return _without_stray_shapers(line[:limit]).rstrip()  # the cut may have split an emoji
+
+
+def printable(line: str) -> str:
+    """The line with a space for each character that a terminal could take for a command."""
+    return "".join(
+        " " if _is_unprintable(char) and ord(char) not in _SHAPERS else char
+        for char in _without_stray_shapers(line)
+    )
+
+
+def unshaped(name: str) -> str:
+    """The name without its shapers. Keys follow from this, so "❤" and "❤️" are one person."""
+    return name.translate(_SHAPERS)
+
+
+def folded(name: str) -> str:
+    """A form that is equal for names that differ only in case or in shapers."""
+    return unshaped(name).casefold()
 
 
 def distinct_name(name: str, taken: Iterable[str]) -> str:
-    """The name itself, or "Ada 2", "Ada 3"… where it is taken in any case of letters."""
-    folded = {other.casefold() for other in taken}
+    """The name itself, or "Ada 2", "Ada 3"… where one that looks like it is taken."""
+    used = set(map(folded, taken))
     stem = clean(name, MAX_NAME_CHARS - 3)
     names = itertools.chain([name], (f"{stem} {n}" for n in itertools.count(2)))
-    return next(each for each in names if each.casefold() not in folded)
+    return next(each for each in names if folded(each) not in used)
+
+
+def _without_stray_shapers(text: str) -> str:
+    return text if text.isascii() else re.sub(_ANY_SHAPER, r"\1", text)
+
+
+def _is_unprintable(char: str) -> bool:
+    """Unlike `str.isprintable`, this lets through an emoji that is newer than Python's tables."""
+    return char.isspace() or unicodedata.category(char) in _HIDDEN_CATEGORIES

@@ -4,10 +4,11 @@ Screens draw here and know no terminal.
 """
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wcwidth import wcwidth
+from wcwidth import iter_graphemes, wcswidth, wcwidth
 
 # One character for one, so that a layout is the same in ASCII.
 _ASCII = str.maketrans(
@@ -20,44 +21,56 @@ _ASCII = str.maketrans(
     )
 )
 Span = tuple[str, str]  # text, and the name of an ink in `theme`
-Cell = tuple[str, str, str]  # character, ink, ground
-
-
-@lru_cache(maxsize=4096)
-def columns(char: str) -> int:
-    """How far a terminal moves for this character, or -1 for a control."""
-    return wcwidth(char) if char >= " " else -1
+Cell = tuple[str, str, str]  # glyph, ink, ground
 
 
 @lru_cache(maxsize=2048)
 def is_narrow(text: str) -> bool:
-    """Whether each character takes exactly one column."""
-    return all(columns(char) == 1 for char in text)
+    """Whether each code point takes exactly one column."""
+    return all(char >= " " and wcwidth(char) == 1 for char in text)
+
+
+@lru_cache(maxsize=2048)
+def glyphs(text: str) -> tuple[tuple[str, int], ...]:
+    """Split text into what is drawn as one sign, each with its columns. Controls are left out."""
+    if is_narrow(text):
+        return tuple((char, 1) for char in text)
+    sized = ((glyph, min(2, wcswidth(glyph))) for glyph in iter_graphemes(text))
+    return tuple((glyph, size) for glyph, size in sized if size > 0)
 
 
 @lru_cache(maxsize=2048)
 def width(text: str) -> int:
-    return sum(max(0, columns(char)) for char in text)
+    return sum(size for _, size in glyphs(text))
 
 
 def to_ascii(text: str) -> str:
     """Signs become their nearest ASCII, accents go, and any other letter is question marks."""
     if text.isascii():
         return text
-    return "".join(map(_letter, text.translate(_ASCII)))
+    return "".join(_letter(glyph, size) for glyph, size in glyphs(text.translate(_ASCII)))
 
 
-def _letter(char: str) -> str:
-    base = unicodedata.normalize("NFD", char)[0]
-    return base if base.isascii() else "?" * max(0, columns(char))
+def _letter(glyph: str, size: int) -> str:
+    base = unicodedata.normalize("NFD", glyph)[0]
+    return base.ljust(size) if base.isascii() else "?" * size
+
+
+def _within(sized: Iterable[tuple[str, int]], room: int) -> Iterator[str]:
+    for glyph, size in sized:
+        room -= size
+        if room < 0:
+            return
+        yield glyph
 
 
 def _head(text: str, room: int) -> str:
-    for index, char in enumerate(text):
-        room -= max(0, columns(char))
-        if room < 0:
-            return text[:index]
-    return text
+    return "".join(_within(glyphs(text), room))
+
+
+def tail(text: str, room: int) -> str:
+    """As much of the end of the text as fits."""
+    return "".join(reversed([*_within(reversed(glyphs(text)), room)]))
 
 
 def fit(text: str, room: int) -> str:
@@ -65,11 +78,6 @@ def fit(text: str, room: int) -> str:
     if width(text) <= room:
         return text
     return _head(text, room - 1) + "…" if room > 0 else ""
-
-
-def tail(text: str, room: int) -> str:
-    """As much of the end of the text as fits."""
-    return _head(text[::-1], room)[::-1]
 
 
 @lru_cache(maxsize=512)
@@ -83,6 +91,7 @@ def wrap(text: str, room: int) -> tuple[str, ...]:
             continue
         if not lines[-1]:
             lines.pop()
+        word = "".join(glyph for glyph, _ in glyphs(word))
         while word:
             lines.append(_head(word, room))
             word = word[len(lines[-1]) :]
@@ -150,20 +159,14 @@ class Canvas:
             _part(row, end)
             row[x:end] = [(char, ink, old[2]) for char, old in zip(text, row[x:end], strict=True)]
             return end
-        last = None
-        for char in text:
-            size = columns(char)
-            if size == 0 and last is not None:
-                row[last] = (row[last][0] + char, ink, row[last][2])
-            elif size > 0:
-                last = x if 0 <= x <= len(row) - size else None
-                if last is not None:
-                    _part(row, x)
-                    _part(row, x + size)
-                    row[x] = (char, ink, row[x][2])
-                    if size == 2:
-                        row[x + 1] = ("", ink, row[x][2])
-                x += size
+        for glyph, size in glyphs(text):
+            if 0 <= x <= len(row) - size:
+                _part(row, x)
+                _part(row, x + size)
+                row[x] = (glyph, ink, row[x][2])
+                if size == 2:
+                    row[x + 1] = ("", ink, row[x][2])
+            x += size
         return x
 
     def spans(self, x: int, y: int, spans: list[Span]) -> int:

@@ -71,6 +71,29 @@ def is_foreign(key: str) -> bool:
     return len(key) == 1 and key.isalpha() and not key.isascii()
 
 
+_StyledRow = tuple[dict[int, Char], dict[int, str]]  # by column: cells, and escapes before them
+
+
+def _pin_columns(row: list[Cell], chars: dict[int, Char]) -> dict[int, str]:
+    """Keep a row in its columns around each glyph of several code points, such as 👩‍🎨.
+
+    Terminals disagree on the width of those. So its cells are erased first, and the next cell is
+    always drawn with it, at an absolute column.
+    """
+    escapes: dict[int, str] = {}
+    for x in [x for x, cell in enumerate(row) if len(cell[0]) > 1]:
+        size = 2 if x + 1 < len(row) and not row[x + 1][0] else 1
+        chars[x] = Char(row[x][0], chars[x].style)
+        chars[x].width = size
+        escapes[x] = escapes.get(x, "") + f"\x1b[{size}X"
+        if after := chars.get(x + size):
+            # prompt_toolkit draws a cell when its style changes, even to a class that is unknown.
+            tie = f"class:after-{abs(hash((row[x], chars[x].style)))}"
+            chars[x + size] = Char(after.char, f"{tie} {after.style}")
+            escapes[x + size] = f"\x1b[{x + size + 1}G"
+    return escapes
+
+
 class Surface(Container):
     """`draw` makes a canvas of a width and height; `press` is given the key of each click."""
 
@@ -81,7 +104,7 @@ class Surface(Container):
         self._press = press
         self._canvas, self._look = Canvas(0, 0), Look()
         self._chars: dict[Cell, Char] = {}
-        self._rows: dict[int, tuple[list[Cell], dict[int, Char]]] = {}
+        self._rows: dict[int, tuple[list[Cell], _StyledRow]] = {}
         self._focus = Window()  # a layout must hold one
 
     def write_to_screen(
@@ -98,16 +121,19 @@ class Surface(Container):
         if look != self._look:
             self._look, self._chars, self._rows = look, {}, {}
         for y, row in enumerate(self._canvas.rows):
-            screen.data_buffer[y].update(self._styled(y, row))
+            chars, escapes = self._styled(y, row)
+            screen.data_buffer[y].update(chars)
+            screen.zero_width_escapes[y].update(escapes)
         mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._on_mouse)
         screen.height, screen.show_cursor = height, False
 
-    def _styled(self, y: int, row: list[Cell]) -> dict[int, Char]:
+    def _styled(self, y: int, row: list[Cell]) -> _StyledRow:
         """Most rows are as they were in the last frame, and are not styled again."""
         if y not in self._rows or self._rows[y][0] != row:
             for cell in set(row).difference(self._chars):
                 self._chars[cell] = Char(cell[0], theme.style(self._look, cell[1], cell[2]))
-            self._rows[y] = row, dict(enumerate(map(self._chars.__getitem__, row)))
+            chars = dict(enumerate(map(self._chars.__getitem__, row)))
+            self._rows[y] = row, (chars, _pin_columns(row, chars))
         return self._rows[y][1]
 
     def _on_mouse(self, event: MouseEvent) -> object:

@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 
 from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.console.look import Look
+from p2p_hearts.wire.text import printable
 
 _MAX_LINE_BYTES = 1024
 LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
@@ -15,7 +16,7 @@ LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 
 def write(look: Look, *lines: str) -> None:
     for line in lines:
-        line = "".join(char if char.isprintable() else " " for char in line)
+        line = printable(line)
         encoding = sys.stdout.encoding or "ascii"
         line = to_ascii(line.replace("…", "...")) if look.ascii else line
         print(line.encode(encoding, "replace").decode(encoding), flush=True)

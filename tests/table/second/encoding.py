@@ -1,6 +1,7 @@
 """protocol/README.md: hashes, signatures, msgpack and text."""
 
 import hashlib
+import re
 import unicodedata
 
 import msgpack
@@ -99,6 +100,12 @@ def text(most):
     return lambda value: require(type(value) is str and 1 <= len(value) <= most) or value
 
 
+SHAPERS = {0x200C, 0x200D, 0xFE0E, 0xFE0F, *range(0xE0061, 0xE0080)}
+PICTURES = {0xA9, 0xAE, 0x203C, 0x2049, 0x2122, 0x2139, 0x3030, 0x303D, 0x3297, 0x3299}
+PICTURES |= {*range(0x2190, 0x2C00), *range(0x1F000, 0x1FB00)}
+JOINING = {*range(0x620, 0x6D4), *range(0x900, 0xE00)}
+
+
 def cleaned(value):
     """For showing only: no verdict depends on it."""
     blanks = {0x034F, 0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10)}
@@ -107,9 +114,33 @@ def cleaned(value):
         kept, room = "", 0
         for char in word:
             category = unicodedata.category(char)
-            if category in ("Cc", "Cf", "Cs", "Co") or ord(char) in blanks:
-                continue
-            room = room - 1 if category[0] == "M" else 2
-            kept += char if room >= 0 else ""
-        words.append(kept)
+            if ord(char) in SHAPERS:
+                kept += char
+            elif category not in ("Cc", "Cf", "Cs", "Co") and ord(char) not in blanks:
+                room = room - 1 if category[0] == "M" else 2
+                kept += char if room >= 0 else ""
+        words.append("".join(char for at, char in enumerate(kept) if in_place(kept, at)))
     return " ".join(filter(None, words))
+
+
+def in_place(word, at):
+    earlier, before, code, after = map(ord, f"  {word} "[at : at + 4])
+    if code in (0xFE0E, 0xFE0F):
+        is_key_cap = chr(before) in "0123456789#*" and (code, after) == (0xFE0F, 0x20E3)
+        return before in PICTURES or is_key_cap
+    if code in (0x200C, 0x200D):
+        follows_picture = before in PICTURES or (before == 0xFE0F and earlier in PICTURES)
+        joins_pictures = code == 0x200D and follows_picture and after in PICTURES
+        return joins_pictures or {before, after} <= JOINING
+    if code in SHAPERS:
+        spelt = "".join(
+            chr(ord(c) - 0xE0000).upper()
+            if ord(c) in SHAPERS and ord(c) > 0xE0000
+            else c
+            if c == "🏴"
+            else "."
+            for c in word
+        )
+        flags = re.finditer("🏴GB(ENG|SCT|WLS)\x7f", spelt)
+        return any(flag.start() < at < flag.end() for flag in flags)
+    return True
