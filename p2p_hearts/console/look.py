@@ -10,6 +10,8 @@ _SIGNS = "♣♦♥♠╭─▲✓…"
 
 @dataclass(frozen=True)
 class Look:
+    """The player's settings for the terminal. `plain` is line mode."""
+
     plain: bool = False
     ascii: bool = False
     background: str = "auto"

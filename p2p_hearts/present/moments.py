@@ -10,6 +10,8 @@ from p2p_hearts.table.events import Played, Scored
 
 
 class MomentKind(Enum):
+    """What a moment celebrates."""
+
     BROKEN = "hearts are broken"
     QUEEN = "the queen is taken"
     MOON = "the moon is shot"
@@ -28,7 +30,7 @@ _SECONDS = {
 
 @dataclass(frozen=True)
 class Moment:
-    """`headline` is for large letters."""
+    """Something for which the screen stops. `headline` is for large letters."""
 
     kind: MomentKind
     headline: str

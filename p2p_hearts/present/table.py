@@ -1,6 +1,5 @@
 """One person at one table: what they are told, what they are asked, and what they can do."""
 
-import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
@@ -8,13 +7,10 @@ from functools import partial
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import (
-    Elsewhere,
     Fraud,
     GameView,
     Outcome,
-    Poll,
     Question,
-    QuestionKind,
     Reseated,
     Said,
     Stage,
@@ -22,6 +18,7 @@ from p2p_hearts.peer.view import (
     Update,
 )
 from p2p_hearts.present import words
+from p2p_hearts.present.dialogs import Dialogs
 from p2p_hearts.present.lessons import LessonFollower, Teacher
 from p2p_hearts.present.moments import moments_of
 from p2p_hearts.present.pacing import CARD_S, Follower, RunningTable, soonest
@@ -32,13 +29,10 @@ from p2p_hearts.rules import (
     Card,
     IllegalMove,
     SeatView,
-    sentences,
-    timer_moon,
     timer_play,
 )
 from p2p_hearts.table.events import Dealt, Scored
 
-READING_S = 1.5  # a yes this soon after a poll's terms changed was meant for the old terms
 NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
 
 Hinter = Callable[[SeatView, bool, Sequence[str]], tuple[tuple[Card, ...], str]]
@@ -46,7 +40,7 @@ Hinter = Callable[[SeatView, bool, Sequence[str]], tuple[tuple[Card, ...], str]]
 
 
 @dataclass(frozen=True)
-class Advice:
+class GivenHint:
     """The hint that was given for a question."""
 
     question: int
@@ -102,11 +96,10 @@ class TablePresenter:
         self.asked_at = 0.0
         self._room_chat = room_chat
         self._teacher = Teacher() if manner.teach else None
-        self._terms = _PollTerms()
-        self._declined: set[Elsewhere] = set()
+        self._dialogs = Dialogs(self.follower, manner.auto)
         self._was_nudged = False
-        self._advice: Advice | None = None
-        self._thinking: Future[Advice] | None = None
+        self._advice: GivenHint | None = None
+        self._thinking: Future[GivenHint] | None = None
         table.on_change(manner.wake)
 
     def advance(self, now: float) -> list[Update]:
@@ -186,7 +179,7 @@ class TablePresenter:
         return None if held_up or self.manner.auto or self.is_minded else self.follower.question
 
     @property
-    def advice(self) -> Advice | None:
+    def advice(self) -> GivenHint | None:
         """The hint for the open question, if one was asked for and is ready."""
         question, advice = self.question, self._advice
         return advice if question and advice and advice.question == question.number else None
@@ -206,20 +199,8 @@ class TablePresenter:
     @property
     def dialogs(self) -> list[Prompt]:
         """What must be read or decided apart from the cards. The last is the most pressing."""
-        game, room = self.follower.game, self.follower.room
-        if game is None or self.follower.ended:
-            return []
-        dialogs = []
-        if (question := self.question) and not question.wants_cards:
-            dialogs.append(self._decision(game, question))
-        if room.poll:
-            dialogs.append(self._poll(game, room.poll))
-        elif room.fraud:
-            details = (*(each.text for each in room.fraud), "The proof is in the saved game.")
-            dialogs.append(Prompt("Cheating", topic="cheating", details=details))
-        if room.elsewhere and room.elsewhere not in self._declined and not self.manner.auto:
-            dialogs.append(self._other_game(room.elsewhere))
-        return dialogs
+        game = self.follower.game
+        return self._dialogs.open(game, self.question) if game and not self.follower.ended else []
 
     @property
     def nudge(self) -> str:
@@ -259,7 +240,7 @@ class TablePresenter:
         if question is None:
             return None
         if not question.wants_cards:
-            return replace(self._decision(game, question), text="", advice="")
+            return replace(self._dialogs.decision(game, question), text="", advice="")
         if not question.passing:
             text = f"Your turn. {words.duty(game)}"
         elif words.is_scattered(game):
@@ -297,62 +278,6 @@ class TablePresenter:
         if not game.public.plays:
             return f"Waiting for the {game.public.rules.opening_card.pretty}."
         return f"Waiting for {words.whom(game, others)}." if others else ""
-
-    def _decision(self, game: GameView, question: Question) -> Prompt:
-        """A question that is answered by an action, and not by cards."""
-        assert question.kind is QuestionKind.MOON
-        view, actions = question.view, []
-        choices = zip(
-            ("add", "subtract"), sentences.moon_choices(view, words.names(game)), strict=True
-        )
-        for word, meaning in choices:
-            answer = commands.ChooseMoon(question.number, subtract=word == "subtract")
-            send = partial(self.follower.send_decision, question, answer)
-            action = Action(f"moon:{question.number}:{word}", word, word[0], word, send)
-            actions.append(
-                replace(action, long_label=meaning, usual=answer.subtract == timer_moon(view))
-            )
-        title = f"You {sentences.feat(view.public.sun)}!"
-        timer = self.follower.room.timer
-        prompt = Prompt(title, tuple(actions), "decision", question.number, mine=True)
-        return replace(prompt, countdown=timer, advice="How shall it count?")
-
-    def _poll(self, game: GameView, poll: Poll) -> Prompt:
-        follower = self.follower
-        details = (*(each.text for each in follower.room.fraud), *words.poll_terms(game, poll))
-        prompt = Prompt(words.poll_title(poll), topic="poll", number=poll.number, details=details)
-        if poll.agreed:
-            return prompt
-        go_on = partial(self._go_on, poll.number, False)
-        actions = [Action(f"go-on:{poll.number}", "go on", "g", "go", go_on, usual=True)]
-        if poll.may_forgive:
-            forgive = partial(self._go_on, poll.number, True)
-            action = Action(f"forgive:{poll.number}", "forgive and go on", "f", "forgive", forgive)
-            actions.append(replace(action, purpose="to forgive the charge"))
-        prompt = replace(prompt, actions=tuple(actions), mine=True)
-        if not words.may_come_back(poll):
-            return prompt
-        silence = words.missing(game, follower.room, follower.room_age_s)
-        return replace(prompt, advice="You can also wait.", running=silence)
-
-    def _other_game(self, elsewhere: Elsewhere) -> Prompt:
-        rejoin = self._sender(commands.Rejoin(elsewhere.game))
-        stay = partial(self._declined.add, elsewhere)
-        actions = (
-            Action(
-                f"rejoin:{elsewhere.game}",
-                "rejoin them",
-                "y",
-                "rejoin",
-                rejoin,
-                usual=elsewhere.is_real,
-            ),
-            Action("stay", "stay here", "escape", None, stay, purpose="to stay"),
-        )
-        details = tuple(words.elsewhere(elsewhere))
-        return Prompt(
-            "The others went on without you", actions, "elsewhere", mine=True, details=details
-        )
 
     def _ways_on(self) -> tuple[Action, ...]:
         """From the final score."""
@@ -393,12 +318,9 @@ class TablePresenter:
     @property
     def remedies(self) -> list[Action]:
         """For a table that is stuck."""
-        actions = []
-        if self.follower.room.elsewhere in self._declined and not self.follower.ended:
-            actions.append(Action("elsewhere", "the other game", "e", None, self._declined.clear))
-        if nudge := self._nudge_action():
-            actions.append(nudge)
-        return actions
+        if self.follower.ended:
+            return []
+        return [*self._dialogs.reopening, *filter(None, [self._nudge_action()])]
 
     @property
     def menu(self) -> list[Action]:
@@ -490,23 +412,17 @@ class TablePresenter:
     def _decide_on_the_bell(self) -> None:
         """It rings for a turn, for an offer to go on, and for a nudge."""
         game, room = self.follower.game, self.follower.room
-        is_offered = self._terms.note(room.poll, self.follower.now)
+        is_offered = self._dialogs.note_poll()
         is_nudged = bool(game and room.nudge and game.seat in room.nudge.seats)
         has_turn = self.is_newly_asked and not (self.is_minded or self.playing_out)
         self.rings = is_offered or has_turn or (is_nudged and not self._was_nudged)
         self.rings &= not self.manner.auto
         self._was_nudged = is_nudged
 
-    def _go_on(self, poll: int, forgive: bool) -> str | None:
-        if self.follower.now < self._terms.changed_at + READING_S:
-            return "The offer has just changed. Read it, and answer again."
-        self.table.send(commands.GoOn(forgive, poll))
-        return None
-
     def _think(self, hint: Hinter, question: Question, names: Sequence[str]) -> None:
-        def advice() -> Advice:
+        def advice() -> GivenHint:
             cards, reason = hint(question.view, question.passing, names)
-            return Advice(question.number, cards, f"Hint: {words.named(cards)}. {reason}")
+            return GivenHint(question.number, cards, f"Hint: {words.named(cards)}. {reason}")
 
         if self.manner.worker is None:
             self._advice = advice()
@@ -530,24 +446,3 @@ class TablePresenter:
         if not (self.playing_out and follower.question) or follower.room.paused_by:
             return None
         return max(0.0, self.asked_at + CARD_S * follower.pace / 2 - follower.now)
-
-
-class _PollTerms:
-    """Notices when one poll takes the place of another under the person's finger."""
-
-    def __init__(self) -> None:
-        self.changed_at = self._seen_at = -math.inf
-        self._number: int | None = None  # of the latest poll, even if it is gone
-        self._is_open = False
-
-    def note(self, poll: Poll | None, now: float) -> bool:
-        """Take in the poll that is about to be shown. True if it is a new question."""
-        was_open, self._is_open = self._is_open, poll is not None
-        if was_open:
-            self._seen_at = now
-        if not poll or (was_open and poll.number == self._number):
-            return False
-        if poll.number != self._number and now < self._seen_at + READING_S:
-            self.changed_at = now
-        self._number = poll.number
-        return not poll.agreed

@@ -3,7 +3,7 @@
 import pytest
 
 from p2p_hearts.peer.commands import Answer, GoOn, Nudge
-from p2p_hearts.present import table
+from p2p_hearts.present import dialogs
 from tests.console.company import NAMES, UNTIMED, Company
 from tests.web.client import Client
 
@@ -33,7 +33,7 @@ def test_a_phone_is_told_of_a_nudge(stage):
 
 
 def test_a_phone_that_went_on_alone_can_stay_or_rejoin_the_others(stage, monkeypatch):
-    monkeypatch.setattr(table, "READING_S", 0)
+    monkeypatch.setattr(dialogs, "READING_S", 0)
     show = stage(Company(*UNTIMED, people=4, at_screens=NAMES))
     own, *others = laptops = show.company.laptops
     heal = show.cut_off()

@@ -100,6 +100,8 @@ def wrap(text: str, room: int) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Box:
+    """A rectangle of cells, from its top left corner."""
+
     x: int
     y: int
     width: int

@@ -11,6 +11,8 @@ from p2p_hearts.rules import Card
 
 @dataclass(frozen=True)
 class Size:
+    """The columns and rows that a card takes."""
+
     width: int
     height: int
 

@@ -21,6 +21,7 @@ _HEART = [
     "...aaabb...",
     ".....b.....",
 ]
+_CRATERS = [(-0.35, -0.3, 0.17), (0.4, 0.15, 0.22), (-0.15, 0.55, 0.12)]  # x, y and radius
 _CELLS_A_STAR, _CELLS_A_SCRAP = 45, 22
 
 
@@ -74,9 +75,7 @@ def _draw_sky(canvas: Canvas, area: Box, moment: Moment, progress: float) -> Non
 
 def _disc(rows: int, cratered: bool, ascii: bool) -> list[str]:
     """A circle of pixels. Two half blocks make a row, and in ASCII every other one is dropped."""
-    craters = [(-0.35, -0.3, 0.17), (0.4, 0.15, 0.22), (-0.15, 0.55, 0.12)] * (
-        cratered and rows > 5
-    )
+    craters = _CRATERS if cratered and rows > 5 else []
     steps = [(n + 0.5) / rows - 1 for n in range(2 * rows)]
 
     def is_lit(x: float, y: float) -> bool:

@@ -24,6 +24,8 @@ _PLATE_COLUMNS = 14
 
 @dataclass(frozen=True)
 class Plate:
+    """What is drawn beside a seat."""
+
     name: str
     score: str
     note: str = ""
@@ -66,7 +68,7 @@ def draw_over(canvas: Canvas, line: Box, plate: Plate, wings: tuple[Box, Box] | 
         _draw_row(canvas, left.right - _width(row), y, row)
     digits = _digits(plate, canvas.ascii)
     for y, row in enumerate(digits if len(digits) <= left.height else [], start=left.y):
-        _draw_row(canvas, left.right - _width(row) - (plate.held + 7) * bool(backs), y, row)
+        _draw_row(canvas, left.right - _width(row) - (plate.held + 7 if backs else 0), y, row)
     for y, row in enumerate(_loot(plate.loot, min(right.width, 32)), start=right.y + 1):
         _draw_row(canvas, right.x, y, row)
 

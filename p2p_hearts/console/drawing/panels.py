@@ -58,6 +58,8 @@ def draw_lines(canvas: Canvas, box: Box, lines: Lines) -> None:
 
 
 class Reader:
+    """A panel of titled pages to leaf through and scroll."""
+
     def __init__(self, pages: Mapping[str, Page], close: Callable[[], None]) -> None:
         self._pages = pages
         self._close = close
@@ -117,7 +119,7 @@ def draw_dialog(canvas: Canvas, area: Box, title: str, texts: list[str]) -> None
 
 
 class LineEdit:
-    """Holds at most `limit` characters."""
+    """One line of text being typed, of at most `limit` characters."""
 
     def __init__(self, limit: int, text: str = "") -> None:
         # Imported here because the line mode shares this module's users, and never needs it.
@@ -176,7 +178,7 @@ class LineEdit:
 
 @dataclass(frozen=True)
 class Field:
-    """`step` takes -1 or 1. `type` takes all that was typed. Both may raise `ValueError`."""
+    """One setting. `step` takes -1 or 1, `type` all that was typed; both may raise `ValueError`."""
 
     label: str
     value: str
@@ -190,7 +192,7 @@ def cycled(choices: Sequence[_T], value: _T, step: int) -> _T:
 
 
 class Form:
-    """`close` is told whether to keep the changes."""
+    """A list of settings to change with the arrows. `close` is told whether to keep them."""
 
     def __init__(
         self, title: str, fields: Callable[[], list[Field]], close: Callable[[bool], None]

@@ -45,6 +45,8 @@ _SWITCH_LAYOUT = "Switch your keyboard to English letters, or click."
 
 
 class KeyReader:
+    """Turns what prompt_toolkit reads into the keys that a screen is given."""
+
     def __init__(self) -> None:
         self._utf16 = codecs.getincrementaldecoder("utf-16-le")("ignore")
 
@@ -177,6 +179,8 @@ class Screen(Protocol):
 
 
 class Terminal:
+    """The real terminal, which shows one screen until that is done."""
+
     def __init__(self) -> None:
         self._screen: Screen
         self._alarm: asyncio.TimerHandle | None = None

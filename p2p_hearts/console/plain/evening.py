@@ -17,7 +17,7 @@ from p2p_hearts.present.room import with_bots, with_rules
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import Coach, Story
 from p2p_hearts.wire.phrases import listed
-from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+from p2p_hearts.wire.text import MAX_NAME_CHARS, clean, folded
 
 _HELP = (
     "Type in, out, say TEXT, name NAME, who, tables, standings, rules, watch TABLE, verdict, "
@@ -150,10 +150,10 @@ class EveningLines:
         room, view = self._room, self._room.view
         word, _, rest = line.replace("/", "say ", line.startswith("/")).partition(" ")
         word, rest = _SYNONYMS.get(word.lower(), word.lower()), rest.strip()
-        actions = {(action.word or "").casefold(): action for action in room.actions}
+        actions = {folded(action.word or ""): action for action in room.actions}
         if word == "watch" and not rest:
             rest = str(min(room.watching, default=""))
-        if action := actions.get(joined(word, rest).casefold()) or actions.get(word):
+        if action := actions.get(folded(joined(word, rest))) or actions.get(word):
             action.command()
         elif word in ("quit", "leave"):
             room.leave(for_good=word == "leave")

@@ -7,7 +7,7 @@ from p2p_hearts.peer.view import GameView, RoomView, Said, Update
 from p2p_hearts.present import words
 from p2p_hearts.present.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
 from p2p_hearts.present.prompt import Prompt, by_words
-from p2p_hearts.present.table import Advice, TablePresenter
+from p2p_hearts.present.table import GivenHint, TablePresenter
 from p2p_hearts.rules import Card, IllegalMove, UnreadableCard
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
@@ -44,7 +44,7 @@ class TableLines:
         self._follower, self._write, self._ring = presenter.follower, write, ring
         self._room = RoomView()
         self._told: dict[str, Prompt] = {}  # by topic, those that are still open
-        self._advice: Advice | None = None
+        self._advice: GivenHint | None = None
         self._warned = False
 
     def tick(self, now: float) -> float | None:

@@ -6,7 +6,7 @@ from p2p_hearts.console.drawing.cards import Face
 from p2p_hearts.console.drawing.keys import Binding
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.present import words
-from p2p_hearts.present.table import Advice, TablePresenter
+from p2p_hearts.present.table import GivenHint, TablePresenter
 from p2p_hearts.present.talk import About
 from p2p_hearts.present.words import arranged
 from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, UnreadableCard
@@ -117,7 +117,7 @@ class HandKeys:
         self.refusal = ""
         self._presenter = presenter
         self._aimed = False  # a card was chosen since the question came
-        self._followed: Advice | None = None
+        self._followed: GivenHint | None = None
 
     @property
     def _question(self) -> Question | None:
@@ -223,7 +223,7 @@ class HandKeys:
         if card and meant and not self.refusal:
             presenter.answer([card])
 
-    def _follow(self, question: Question, advice: Advice) -> None:
+    def _follow(self, question: Question, advice: GivenHint) -> None:
         self.chooser.point_at(advice.cards[0])
         self._followed, self._aimed = advice, True
         if question.passing:
