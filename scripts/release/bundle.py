@@ -86,7 +86,7 @@ def main() -> int:
     python = place / ("Scripts" if os.name == "nt" else "bin") / "python"
     subprocess.run([sys.executable, "-m", "venv", place], check=True)
     install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*install, "--no-compile", "pyinstaller>=6.10", *dependencies()], check=True)
+    subprocess.run([*install, "--no-compile", "pyinstaller>=6.10,<7", *dependencies()], check=True)
     return subprocess.run([python, __file__, "--here"]).returncode
 
 

@@ -10,10 +10,9 @@ files = [file.relative_to(root) for file in (root / "p2p_hearts").rglob("*") if 
 modules = [".".join(file.with_suffix("").parts) for file in files if file.suffix == ".py"]
 data = [(root / file, file.parent) for file in files if file.suffix not in (".py", ".pyc")]
 scratch = Path(workpath).parent
-(scratch / "entry.py").write_text("import sys, p2p_hearts.cli.bundled as it; sys.exit(it.run())")
 
 analysis = Analysis(
-    [scratch / "entry.py"],
+    [Path(SPECPATH, "entry.py")],
     pathex=[str(root)],
     datas=[*data, (scratch / "LICENCES.txt", ".")],
     # Commands and the API's names are imported by name, which PyInstaller cannot follow.

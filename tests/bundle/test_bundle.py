@@ -74,6 +74,20 @@ def test_it_plays_an_installed_copy(program, start):
         end(host.process)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a running file be deleted")
+def test_it_plays_on_when_its_stick_is_pulled_out(program, start):
+    party = "party", "--players", 2, "--rounds", 1, "--seats", 3, "--level", "easy"
+    host = start(*party, *ONE_HAND, program=program)
+    try:
+        code = host.wait("party")["code"]
+        shutil.rmtree(Path(program[0]).parent)
+        guest = start("join", code, "--name", "Bo")
+        assert host.wait("standings") == guest.wait("standings")
+        assert (host.status(), host.error) == (0, "")
+    finally:
+        end(host.process)
+
+
 def test_it_serves_the_page(program):
     argv = [*program, "play", "--web", "--json"]
     with subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as lender:
