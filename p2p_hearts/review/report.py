@@ -13,9 +13,9 @@ from p2p_hearts.table.charter import fingerprint
 from p2p_hearts.wire.phrases import listed
 
 
-def report(found: Audit, circle: KnownPlayers | None = None) -> list[Section]:
+def report(found: Audit) -> list[Section]:
     """Everything, for a screen that lays the sections out itself. The verdict is the last."""
-    first, *rest = plain_report(found, circle, details=True)
+    first, *rest = plain_report(found, details=True)
     return [*rest, first]
 
 

@@ -70,7 +70,10 @@ def set_up() -> None:
     if missing := [name for name in ("wine", "ld", "micromamba", "ip") if not shutil.which(name)]:
         sys.exit(f"Install {', '.join(missing)} first; docs/releasing.md says how.")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    tools = ["pyinstaller>=6.10,<7", *sorted({*project["optional-dependencies"]["dev"]} - _NEEDLESS)]
+    tools = [
+        "pyinstaller>=6.10,<7",
+        *sorted({*project["optional-dependencies"]["dev"]} - _NEEDLESS),
+    ]
     steps = {
         "python": (f"{VERSION} {ROOT}", _install_python),
         "packages": (f"{dependencies()} {tools}", lambda: _install_packages(tools)),
