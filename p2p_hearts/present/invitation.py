@@ -21,4 +21,9 @@ class Invitation:
         ]
         if self.others:
             said.append(f"If it does not open, try {' or '.join(self.others)} in the address.")
-        return [*said, "For a television, add /tv to the address."]
+        return [
+            *said,
+            "For a television, add /tv to the address.",
+            "On Android, turn mobile data off if it does not open.",
+            "An iPhone's silent switch mutes it.",
+        ]

@@ -1,4 +1,4 @@
-"""Makes docs/phone.png: the real page in Chromium, at tables whose deals are fixed."""
+"""Makes docs/phone.png and television.png: the real pages, at fixed deals and a made-up party."""
 
 import io
 import sys
@@ -10,9 +10,12 @@ from PIL import Image, ImageDraw
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
+from p2p_hearts.present.board import party_board  # noqa: E402
 from p2p_hearts.present.pacing import PACES  # noqa: E402
 from p2p_hearts.runtime.home import Home  # noqa: E402
+from p2p_hearts.web.views.board import television  # noqa: E402
 from tests.console.company import Company, Moonlit  # noqa: E402
+from tests.web.boards import scenes  # noqa: E402
 from tests.web.phone import Phone, chromium  # noqa: E402
 from tests.web.stage import Stage  # noqa: E402
 
@@ -45,6 +48,20 @@ def shoot(browser, company, reach, colours):
             stage.stop()
 
 
+def shoot_television(browser):
+    with tempfile.TemporaryDirectory() as folder:
+        stage = Stage(Company(), Home(Path(folder), Path(folder)))
+        stage.board = television(party_board(scenes(14)["playing"])).copy
+        try:
+            screen = Phone(browser, {"width": 1280, "height": 720})
+            screen.page.goto(f"{stage.url}/tv")
+            screen.sees(stage.code)
+            screen.sees("Table 4")
+            return Image.open(io.BytesIO(screen.page.screenshot()))
+        finally:
+            stage.stop()
+
+
 def main() -> None:
     PACES["normal"] = 0.0
     with chromium() as browser:
@@ -53,6 +70,7 @@ def main() -> None:
             shoot(browser, Company(people=4, seed=3), playing, "light"),
             shoot(browser, Moonlit(people=4), Phone.play_hand, "dark"),
         ]
+        shoot_television(browser).save(ROOT / "docs" / "television.png", optimize=True)
     width, height = shots[0].size
     picture = Image.new("RGBA", (len(shots) * (width + GAP) - GAP, height))
     corners = Image.new("L", (width, height))

@@ -47,6 +47,7 @@ def test_those_who_are_level_share_a_step_and_a_cheat_has_none():
     view = scenes(4)["podium"]
     steps = [(each.place, each.names, each.points) for each in party_board(view).podium]
     assert steps == [("1st", ("Cy",), "234 points"), ("2nd", ("Bo", "Annabelle"), "200 points")]
+    assert "Bo and Annabelle" in drawn(view)
     assert party_board(view).chart[0].points == (0, 67, 167, 234)
     caught = party_board(replace(view, standings=(replace(view.standings[0], cheat=True),)))
     assert (caught.podium, caught.chart) == ((), ())

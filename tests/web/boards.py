@@ -9,8 +9,8 @@ from p2p_hearts.rules import Card
 
 NAMES = """Ada Bo Cy Annabelle Eve Flo Gus Hana Ivo Jo Kofi Lena Maximilian Nia Omar Pia Quinn Rosa
 Sam Tariq Uma Vic Wolfgang-Amadeus-Moz Zoë""".split()  # noqa: SIM905
-BOTS = ("Hazel", "Elm", "Juniper", "Larch", "Linden", "Laurel")
-TRICK = tuple(map(Card.parse, ("7S", "KS", "QS", "TH", "2S", "JD")))
+BOTS = ("Acacia", "Balsa", "Cherry", "Juniper", "Oak", "Teak")
+TRICKS = ("7S KS QS TH 2S JD", "9D 4D AD 2D 5H 8D", "JC 3C KH 6C QC 9C")
 HONOURS = (
     "Moon shooter",
     "Queen's favourite",
@@ -56,15 +56,17 @@ def scenes(people, seats=4, names=NAMES):
 
 
 def _table(number, people, seats):
+    turn = (number - 1) % len(TRICKS)
+    trick = TRICKS[turn].split()[: seats - turn // 2]
     return TableView(
         number,
-        (*people, *(f"{BOTS[number % 6]} {seat}" for seat in range(len(people), seats))),
+        (*people, *(BOTS[seat] for seat in range(len(people), seats))),
         bots=tuple(range(len(people), seats)),
-        totals=(12, 47, 103, 26, 58, 31)[:seats],
+        totals=tuple(total + 3 * turn for total in (12, 47, 103, 26, 58, 31)[:seats]),
         hand=4,
         trick=7,
-        cards=tuple(enumerate(TRICK[: seats - (number - 1) % 3])),
-        taken=(0, 14, 3, 0, 1, 0)[:seats],
+        cards=tuple(enumerate(map(Card.parse, trick))),
+        taken=(0, 14 if number % 2 else 2, 3, 0, 1, 0)[:seats],
         queen=1 if number % 2 else None,
     )
 

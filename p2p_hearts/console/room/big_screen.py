@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 
 from p2p_hearts.console.drawing.big import big, can_spell, draw_big
-from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, width
+from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, width, wrap
 from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, SMALL, Face, Size, draw_card
 from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
-from p2p_hearts.evening.view import PartyView, Standing
-from p2p_hearts.present.board import Board, BoardScene, BoardSeat, BoardTable, party_board
+from p2p_hearts.evening.view import PartyView
+from p2p_hearts.present.board import (
+    Board,
+    BoardScene,
+    BoardSeat,
+    BoardTable,
+    PodiumStep,
+    party_board,
+    podium,
+)
 from p2p_hearts.present.room_words import CHEAT
 from p2p_hearts.wire.phrases import listed
 
@@ -18,7 +26,6 @@ _LEAST_LIST_COLUMNS = 15
 _LEAST_TABLE_COLUMNS = 26
 _SEAT_COLUMNS = 13  # for a name with its card under it
 _BAR_INKS = ("title", "blue", "red", "green")
-_PLACES = {1: "1st", 2: "2nd", 3: "3rd"}
 _ROOMY_ROWS = 18
 
 
@@ -233,22 +240,23 @@ def _draw_chart(canvas: Canvas, box: Box, board: Board) -> None:
 
 
 def draw_podium(canvas: Canvas, area: Box, view: PartyView) -> None:
-    best = [each for each in view.standings if not each.cheat][:3]
+    """The first three places on their steps, and the honours. Players see it too."""
+    steps = podium(view)
     step_rows = 2 if area.height >= _ROOMY_ROWS + 6 else 1
     height = 3 * step_rows + 2 + (area.height >= _ROOMY_ROWS)
     honours = view.honours[: area.height - height - 1]
-    is_alone = bool(best) and sum(each.rank == 1 for each in best) == 1
+    winner = steps[0].names[0] if steps and len(steps[0].names) == 1 else ""
     banner = 6 if canvas.ascii else 4
-    if not (is_alone and can_spell(best[0].name)) or area.height <= height + len(honours) + banner:
+    if not (winner and can_spell(winner)) or area.height <= height + len(honours) + banner:
         banner = 0
     block = area.centred(area.width, banner + height + 1 + len(honours))
     if banner:
-        draw_big(canvas, block, best[0].name, "title")
+        draw_big(canvas, block, winner, "title")
     floor, wide = block.y + banner + height, min(24, (area.width - 4) // 3)
-    for standing, column in zip(best, (1, 0, 2), strict=False):
-        rows = height - 2 - (standing.rank - 1) * step_rows
-        step = Box(area.middle - 3 * wide // 2 + column * wide, floor - rows, wide, rows)
-        _draw_step(canvas, step, standing)
+    for step in steps:
+        rows, column = height - 2 - (step.rank - 1) * step_rows, (1, 0, 2)[step.rank - 1]
+        box = Box(area.middle - 3 * wide // 2 + column * wide, floor - rows, wide, rows)
+        _draw_step(canvas, box, step, box.y - 1 - (block.y + banner if banner else area.y))
     indent = max((width(each.title) for each in honours), default=0) + 2
     texts = [fit(f"{listed(e.names)}: {e.text}", area.width - indent - 2) for e in honours]
     x = area.middle - (indent + max(map(width, texts), default=0)) // 2
@@ -256,8 +264,13 @@ def draw_podium(canvas: Canvas, area: Box, view: PartyView) -> None:
         canvas.spans(x, y, [(honour.title.ljust(indent), "key"), (text, "")])
 
 
-def _draw_step(canvas: Canvas, step: Box, standing: Standing) -> None:
-    canvas.fill(step.inset(1), "gold" if standing.rank == 1 else "dull")
-    canvas.centre(step, step.y - 2, standing.name, "title" if standing.rank == 1 else "strong")
-    canvas.put(step.x + 1, step.y - 1, "_" * (step.width - 2), "quiet")
-    canvas.centre(step, step.y, f"{_PLACES[standing.rank]} · {standing.points} points", "strong")
+def _draw_step(canvas: Canvas, box: Box, step: PodiumStep, rows_above: int) -> None:
+    canvas.fill(box.inset(1), "gold" if step.rank == 1 else "dull")
+    names = wrap(listed(step.names), box.width)
+    if len(names) > rows_above:
+        names = (step.names[0] if len(step.names) == 1 else f"{len(step.names)} people",)
+    for y, line in enumerate(names, start=box.y - 1 - len(names)):
+        canvas.centre(box, y, line, "title" if step.rank == 1 else "strong")
+    canvas.put(box.x + 1, box.y - 1, "_" * (box.width - 2), "quiet")
+    label = f"{step.place} · {step.points}"
+    canvas.centre(box, box.y, label if len(label) < box.width else step.place, "strong")

@@ -17,10 +17,15 @@ function drawPlate(seat) {
     botMark(seat),
     seat.total && make("span", "total", seat.total),
     seat.taken && make("span", "taken", seat.taken),
-    seat.queen && drawChip("QS"),
   );
   const about = make("span", "about", make("b", "", seat.name), figures);
-  return make("div", seat.won ? "plate winner" : "plate", drawAvatar(seat.name, seat.bot), about);
+  return make(
+    "div",
+    seat.won ? "plate winner" : "plate",
+    drawAvatar(seat.name, seat.bot),
+    about,
+    seat.queen && drawChip("QS"),
+  );
 }
 
 /** @param {BoardSeat} seat */
