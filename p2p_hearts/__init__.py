@@ -11,13 +11,13 @@ __version__ = "0.2.0"
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` is slow to import
 if TYPE_CHECKING:
     from p2p_hearts.api import events as events
-    from p2p_hearts.api.entering import come_back as come_back
-    from p2p_hearts.api.entering import enter as enter
-    from p2p_hearts.api.entering import party as party
     from p2p_hearts.api.nearby import browse as browse
     from p2p_hearts.api.nearby import tables as tables
+    from p2p_hearts.api.opening import come_back as come_back
+    from p2p_hearts.api.opening import enter as enter
     from p2p_hearts.api.opening import host as host
     from p2p_hearts.api.opening import join as join
+    from p2p_hearts.api.opening import party as party
     from p2p_hearts.api.opening import play as play
     from p2p_hearts.api.opening import resume as resume
     from p2p_hearts.api.opening import solo as solo
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from p2p_hearts.api.report import Report as Report
     from p2p_hearts.api.report import verify as verify
     from p2p_hearts.api.report import verify_all as verify_all
-    from p2p_hearts.api.result import Result as Result
     from p2p_hearts.api.standings import night_page as night_page
     from p2p_hearts.api.standings import standings as standings
     from p2p_hearts.api.stored import transcripts as transcripts
     from p2p_hearts.api.stored import unfinished as unfinished
+    from p2p_hearts.api.table import Result as Result
     from p2p_hearts.api.table import Table as Table
     from p2p_hearts.bots import Bot as Bot
     from p2p_hearts.errors import BadArgument as BadArgument
@@ -49,15 +49,13 @@ if TYPE_CHECKING:
     from p2p_hearts.rules import SeatView as SeatView
 
 _NAMES = {
-    "api.entering": "come_back enter party",
     "api.nearby": "browse tables",
-    "api.opening": "host join play resume solo watch",
+    "api.opening": "come_back enter host join party play resume solo watch",
     "api.party": "Party",
     "api.report": "Report verify verify_all",
-    "api.result": "Result",
     "api.standings": "night_page standings",
     "api.stored": "transcripts unfinished",
-    "api.table": "Table",
+    "api.table": "Result Table",
     "bots": "Bot",
     "errors": "BadArgument BotFailed Error FileTrouble NetworkError NoGame",
     "peer.view": "Outcome Question Update",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import ClassVar
 
-from p2p_hearts.evening.view import Standing
+from p2p_hearts.review.columns import Standing
 from p2p_hearts.rules import Card
 
 
@@ -24,7 +24,7 @@ def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(each) for each in value]
     if isinstance(value, Standing):
-        return vars(value) | {"key": value.key.hex()}
+        return value.as_json()
     return str(value) if isinstance(value, Card | Path) else value
 
 

@@ -1,11 +1,19 @@
-"""The ways to sit down. Each returns a `Table` that is already running."""
+"""The ways to sit down. Each returns a `Table` or a `Party` that is already running.
 
+Every game on a network is in a room. `host`, `join`, `watch` and `resume` are ways into one for a
+program that wants a single game. What only a room needs is imported when it is needed.
+"""
+
+import contextlib
+import io
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
-from p2p_hearts.api.result import Result
 from p2p_hearts.api.seat import (
     UNTIMED,
     RuleWords,
@@ -14,13 +22,33 @@ from p2p_hearts.api.seat import (
     rules_from,
     setup_for,
 )
-from p2p_hearts.api.table import Table
-from p2p_hearts.errors import BadArgument, FileTrouble, NoGame
+from p2p_hearts.api.table import Result, Table, WholeMachine
+from p2p_hearts.errors import BadArgument, FileTrouble, NoGame, UnsoundTranscript
+from p2p_hearts.evening.agenda import (
+    MAX_BARRED,
+    MAX_PEOPLE,
+    MAX_ROUNDS,
+    Agenda,
+    Earlier,
+    EarlierSeat,
+    Fill,
+    Order,
+)
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.peer.hosting import Plan
-from p2p_hearts.runtime import opening
-from p2p_hearts.runtime.journal import AlreadyRunning, journal_paths, read_journal
-from p2p_hearts.table.transcript import Record
+from p2p_hearts.runtime import lone_table
+from p2p_hearts.runtime.causes import cause_and_cure
+from p2p_hearts.runtime.node import Node, Participant, Surroundings
+from p2p_hearts.runtime.places import stored_places
+from p2p_hearts.runtime.setup import Setup
+from p2p_hearts.runtime.store import AlreadyRunning
+from p2p_hearts.table.audit import Part, Verdict, audit
+from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, CutShort, Kind, Record, read_records
+
+if TYPE_CHECKING:
+    from p2p_hearts.api.party import Party
+
+FileName = str | os.PathLike[str]
+_Choice = TypeVar("_Choice", bound=Enum)
 
 
 def play(*, rules: RuleWords = (), level: str = "normal", **seat: Unpack[SeatOptions]) -> Result:
@@ -40,9 +68,9 @@ def solo(
     **seat: Unpack[SeatOptions],
 ) -> Table:
     """A table of bots, with no socket, and with no timers unless the rules set them."""
-    chosen = rules_from(rules, [*UNTIMED, *usual_rules])
-    plan = Plan(chosen, chosen.seats - 1, checked_level(level))
-    return Table(opening.alone(setup_for(seat), plan), seat)
+    chosen, level = rules_from(rules, [*UNTIMED, *usual_rules]), checked_level(level)
+    node = _node(setup_for(seat), partial(lone_table.against_bots, rules=chosen, level=level))
+    return WholeMachine(node, seat, in_a_room=False)
 
 
 def host(
@@ -52,7 +80,7 @@ def host(
     level: str | None = None,
     open: bool = False,
     spectators: bool = False,
-    earlier: str | os.PathLike[str] | None = None,
+    earlier: FileName | None = None,
     usual_rules: Iterable[str] = (),
     **seat: Unpack[SeatOptions],
 ) -> Table:
@@ -60,34 +88,84 @@ def host(
 
     `earlier` is the transcript of an unfinished game, whose rules and scores go on.
     """
-    records: list[Record] = []
-    if earlier is None:
-        plan = new_plan(rules, list(usual_rules), bots or 0)
-    elif rules:
-        raise BadArgument("A continued game keeps its rules; give none.")
-    else:
-        from p2p_hearts.api.continuing import read_earlier
+    from p2p_hearts.runtime.opening import opened
 
-        plan, records = read_earlier(Path(earlier))
-    bots, seats = plan.bots if bots is None else bots, plan.rules.seats
-    if not 0 <= bots < seats:
-        raise BadArgument(f"With {seats} seats, one of them yours, bots are {seats - 1} at most.")
-    plan = Plan(plan.rules, bots, checked_level(level or plan.level), spectators)
-    return Table(opening.as_host(setup_for(seat), plan, is_open=open, earlier=records), seat)
+    single = Agenda(rounds=1, one_table=True, spectators=spectators)
+    agenda, records = _with_rules(single, rules, usual_rules, bots, level, earlier)
+    room = partial(opened, agenda=agenda, is_open=open, earlier=records, one_game=True)
+    return WholeMachine(_node(setup_for(seat), room), seat, in_a_room=True)
+
+
+def party(
+    *,
+    rounds: int | None = None,
+    players: int | None = None,
+    rules: RuleWords = (),
+    bots: int | None = None,
+    level: str | None = None,
+    fill: str = "bots",
+    order: str = "mix",
+    one_table: bool = False,
+    open: bool = False,
+    spectators: bool = True,
+    earlier: FileName | None = None,
+    usual_rules: Iterable[str] = (),
+    **seat: Unpack[SeatOptions],
+) -> "Party":
+    """Open a party on the network. It starts once `players` are in, or else on `CallRound`.
+
+    With a `bot` in the opener's seat, or with `one_table`, `players` is a table's worth by default.
+    """
+    from p2p_hearts.api.party import Party
+    from p2p_hearts.runtime.opening import opened
+
+    if rounds is not None and not 1 <= rounds <= MAX_ROUNDS:
+        raise BadArgument(f"A party has 1 to {MAX_ROUNDS} rounds.")
+    if players is not None and not 1 <= players <= MAX_PEOPLE:
+        raise BadArgument(f"A party has 1 to {MAX_PEOPLE} players.")
+    if earlier is not None and not one_table:
+        raise BadArgument("A game is continued at one table; add one_table=True.")
+    agenda = Agenda(rounds=rounds, players=players, one_table=one_table, spectators=spectators)
+    agenda = replace(agenda, fill=_choice(Fill, fill), order=_choice(Order, order))
+    agenda, records = _with_rules(agenda, rules, usual_rules, bots, level, earlier)
+    setup = setup_for(seat)
+    if players is None and setup.conduct.auto and not one_table:
+        agenda = replace(agenda, players=agenda.people_a_table)
+    room = partial(opened, agenda=agenda, is_open=open, earlier=records, one_game=False)
+    return Party(_node(setup, room), seat)
 
 
 def join(
     code: str | TableCode | None, *, at: str | None = None, **seat: Unpack[SeatOptions]
 ) -> Table:
     """Returns at once, and looks for the table meanwhile; if that fails, `wait` raises `NoGame`."""
-    return Table(opening.as_guest(setup_for(seat), parsed_code(code), at), seat)
+    return WholeMachine(_visit(setup_for(seat), code, at, one_game=True), seat, in_a_room=True)
 
 
 def watch(
     code: str | TableCode | None, *, at: str | None = None, **seat: Unpack[SeatOptions]
 ) -> Table:
     """Follow a table that allows spectators, checking every move and seeing no hidden card."""
-    return Table(opening.as_guest(setup_for(seat, watching=True), parsed_code(code), at), seat)
+    setup = setup_for(seat, watching=True)
+    return WholeMachine(_visit(setup, code, at, one_game=True), seat, in_a_room=True)
+
+
+def enter(
+    code: str | TableCode,
+    *,
+    at: str | None = None,
+    watching: bool = False,
+    **seat: Unpack[SeatOptions],
+) -> "Party":
+    """Come into the room that has this code. Returns once it is found, or raises `NoGame`."""
+    from p2p_hearts.api.party import Party
+
+    with contextlib.ExitStack() as on_failure:
+        node = _visit(setup_for(seat, watching=watching), code, at, one_game=False)
+        entered = on_failure.enter_context(Party(node, seat))
+        entered.wait_until_found()
+        on_failure.pop_all()
+    return entered
 
 
 def resume(game: str | None = None, **seat: Unpack[SeatOptions]) -> Table:
@@ -95,21 +173,48 @@ def resume(game: str | None = None, **seat: Unpack[SeatOptions]) -> Table:
 
     `game`, the start of an id, and `name` narrow the choice.
     """
-    setup, name = setup_for(seat), seat.get("name")
-    prefix = (game or "").replace(" ", "").lower()
-    troubles: list[FileTrouble] = []
-    for path in journal_paths(setup.home):
-        try:
-            found = read_journal(path)
-        except FileTrouble as trouble:
-            troubles.append(trouble)
-            continue
-        named = name is None or setup.name.casefold() == found.name.casefold()
-        if named and any(each.startswith(prefix) for each in found.games):
+    node, in_a_room = stored_node(setup_for(seat), game, seat.get("name"), one_game=True)
+    return WholeMachine(node, seat, in_a_room)
+
+
+def come_back(game: str | None = None, **seat: Unpack[SeatOptions]) -> "Party | Table":
+    """Like `resume`, but a game that is in a room comes with its room, and a room needs no game."""
+    node, in_a_room = stored_node(setup_for(seat), game, seat.get("name"), one_game=False)
+    if not in_a_room:
+        return WholeMachine(node, seat, in_a_room)
+    from p2p_hearts.api.party import Party
+
+    return Party(node, seat)
+
+
+def rematch(finished: Table) -> Table:
+    """Another game like that one against bots. People get theirs from a room: see `party`."""
+    game = finished.latest.game
+    assert game and game.seat is not None, "only a player is offered another game"
+    # The extra copy of the transcript belongs to the game that it was asked for.
+    seat = finished.options | {"name": game.players[game.seat].name, "transcript": None}
+    return solo(rules=game.public.rules, level=game.level, **seat)
+
+
+def stored_node(
+    setup: Setup, game: str | None, name: str | None, one_game: bool
+) -> tuple[Node, bool]:
+    """The latest stored place that fits and can be taken up, and whether it is in a room."""
+    prefix, troubles = (game or "").replace(" ", "").lower(), list[FileTrouble]()
+    for place in stored_places(setup.platform.disk, setup.home, troubles):
+        is_named = name is None or setup.name.casefold() in map(str.casefold, place.names)
+        has_game = len(place.ids) > 1 or not (place.is_party and one_game)
+        if is_named and has_game and any(each.startswith(prefix) for each in place.ids):
             try:
-                return Table(opening.from_journal(setup, path), seat)
+                if not place.is_party:
+                    return _node(setup, partial(lone_table.from_journal, path=place.path)), False
+                from p2p_hearts.runtime.opening import resumed
+
+                return _node(setup, partial(resumed, path=place.path, one_game=one_game)), True
             except AlreadyRunning as trouble:
                 troubles.insert(0, trouble)
+            except FileTrouble as trouble:
+                troubles.append(trouble)
     if troubles:
         raise troubles[0]
     which = "such " if prefix or name else ""
@@ -118,23 +223,97 @@ def resume(game: str | None = None, **seat: Unpack[SeatOptions]) -> Table:
     )
 
 
-def rematch(finished: Table) -> Table:
-    """Another game like that one against bots. People get theirs from a room: see `party`."""
-    machine = finished.session.peer.machine
-    charter = machine.chain.head.charter
-    plan = Plan(charter.rules, len(charter.players) - 1, charter.terms.level)
-    # The extra copy of the transcript belongs to the game that it was asked for.
-    seat = finished.options | {"name": machine.keys.name, "transcript": None}
-    return Table(opening.alone(setup_for(seat), plan), seat)
+def _node(setup: Setup, surroundings: Callable[[Node], Surroundings]) -> Node:
+    return Node(Participant(setup), surroundings)
 
 
-def new_plan(rules: RuleWords, usual: list[str], bots: int) -> Plan:
-    """A person alone with bots keeps nobody waiting, so needs no timers."""
-    rules = list(rules) if isinstance(rules, Iterable) and not isinstance(rules, str) else rules
-    alone = bots == rules_from(rules, usual).seats - 1
-    return Plan(rules_from(rules, [*UNTIMED, *usual] if alone else usual), bots)
+def _visit(setup: Setup, code: str | TableCode | None, at: str | None, one_game: bool) -> Node:
+    """A `code` of None is what `Table.code` gives for a game without a network."""
+    from p2p_hearts.runtime.opening import visited
+
+    parsed = code if isinstance(code, TableCode) else TableCode.parse(str(code or ""))
+    return _node(setup, partial(visited, code=parsed, at=at, one_game=one_game))
 
 
-def parsed_code(code: str | TableCode | None) -> TableCode:
-    """None is what `Table.code` gives for a game without a network."""
-    return code if isinstance(code, TableCode) else TableCode.parse(str(code or ""))
+def _choice(kind: type[_Choice], word: str) -> _Choice:
+    known = {each.name.lower(): each for each in kind}
+    if word not in known:
+        raise BadArgument(
+            f"There is no {kind.__name__.lower()} {word!r}. Choose {' or '.join(known)}."
+        )
+    return known[word]
+
+
+def _with_rules(
+    agenda: Agenda,
+    rules: RuleWords,
+    usual: Iterable[str],
+    bots: int | None,
+    level: str | None,
+    earlier: FileName | None,
+) -> tuple[Agenda, list[Record]]:
+    """The agenda with its rules and bots, and the records of the game that it continues."""
+    records: list[Record] = []
+    if earlier is None:
+        rules = list(rules) if isinstance(rules, Iterable) and not isinstance(rules, str) else rules
+        chosen = rules_from(rules, usual := list(usual))
+        if agenda.one_table and bots == chosen.seats - 1:  # they keep nobody waiting
+            chosen = rules_from(rules, [*UNTIMED, *usual])
+        agenda = replace(agenda, rule_words=chosen.words())
+    elif rules:
+        raise BadArgument("A continued game keeps its rules; give none.")
+    else:
+        parts, records = read_earlier(Path(earlier))
+        agenda = _continuing(agenda, parts)
+    bots, seats = agenda.bots if bots is None else bots, agenda.rules.seats
+    if not 0 <= bots < seats:
+        raise BadArgument(f"With {seats} seats, one of them yours, bots are {seats - 1} at most.")
+    return replace(agenda, bots=bots, level=checked_level(level or agenda.level)), records
+
+
+def _continuing(agenda: Agenda, parts: list[Part]) -> Agenda:
+    """The table as it last was, but for anybody who was caught cheating at it."""
+    charter, match = parts[-1].charter, parts[-1].match
+    seats = tuple(
+        EarlierSeat(player.name, None if player.bot else player.key, total)
+        for player, total in zip(charter.players, match.totals, strict=True)
+    )
+    cheats = {
+        part.charter.players[part.charter.person_behind(accusation.seat)].key
+        for part in parts
+        for accusation in part.accusations
+    }
+    return replace(
+        agenda,
+        rule_words=charter.rules.words(),
+        level=charter.terms.level,
+        bots=len(charter.players) - len(charter.people),
+        barred=tuple(sorted(cheats))[:MAX_BARRED],
+        earlier=Earlier(charter.game, len(parts[-1].rounds) - 1, seats),
+    )
+
+
+def read_earlier(path: Path) -> tuple[list[Part], list[Record]]:
+    """The game that `host --continue` goes on from, once every proof has been checked."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TRANSCRIPT_BYTES + 1)
+    except OSError as error:
+        raise FileTrouble(f"Cannot read {path} {cause_and_cure(error, reading=True)}.") from error
+    found = audit(io.BytesIO(data))
+    parts = [*found.parts, *found.rest]
+    if found.rest and (not found.ends_cleanly or parts[-1].match.winner is not None):
+        parts = list(found.parts)  # what strangers added must not stop the players going on
+    elif not parts or not found.ends_cleanly:
+        kind = FileTrouble if found.verdict is Verdict.UNREADABLE else UnsoundTranscript
+        raise kind(f"Cannot continue {path}. {found.reason}")
+    if parts[-1].match.winner is not None:
+        raise BadArgument(f"The game in {path} is over; leave out --continue to start a new one.")
+    records, charters = [], 0
+    with contextlib.suppress(CutShort):
+        for record in read_records(io.BytesIO(data)):
+            charters += record.kind is Kind.CHARTER
+            if charters > len(parts):
+                break
+            records.append(record)  # what came before a torn end is kept
+    return parts, records

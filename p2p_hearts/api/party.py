@@ -1,135 +1,120 @@
 """One person's place at a party, running in this process: a room, and a table for each game."""
 
-import time
-from collections.abc import Callable, Iterator
+import itertools
+import queue
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Self
 
 from p2p_hearts.api import events
+from p2p_hearts.api.running import LONGEST_WAIT_S, Running
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
-from p2p_hearts.errors import BadArgument, Error, NoGame, UnsoundTranscript
+from p2p_hearts.errors import BadArgument, NoGame, UnsoundTranscript
 from p2p_hearts.evening import view
-from p2p_hearts.evening.commands import Command, Leave
-from p2p_hearts.evening.local import Arrival
-from p2p_hearts.evening.view import PartyUpdate, PartyView, Seated, Standing
-from p2p_hearts.peer.view import Ended, Note, Outcome
-from p2p_hearts.runtime.evening.membership import Membership
-from p2p_hearts.runtime.evening.session import PartySession
+from p2p_hearts.evening.members import Arrival
+from p2p_hearts.evening.view import PartyUpdate, PartyView, Seated
+from p2p_hearts.peer.view import Ended, Note, Outcome, Update
+from p2p_hearts.review.columns import Standing
 from p2p_hearts.runtime.home import SECRET_BYTES
-from p2p_hearts.runtime.session import Session
+from p2p_hearts.runtime.node import Node, Participant
+from p2p_hearts.runtime.running_room import RunningRoom
 from p2p_hearts.table.audit import Audit, Auditor
-from p2p_hearts.table.charter import VERSION
 
-_LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
+MAX_UNREAD = 4096
+
+_lent_numbers = itertools.count(1)
 
 
-class Party:
-    """Starts the session that it is given. Any thread may send; one should read.
+class Party(Running):
+    """Iterating and `next_update` take from one queue, so use one of them.
 
-    Iterating, `next_update` and `wait` all take from one queue, so use one of them.
+    It starts the node that it is given, unless it is for a `lent` member of a running one.
     """
 
     def __init__(
-        self, session: PartySession, options: SeatOptions, lent: Membership | None = None
+        self, node: Node, options: SeatOptions, lent: tuple[Participant, Arrival] | None = None
     ) -> None:
-        self.session, self.options = session, options
+        super().__init__(node, options, next(_lent_numbers) if lent else 0, None)
+        assert isinstance(node.surroundings, RunningRoom)
+        self._room, self._person = node.surroundings, lent[0] if lent else node.members[0]
+        self.code, self.port = self._room.code, self._room.port
+        self.watching = self._person.setup.conduct.watching
+        self.view = PartyView(code=self.code)
+        """The latest, whether read or not."""
         self.table: Table | None = None
         """The one that the last `Seated` announced: their game, or one that they are watching."""
-        self._member = lent or session.owner
-        self._member.on_table = self._sit
-        self._unannounced: dict[bytes, Table] = {}
+        self.result: Ended | None = None
+        self._unread: queue.SimpleQueue[tuple[view.Event | None, Table | None]] = (
+            queue.SimpleQueue()
+        )
         self._all_read = False
-        self._number = session.add(lent) if lent else 0
-        if not lent:
-            session.start()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    @property
-    def code(self) -> str:
-        return self.session.code
-
-    @property
-    def port(self) -> int:
-        return self.session.port
-
-    @property
-    def view(self) -> PartyView:
-        """The latest, whether read or not."""
-        return self._member.view
+        self._latest_table: Table | None = None
+        self._person.on_room, self._person.on_table = self._room_changed, self._table_changed
+        if lent:
+            self._room.lend(self._member, *lent, then=partial(self._seat_engine, node))
+        else:
+            self._seat_engine(node)
+            node.start()
 
     @property
     def folder(self) -> Path:
         """Where the verified transcripts of the whole party are kept."""
-        return self.session.files.folder
-
-    @property
-    def result(self) -> Ended | None:
-        return self._member.ended
-
-    @property
-    def error(self) -> Error | None:
-        """What stopped this machine, if anything did."""
-        return self.session.owner.failure
-
-    @property
-    def watching(self) -> bool:
-        return self._member.arrival.watching
+        return self._room.files.folder
 
     @property
     def place_id(self) -> str:
         """Names this machine's place at the party. It is the same after `come_back`."""
-        return self.session.files.private.name
+        return self._room.files.private.name
 
     def peer_addresses(self) -> list[str]:
         """The IP addresses of the other machines."""
-        return self.session.peer_addresses()
-
-    def send(self, command: Command) -> None:
-        """Never blocks. A command that does not apply just now is ignored."""
-        self.session.send(self._number, command)
-
-    def on_change(self, callback: Callable[[], None]) -> None:
-        """Have this called, on the room's thread, when there is an update. It must not block."""
-        self._member.on_update = callback
+        return [address.partition(":")[0] for address in self._room.link.last_seen.values()]
 
     def lend(self, name: str, secret: bytes, options: SeatOptions | None = None) -> "Party":
         """Another member, whose seats this machine runs. `secret` and `name` give their key."""
         if len(secret) != SECRET_BYTES:
             raise BadArgument(f"A lent member's secret has {SECRET_BYTES} bytes.")
-        options = {**(options or {}), "name": name, "home": self._member.setup.home}
-        setup = replace(setup_for(options), transcript=None)
+        options = {**(options or {}), "name": name, "home": self._person.setup.home}
+        setup = replace(setup_for(options), transcript=None, platform=self._node.platform)
         arrival = Arrival(setup.name, secret, setup.conduct.auto, lent=True)
-        return Party(self.session, options, Membership(setup, arrival))
+        return Party(self._node, options, (Participant(setup), arrival))
 
     def audit(self, file: str) -> Audit:
         """Of a game in `folder`. It is quick, since the proofs were checked as it was played."""
-        copy = self.session.files.read_verified(file)
-        if copy is None:
+        records = self._room.files.read_verified(file)
+        if records is None:
             raise UnsoundTranscript(f"{self.folder / file} is gone, or has been changed.")
-        auditor = Auditor(VERSION, trusting=True)
-        for record in copy.records:
+        auditor = Auditor(trusting=True)
+        for record in records:
             auditor.take(record)
         return auditor.found()
 
+    def wait_until_found(self) -> None:
+        """Raises `NoGame` if the code leads nowhere."""
+        while not self._room.link.is_found.wait(0.02):
+            if self._ended.is_set():
+                self.wait()
+                return
+
     def next_update(self, timeout_s: float | None = None) -> PartyUpdate | None:
-        """None if nothing came in time, or the last update, whose event is `Ended`, was taken."""
-        update = None if self._all_read else self._member.next_update(timeout_s)
-        if update and isinstance(update.event, Seated):
-            self.table = self._unannounced.pop(update.event.seat)
-        self._all_read |= update is not None and isinstance(update.event, Ended)
-        return update
+        """Each event comes with the latest view, whenever it is read.
+
+        None if nothing came in time, or the last update, whose event is `Ended`, was taken.
+        """
+        try:
+            event, table = self._unread.get(not self._all_read, timeout_s)
+        except queue.Empty:
+            return None
+        self.table = table or self.table
+        self._all_read |= isinstance(event, Ended)
+        return PartyUpdate(event, self.view)
 
     def __iter__(self) -> Iterator[events.Event]:
         """The room's events, and those of each game in its place. Then raises what `wait` does."""
         while not self._all_read:
-            update = self.next_update(_LONGEST_WAIT_S)
+            update = self.next_update(LONGEST_WAIT_S)
             if update and isinstance(update.event, Seated) and self.table:
                 yield from _events_of(self.table)
             elif update and (event := _told(update)):
@@ -138,33 +123,32 @@ class Party:
 
     def wait(self, timeout_s: float | None = None) -> tuple[Standing, ...]:
         """The final standings. Raises `TimeoutError`, or the `Error` that stopped this member."""
-        deadline = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
-        while not self._all_read:
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"The party is still on after {timeout_s} s.")
-            self.next_update(max(0, min(_LONGEST_WAIT_S, deadline - time.monotonic())))
-        self.close()
-        if failure := self.session.owner.failure:
-            raise failure
+        self._wait_for_the_end(timeout_s, "party")
+        if self.error:
+            raise self.error
         if self.result and self.result.outcome is Outcome.STOPPED:
             raise NoGame(self.result.full_text)
         return self.view.standings
 
-    def leave(self, for_good: bool = False) -> None:
-        """Only asks, so a signal handler may call it. Unless `for_good`, one can come back."""
-        self.send(Leave(for_good))
+    def _room_changed(self, update: PartyUpdate) -> None:
+        """Mere changes of the view do not pile up for a reader who is busy at a table."""
+        event, table, self.view = update.event, None, update.view
+        if isinstance(event, Seated):
+            table = Table(self._node, self.options, self._member, event.seat, event.watching)
+            self._latest_table = table
+        elif isinstance(event, Ended):
+            self.result = event
+        most = 1 if event is None else MAX_UNREAD
 
-    def close(self) -> None:
-        """Leave, and end this member's threads and sockets. Harmless to repeat."""
-        self.leave()
-        self._member.has_gone.wait()
-        if not self._number:
-            self.session.join()
-        for table in filter(None, [self.table, *self._unannounced.values()]):
-            table.close()
+        def put() -> None:
+            if isinstance(event, Ended | Seated) or self._unread.qsize() < most:
+                self._unread.put((event, table))
 
-    def _sit(self, session: Session) -> None:
-        self._unannounced[session.peer.machine.me] = Table(session, self.options)
+        self._tell_reader(put, is_last=isinstance(event, Ended))
+
+    def _table_changed(self, seat: bytes, update: Update) -> None:
+        assert self._latest_table, "`Seated` comes before a table's updates"
+        self._latest_table.receive(update)
 
 
 def _events_of(table: Table) -> Iterator[events.Event]:
@@ -183,7 +167,7 @@ def _told(update: PartyUpdate) -> events.Event | None:
             return events.Round(number, tables)
         case view.Ranked(round, players) if is_party:
             return events.Standings(round, players)
-        case view.Chat(name, text):
+        case view.Chat(name, text, said_at_table=False):
             return events.RoomChat(name, text)
         case Note(text):
             return events.Note(text)

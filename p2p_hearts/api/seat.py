@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypedDict
 
+from p2p_hearts.api.preferences import checked_name
 from p2p_hearts.api.stored import Folder, home_at
 from p2p_hearts.bots import LEVELS, Bot, EngineFault, engine_arguments
 from p2p_hearts.errors import BadArgument
@@ -13,8 +14,9 @@ from p2p_hearts.peer.machine import Conduct
 from p2p_hearts.peer.view import Update
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.runtime.home import Home, login_name
-from p2p_hearts.runtime.opening import Setup
-from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
+from p2p_hearts.runtime.setup import Setup
+from p2p_hearts.runtime.store import check_destination
+from p2p_hearts.runtime.workers import BotChoice
 
 RuleWords = Rules | Iterable[str] | str
 UNTIMED = ("pass-timer=0", "play-timer=0")
@@ -46,6 +48,8 @@ def setup_for(options: SeatOptions, *, watching: bool = False) -> Setup:
     _check_player(bot, engine)
     level = bot if isinstance(bot, str) and bot != "auto" else options.get("stand_in")
     home, transcript = home_at(options.get("home")), options.get("transcript")
+    if transcript is not None:
+        check_destination(Path(transcript).absolute())
     conduct = Conduct(
         auto=bot is not None or engine is not None,
         paced=options.get("paced", False),
@@ -56,8 +60,11 @@ def setup_for(options: SeatOptions, *, watching: bool = False) -> Setup:
         home,
         _name(options.get("name"), home),
         conduct,
-        None if level is None else checked_level(level),
-        _seconds("think_s", options.get("think_s", 1)),
+        BotChoice(
+            None if isinstance(bot, str) else bot,
+            None if level is None else checked_level(level),
+            _seconds("think_s", options.get("think_s", 1)),
+        ),
         None if transcript is None else Path(transcript).absolute(),
         chosen_bind(options.get("bind")),
         options.get("port"),
@@ -100,10 +107,7 @@ def _name(chosen: str | None, home: Home) -> str:
         from p2p_hearts.runtime.settings import load_settings
 
         return load_settings(home.settings).name or login_name()
-    name = clean(chosen, MAX_NAME_CHARS + 1)
-    if not 0 < len(name) <= MAX_NAME_CHARS:
-        raise BadArgument(f"A name has 1 to {MAX_NAME_CHARS} visible characters.")
-    return name
+    return checked_name(chosen)
 
 
 def _seconds(option: str, value: float) -> float:

@@ -1,12 +1,11 @@
 """The games in a user's folders."""
 
-import contextlib
 import os
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from p2p_hearts.errors import FileTrouble
+from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.home import Home
 
 Folder = str | os.PathLike[str] | Home | None
@@ -37,15 +36,11 @@ def transcripts(home: Folder = None) -> list[Path]:
 
 def unfinished(home: Folder = None) -> list[Resumable]:
     """The seats that have a readable journal, running or not, the latest first."""
-    from p2p_hearts.runtime.evening.files import resumable_parties
-    from p2p_hearts.runtime.journal import journal_paths, read_journal
+    from p2p_hearts.runtime.places import stored_places
 
-    seats = []
-    for path in journal_paths(home_at(home)):
-        with contextlib.suppress(FileTrouble, OSError):
-            found, when = read_journal(path), datetime.fromtimestamp(path.stat().st_mtime)
-            seats.append(Resumable(found.games[0], found.name, found.players, when))
-    for each in resumable_parties(home_at(home), []):
-        when, (name, *people) = datetime.fromtimestamp(each.last_played), each.saved.names
-        seats.append(Resumable(each.ids[0], name, tuple(people), when))
-    return sorted(seats, key=lambda seat: seat.last_played, reverse=True)
+    return [
+        Resumable(
+            each.ids[0], each.names[0], each.players, datetime.fromtimestamp(each.last_played)
+        )
+        for each in stored_places(Disk(), home_at(home), [])
+    ]

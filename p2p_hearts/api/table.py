@@ -1,71 +1,69 @@
 """One seat at one table, running in this process: views out, commands in."""
 
-import logging
 import queue
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 from p2p_hearts.api.events import Event
 from p2p_hearts.api.narration import Narrator
-from p2p_hearts.api.result import Result, result_of
+from p2p_hearts.api.running import LONGEST_WAIT_S, Running
 from p2p_hearts.api.seat import SeatOptions
-from p2p_hearts.bots import Engine
+from p2p_hearts.errors import Error, NoGame
+from p2p_hearts.evening import view as room
+from p2p_hearts.evening.commands import Leave, Play
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Ended, Note, Question, Update
+from p2p_hearts.peer.view import Ended, GameView, Hosting, Note, Outcome, Question, Update
 from p2p_hearts.rules import Card, SeatView, timer_moon
-from p2p_hearts.runtime.session import Session
-
-_log = logging.getLogger(__name__)
-_LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
-_LAST_MOVE_S = 5  # how long closing waits for a bot that is in the middle of a move
+from p2p_hearts.runtime.node import AnyCommand, Node
 
 
-class Table:
-    """Starts the session that it is given. Any thread may send; one should read.
+@dataclass(frozen=True)
+class Result:
+    """How a game ended for one seat.
 
-    Iterating, `updates`, `next_update` and `questions` all take from one queue, so use one of them.
+    `players` and `totals` go by seat, and are empty if no game began. `winner` is a seat.
     """
 
-    def __init__(self, session: Session, options: SeatOptions) -> None:
-        self.session, self.options = session, options
-        self.latest = Update(code=session.code)
+    outcome: Outcome
+    reason: str
+    players: tuple[str, ...] = ()
+    seat: int | None = None
+    totals: tuple[int, ...] = ()
+    winner: int | None = None
+    transcript: Path | None = None
+    error: Error | None = None  # what `Table.wait` raises
+    winners: tuple[int, ...] = ()  # `winner`, and any partner
+
+    @property
+    def finished(self) -> bool:
+        return self.outcome is Outcome.FINISHED
+
+
+class Table(Running):
+    """Iterating, `updates`, `next_update` and `questions` all take from one queue, so use one."""
+
+    def __init__(
+        self,
+        node: Node,
+        options: SeatOptions,
+        member: int = 0,
+        seat: bytes | None = None,
+        watching: bool = False,
+    ) -> None:
+        super().__init__(node, options, member, seat)
+        self.code, self.port = node.surroundings.code, node.surroundings.port
+        """Both are None for a game without a network."""
+        self.latest = Update(code=self.code)
         self.result: Result | None = None
+        self._patience_s = node.members[member].setup.conduct.patience_s
         self._unread: queue.SimpleQueue[Update] = queue.SimpleQueue()
         self._all_read = False
         self._untold: deque[Event] = deque()
-        self._narrator = Narrator(session.peer.machine.conduct.watching)
-        self._ended = threading.Event()
-        self._on_change: Callable[[], None] = lambda: None
-        bot, command = options.get("bot"), options.get("engine")
-        self._engine = Engine(command, lambda text: session.tell(Note(text))) if command else None
-        session.bots.own_bot = self._engine or (None if isinstance(bot, str) else bot)
-        session.start(self._receive)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    @property
-    def code(self) -> str | None:
-        """None for a game without a network."""
-        return self.session.code
-
-    @property
-    def port(self) -> int | None:
-        return self.session.link.port if self.session.link else None
-
-    def send(self, command: commands.Command) -> None:
-        """Never blocks. A command that does not apply just now is ignored."""
-        self.session.send(command)
-
-    def on_change(self, callback: Callable[[], None]) -> None:
-        """Have this called, on the table's thread, when there is an update. It must not block."""
-        self._on_change = callback
+        self._narrator = Narrator(watching)
 
     def answer(self, question: Question, cards: Card | str | Iterable[Card | str]) -> None:
         """Raises `IllegalMove` with the reason, and the question then stays open."""
@@ -85,7 +83,7 @@ class Table:
 
     def updates(self) -> Iterator[Update]:
         while self._has_more():
-            if update := self.next_update(_LONGEST_WAIT_S):
+            if update := self.next_update(LONGEST_WAIT_S):
                 yield update
 
     def __iter__(self) -> Iterator[Event]:
@@ -104,70 +102,112 @@ class Table:
 
         Under `moon=choose`, `choose_moon` says whether this seat's moon subtracts.
         """
-        patience_s = self.session.peer.machine.conduct.patience_s
-        asked, calm_at = None, time.monotonic()
+        answered, calm_at = None, time.monotonic()
         while self._has_more():
-            update = self.next_update(_LONGEST_WAIT_S) or self.latest
-            room, question = update.room, update.game and update.game.question
-            if update.lobby and update.lobby.must_agree:
-                self.send(commands.Agree(update.lobby.rules))
-            if room.can_sit and not room.wants_seat:
-                self.send(commands.TakeSeat())
-            if room.elsewhere and room.elsewhere.is_real:
-                self.send(commands.Rejoin(room.elsewhere.game))
-            if not room.poll:
+            update = self.next_update(LONGEST_WAIT_S) or self.latest
+            if not update.room.poll:
                 calm_at = time.monotonic()
-            elif not room.poll.agreed and time.monotonic() - calm_at >= patience_s:
-                self.send(commands.GoOn(poll=room.poll.number))
-            if (
-                (moon := update.game and update.game.asked)
-                and not question
-                and moon.number != asked
-            ):
-                asked = moon.number
-                self.send(commands.ChooseMoon(moon.number, choose_moon(moon.view)))
-            if question and question.number != asked and self.result is None:
-                asked = question.number
-                yield question
+            for command in _consents(update, time.monotonic() - calm_at >= self._patience_s):
+                self.send(command)
+            asked = update.game and update.game.asked
+            if asked and asked.number != answered and self.result is None:
+                answered = asked.number
+                if asked.wants_cards:
+                    yield asked
+                else:
+                    self.send(commands.ChooseMoon(asked.number, choose_moon(asked.view)))
         self.wait()
 
     def wait(self, timeout_s: float | None = None) -> Result:
         """Raises `TimeoutError`, or the `Error` that stopped the seat or kept it from a game."""
-        deadline = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
-        while not self._ended.wait(min(_LONGEST_WAIT_S, deadline - time.monotonic())):
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"The game is still on after {timeout_s} s.")
-        self.close()
+        self._wait_for_the_end(timeout_s, "game")
         assert self.result
         if self.result.error:
             raise self.result.error
         return self.result
 
-    def leave(self, for_good: bool = False) -> None:
-        """Only asks, so a signal handler may call it. Unless `for_good`, the others will wait."""
-        self.send(commands.Leave(for_good))
-
-    def close(self) -> None:
-        """Leave if the game is still on, and end every thread and socket. Harmless to repeat."""
-        self.session.stop()
-        if self.session.has_ended:  # else this is the session's own thread, in `on_update`
-            self.session.bots.join(_LAST_MOVE_S)
+    def receive(self, update: Update) -> None:
+        """Takes the machine's next update, on its thread."""
+        self.latest = update
+        if isinstance(update.event, Ended):
+            self.result = _result_of(update.event, update.game, self.error)
+        deliver = self.options.get("on_update") or self._unread.put
+        self._tell_reader(partial(deliver, update), is_last=self.result is not None)
 
     def _has_more(self) -> bool:
         if self.options.get("on_update"):
             raise RuntimeError("This table's updates go to on_update, so none can be read here.")
         return not self._all_read
 
-    def _receive(self, update: Update) -> None:
-        self.latest = update
-        if ended := update.event if isinstance(update.event, Ended) else None:
-            if self._engine:
-                self._engine.close()
-            self.result = result_of(ended, update.game, self.session.failure)
-        try:
-            (self.options.get("on_update") or self._unread.put)(update)
-            self._on_change()
-        except Exception:
-            _log.exception("on_update failed; the game goes on.")
-        if ended:
-            self._ended.set()
+
+class WholeMachine(Table):
+    """A table that has the machine to itself: a lone one, or the first game of a room.
+
+    Until that game begins the room is its lobby, and it ends when the machine does.
+    """
+
+    def __init__(self, node: Node, options: SeatOptions, in_a_room: bool) -> None:
+        owner = node.members[0]
+        super().__init__(node, options, watching=owner.setup.conduct.watching)
+        self._in_a_room = in_a_room
+        self._game_ended: Ended | None = None
+        self._sitting: bytes | None = None
+        owner.on_room, owner.on_table = self._room_changed, self._table_changed
+        self._seat_engine(node)
+        node.start()
+
+    def send(self, command: AnyCommand) -> None:
+        self._node.send(0, command, None if isinstance(command, Leave) else self._sitting)
+
+    def _table_changed(self, seat: bytes, update: Update) -> None:
+        self._sitting = seat
+        if not isinstance(update.event, Ended):
+            self.receive(update)
+        elif update.game or not self._in_a_room:  # else it did not gather, and we are seated again
+            self._game_ended, self.latest = update.event, replace(update, event=None)
+        else:
+            self._sitting = None
+
+    def _room_changed(self, update: room.PartyUpdate) -> None:
+        shown = self.latest
+        if shown.game is None and update.view.people:
+            shown = replace(shown, lobby=update.view)
+        match update.event:
+            case Ended() as ended:
+                if self._game_ended:
+                    ended = replace(self._game_ended, way_back=ended.way_back)
+                self.receive(replace(shown, event=ended))
+            case room.Opened(code, port):
+                self.receive(replace(shown, event=Hosting(code, port)))
+            case Note() as note:
+                self.receive(replace(shown, event=note))
+            case _ if shown.lobby != self.latest.lobby:
+                self.receive(replace(shown, event=None))
+
+
+def _consents(update: Update, has_waited: bool) -> Iterator[AnyCommand]:
+    """What a bot would say yes to."""
+    table = update.room
+    if update.lobby and update.lobby.must_agree:
+        yield Play(True, update.lobby.agenda.rules)
+    if table.elsewhere and table.elsewhere.is_real:
+        yield commands.Rejoin(table.elsewhere.game)
+    if table.poll and not table.poll.agreed and has_waited:
+        yield commands.GoOn(poll=table.poll.number)
+
+
+def _result_of(ended: Ended, game: GameView | None, failure: Error | None) -> Result:
+    if game is None:
+        refused = NoGame(ended.full_text) if ended.outcome is Outcome.STOPPED else None
+        return Result(ended.outcome, ended.full_text, error=failure or refused)
+    return Result(
+        ended.outcome,
+        ended.full_text,
+        tuple(player.name for player in game.players),
+        game.seat,
+        game.totals,
+        game.winner,
+        Path(ended.transcript) if ended.transcript else None,
+        failure,
+        () if game.winner is None else game.public.rules.side(game.winner),
+    )

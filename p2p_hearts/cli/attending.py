@@ -102,10 +102,9 @@ def _report_party(party: "hearts.Party", look: Look | None) -> Status:
         print(f"Transcripts: {ended.transcript}")
     if ended.outcome is hearts.Outcome.STOPPED:
         raise Failure(ended.full_text, Status.UNFINISHED)
-    if ended.outcome is hearts.Outcome.FINISHED:
-        return Status.DONE
-    process.complain(ended.full_text)
-    return Status.UNFINISHED
+    if ended.outcome is not hearts.Outcome.FINISHED:
+        process.complain(ended.full_text)
+    return _STATUSES.get(ended.outcome, Status.UNFINISHED)
 
 
 def _attend_table(table: hearts.Table, look: Look | None, teach: bool) -> Status:

@@ -97,21 +97,9 @@ def run_host(args: argparse.Namespace) -> Status:
     stored, look = settings(), _look(args)
     seat = _seat_options(args)
     unattended = args.auto or args.engine is not None
-    if not args.earlier and (args.web or not unattended):
-        room = hearts.party(
-            one_table=True,
-            rounds=1 if unattended else None,
-            rules=options.rule_words(args),
-            usual_rules=stored.rule_words,
-            bots=args.bots or 0,
-            level=args.level or stored.level,
-            open=args.open,
-            spectators=args.spectators,
-            **seat,
-        )
-        return attend(room, look, web=args.web)
-    # A single game needs no room around it.
-    table = hearts.host(
+    room = hearts.party(
+        one_table=True,
+        rounds=1 if unattended else None,
         rules=options.rule_words(args),
         usual_rules=stored.rule_words,
         bots=args.bots,
@@ -121,7 +109,7 @@ def run_host(args: argparse.Namespace) -> Status:
         earlier=args.earlier,
         **seat,
     )
-    return attend(table, look, web=args.web)
+    return attend(room, look, web=args.web)
 
 
 def add_play(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,13 @@
 """How a party is played. Whoever calls the rounds may change it between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import Annotated
 
 from p2p_hearts.rules import HOUSE_RULES, Rules
-from p2p_hearts.wire.codec import Bytes32, Limit
+from p2p_hearts.wire.codec import ADDED, Bytes32, Count, Limit, Name
 
 MAX_PEOPLE = 24
 MAX_WATCHERS = 4
@@ -35,6 +35,22 @@ class Order(Enum):
 
 
 @dataclass(frozen=True)
+class EarlierSeat:
+    name: Name
+    key: Bytes32 | None  # None for a bot
+    total: Annotated[int, Limit(2**31, -(2**31))]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An unfinished game that the room's first game goes on from: where its last log ends."""
+
+    game: Bytes32
+    rounds: Count
+    seats: Annotated[tuple[EarlierSeat, ...], Limit(MAX_SEATS)]
+
+
+@dataclass(frozen=True)
 class Agenda:
     rule_words: RuleWords = ()
     level: Annotated[str, Limit(16, 1)] = "normal"
@@ -50,9 +66,10 @@ class Agenda:
     """Whoever finds no seat waits for the next game."""
     spectators: bool = True
     barred: Annotated[tuple[Bytes32, ...], Limit(MAX_BARRED)] = ()
-    """The keys of those whom a caller has removed."""
+    """The keys of those whom the opener has removed."""
     chairs: Annotated[tuple[Bytes32 | None, ...], Limit(MAX_SEATS)] = ()
     """With one table: by seat, whom the caller has put there."""
+    earlier: Earlier | None = field(default=None, metadata=ADDED)
 
     @cached_property
     def rules(self) -> Rules:
@@ -71,13 +88,23 @@ class Agenda:
     def last_round(self) -> int:
         return MAX_ROUNDS if self.rounds is None else self.rounds
 
+    @property
+    def is_single_game(self) -> bool:
+        return self.one_table and self.rounds == 1
+
     def arrange(self, keys: Sequence[bytes]) -> tuple[bytes | None, ...]:
-        """At the one table: those whom the caller has placed, and the rest in the order given."""
+        """At the one table: those whom the caller has placed, and the rest in the order given.
+
+        In a continued game people get their old seats back, and the rest take the bots' first.
+        """
         seats: list[bytes | None] = [None] * self.rules.seats
-        for place, key in enumerate(self.chairs[: len(seats)]):
+        old = [seat.key for seat in self.earlier.seats] if self.earlier else []
+        for place, key in enumerate((old or self.chairs)[: len(seats)]):
             if key in keys and key not in seats:
                 seats[place] = key
+        owned = {place for place, key in enumerate(old) if key}
         for key in keys:
             if key not in seats:
-                seats[seats.index(None)] = key
+                free = (place for place, taken in enumerate(seats) if taken is None)
+                seats[min(free, key=lambda place: place in owned)] = key
         return tuple(seats)

@@ -1,155 +1,166 @@
-"""Calls: when the caller makes one, and when a machine backs one."""
+"""Calling the rounds: the part of a machine's own person. Lent members never call."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from p2p_hearts.evening import commands
-from p2p_hearts.evening.agenda import MAX_BARRED, Agenda, Order
-from p2p_hearts.evening.board import Board, Member
-from p2p_hearts.evening.floor import Floor
-from p2p_hearts.evening.local import Local
-from p2p_hearts.evening.party import Party
-from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import (
-    MAX_NUMBERS_TAKEN,
-    MAX_STATEMENT_BYTES,
-    Backing,
-    Call,
-    Entrant,
-    Statement,
-    Wish,
-)
-from p2p_hearts.evening.view import Standing
+from p2p_hearts.evening.agenda import MAX_BARRED, Agenda
+from p2p_hearts.evening.links import AWAY_AFTER_S
+from p2p_hearts.evening.members import LocalMember
+from p2p_hearts.evening.party import PATIENCE_S, PartyState
+from p2p_hearts.evening.rounds import IDLE_S, make_call
+from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, terms_of
 from p2p_hearts.peer.view import Note
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
 
 
-class Calling:
-    """The part of a machine's own person. Lent members neither call nor back."""
-
-    def __init__(self, owner: Local) -> None:
+class Caller:
+    def __init__(self, owner: LocalMember) -> None:
         self._owner = owner
         self._is_asked = False
-        self._backed: set[bytes] = set()
+        self._due_since: float | None = None
+        self._alone_since: float | None = None
+        self._came_at: float | None = None
 
-    def command(self, command: commands.Command, party: Party) -> None:
-        floor = party.floor
-        agenda = self._owner.badge.agenda and self._agenda(party)
+    def is_calling(self, party: PartyState) -> bool:
+        caller = party.current.caller
+        return caller is not None and caller.id == self._owner.member.id
+
+    def is_opener(self, party: PartyState) -> bool:
+        return self._owner.signer.key == party.board.opener.key
+
+    def command(self, command: commands.Command, party: PartyState) -> None:
+        agenda = party.agenda
         match command:
-            case _ if agenda is None:
+            case _ if not self.is_calling(party):
                 pass
             case commands.CallRound():
                 self._is_asked = True
             case commands.SetAgenda(wanted):
-                self._change(party, replace(wanted, barred=agenda.barred))
+                self._change(party, replace(wanted, barred=agenda.barred, earlier=agenda.earlier))
+            case commands.EndNight():
+                self._change(party, replace(agenda, rounds=party.current.number))
+            case commands.Remove() | commands.CountGames() if not self.is_opener(party):
+                self._refuse("Only whoever opened the party can do that.")
             case commands.Remove(key) if key != self._owner.signer.key:
                 self._change(party, replace(agenda, barred=(*agenda.barred, key)[-MAX_BARRED:]))
-            case commands.EndNight():
-                self._change(party, replace(agenda, rounds=floor.round))
+            case commands.CountGames():
+                for call in calls_to_count(party):
+                    self._owner.publish(party, call)
 
-    def act(self, now: float, party: Party) -> bool:
-        """Whether we made or backed a call."""
-        owner, floor, board, ranks = self._owner, party.floor, party.board, party.tally.standings
-        is_asked, self._is_asked, changes = self._is_asked, False, board.changes
-        calls = floor.caller is not None and floor.caller.id == owner.member.id
-        owner.set(agenda=self._agenda(party) if calls else None, agenda_round=floor.round * calls)
-        if calls and (call := self._next_call(now, party, is_asked)):
-            party.gossip.publish(Statement.sign(party.id, owner.signer, call))
-        for call in list(board.calls.values()) if owner.badge.wish is not Wish.WATCH else ():
-            if call.id in self._backed or call.round < floor.round:
-                continue
-            if call.id in party.rounds.followed or (
-                any(each.id == owner.member.id for each in call.roll)
-                and deserves_backing(board, floor, call, ranks)
-            ):
-                self._backed.add(call.id)
-                party.rounds.follow(call)
-                party.gossip.publish(Statement.sign(party.id, owner.signer, Backing(call.id)))
-        return board.changes != changes
+    def stand_by(self, party: PartyState) -> None:
+        """Puts the agenda and the line on the owner's badge while they call the rounds."""
+        if self.is_calling(party):
+            calling = Calling(party.agenda, party.current.number, party.list_players(), party.day)
+            self._owner.set(calling=calling)
+        elif not self.is_opener(party):
+            self._owner.set(calling=None)
 
-    def _agenda(self, party: Party) -> Agenda:
-        return self._owner.badge.agenda_in(party.floor.round) or party.agenda
+    def act(self, party: PartyState) -> None:
+        """Makes the call that is due, or passes over a caller who does not."""
+        current, now = party.current, party.current.now
+        is_asked, self._is_asked = self._is_asked, False
+        self._came_at = now if self._came_at is None else self._came_at
+        again = self._must_seat_again(party)
+        is_due = again or self._is_round_due(party)
+        self._due_since = (self._due_since or now) if is_due else None
+        if not self.is_calling(party):
+            caller = current.caller
+            if caller and self._due_since and now - self._due_since > 2 * PATIENCE_S:
+                self._due_since = now
+                if caller.key != party.board.opener.key:
+                    party.passed_over.add(caller.key)
+            return
+        # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
+        is_sure = self.is_opener(party) or now - self._came_at > AWAY_AFTER_S
+        if not (is_sure and (is_due or (is_asked and self._may_start(party)))):
+            return
+        if call := make_call(party.id, current, again, party.names, party.scores.standings):
+            self._owner.publish(party, call)
 
-    def _change(self, party: Party, new: Agenda) -> None:
+    def _must_seat_again(self, party: PartyState) -> bool:
+        current = party.current
+        stranded = current.to_seat_again if party.scores.settled < current.number else []
+        if not stranded or (party.is_fetching and not party.scores.is_impatient):
+            return False
+        return not any(current.is_gathering(current.due[member.key]) for member in stranded)
+
+    def _may_start(self, party: PartyState) -> bool:
+        current = party.current
+        if current.number >= party.agenda.last_round or (
+            party.agenda.one_table and current.in_play
+        ):
+            return False
+        if not current.who_is_in:
+            self._refuse("Nobody is in yet.")
+        return bool(current.who_is_in)
+
+    def _is_round_due(self, party: PartyState) -> bool:
+        """Whether the next round starts without the caller's word."""
+        current, agenda, scores = party.current, party.agenda, party.scores
+        count, may_play_alone = len(current.who_is_in), self._may_play_alone(party)
+        if current.number >= agenda.last_round or party.witness.pending:
+            return False
+        if not current.number:
+            return agenda.quota is not None and count >= agenda.quota
+        if scores.settled < current.number or current.in_play:
+            return False
+        # Nobody is at an unattended caller's keyboard to start without those who never answer.
+        if current.undecided and not (self._owner.arrival.auto and scores.quiet_s > IDLE_S):
+            return False
+        is_behind = any(
+            m.badge.settled < current.number or m.badge.seated_at for m in current.players
+        )
+        least = agenda.people_a_table if agenda.one_table else 1 if may_play_alone else 2
+        return count >= least and (scores.is_impatient or not is_behind)
+
+    def _may_play_alone(self, party: PartyState) -> bool:
+        """Somebody whose network has dropped for a moment must not be dealt in against bots."""
+        now, members = party.current.now, party.board.members.values()
+        is_alone = all(each.badge.machine == party.me for each in party.current.players)
+        self._alone_since = (self._alone_since or now) if is_alone else None
+        if not (self._owner.arrival.auto and self._alone_since):
+            return False
+        all_left = all(each.badge.left or each.badge.machine == party.me for each in members)
+        return all_left or now - self._alone_since > PATIENCE_S
+
+    def _change(self, party: PartyState, new: Agenda) -> None:
         """Whoever chooses the rules has agreed to them."""
+        old, says = party.agenda, party.board.opener_says
         try:
             read_rules(decode(Agenda, encode(new), MAX_STATEMENT_BYTES).rule_words)
         except (Malformed, OverflowError, AttributeError) as error:  # two come from `encode`
-            self._owner.events.append(Note(f"The options stay as they were: {error}."))
+            self._refuse(f"The options stay as they were: {error}.")
             return
-        if new.rule_words != self._agenda(party).rule_words:
-            self._owner.set(agreed=new.rule_words)
-        self._owner.set(agenda=new, agenda_round=party.floor.round)
+        if old.earlier and (new.rule_words, new.chairs) != (old.rule_words, old.chairs):
+            self._refuse("A continued game keeps its seats and its rules.")
+        elif says and new.last_round > says.agenda.last_round and not self.is_opener(party):
+            self._refuse("Only whoever opened the party can add rounds.")
+        else:
+            if new.rule_words != old.rule_words:
+                self._owner.set(agreed=terms_of(new))
+            calling = Calling(new, party.current.number, party.list_players(), party.day)
+            self._owner.set(calling=calling)
+            self._owner.sign(party)
+            party.agenda = new
 
-    def _next_call(self, now: float, party: Party, is_asked: bool) -> Call | None:
-        floor, tally = party.floor, party.tally
-        again = floor.to_seat_again if tally.settled < floor.round else []
-        if again and not any(map(floor.is_still_gathering, again)):
-            return make_call(party.id, floor, floor.round, again, tally.standings)
-        if floor.round >= floor.agenda.last_round:
-            return None
-        if is_asked and floor.agenda.one_table and floor.in_play:
-            return None
-        if is_asked and not floor.who_is_in:
-            self._owner.events.append(Note("Nobody is in yet."))
-        is_alone = self._owner.arrival.auto and len(floor.players) == 1
-        if is_asked or is_round_due(floor, tally.settled, tally.is_impatient(now), is_alone):
-            return make_call(party.id, floor, floor.round + 1, floor.who_is_in, tally.standings)
-        return None
+    def _refuse(self, why: str) -> None:
+        self._owner.events.append(Note(why))
 
 
-def is_round_due(floor: Floor, settled: int, is_impatient: bool, may_play_alone: bool) -> bool:
-    """Whether the next round starts without the caller's word. `settled` is our own machine's."""
-    agenda, count = floor.agenda, len(floor.who_is_in)
-    if not floor.round:
-        return agenda.quota is not None and count >= agenda.quota
-    if settled < floor.round or floor.in_play or floor.undecided:
-        return False
-    behind = any(each.badge.settled < floor.round or each.badge.table for each in floor.players)
-    # A person whose network has dropped for a moment must not be dealt in against bots.
-    least = agenda.people_a_table if agenda.one_table else 1 if may_play_alone else 2
-    return count >= least and (is_impatient or not behind)
-
-
-def make_call(
-    party: bytes, floor: Floor, round: int, playing: Sequence[Member], ranks: Sequence[Standing]
-) -> Call | None:
-    """None if nobody would play, or an earlier call has not reached us yet."""
-    after = floor.rounds.heads()
-    earlier = floor.rounds.before(after)
-    if earlier is None or not playing:
-        return None
-    roll = tuple(
-        Entrant(member.badge.machine, member.key, member.badge.name, member in playing)
-        for member in floor.players
-    )
-    if _is_by_rank(floor.agenda):
-        roll = _best_first(roll, ranks)
-    taken = max((table.number for table in floor.gathered if round == floor.round), default=0)
-    tables = seat(party, round, floor.agenda, roll, earlier)
-    return Call(round, after, floor.agenda, roll, tables, min(taken, MAX_NUMBERS_TAKEN))
-
-
-def deserves_backing(board: Board, floor: Floor, call: Call, ranks: Sequence[Standing]) -> bool:
-    """It comes from our caller, forgets no round of ours, and seats real people as we would."""
-    if floor.caller is None or floor.caller.key not in board.callers[call.id]:
-        return False
-    if call.round < floor.round or any(each.id not in board.members for each in call.roll):
-        return False
-    earlier = floor.rounds.before(call.after)
-    if earlier is None or call.round > 1 + max((each.round for each in earlier), default=0):
-        return False
-    if floor.round and not any(each in earlier for each in floor.rounds.calls_of(floor.round)):
-        return False
-    is_ranked = not _is_by_rank(call.agenda) or call.roll == _best_first(call.roll, ranks)
-    return (is_ranked or call.round == floor.round) and floor.rounds.is_fair(call)
-
-
-def _is_by_rank(agenda: Agenda) -> bool:
-    return agenda.order is Order.LEADERS and not agenda.one_table
-
-
-def _best_first(roll: tuple[Entrant, ...], ranks: Sequence[Standing]) -> tuple[Entrant, ...]:
-    rank = {each.key: each.rank for each in ranks}
-    return tuple(sorted(roll, key=lambda each: (rank.get(each.key, len(ranks) + 1), each.key)))
+def calls_to_count(party: PartyState) -> list[Call]:
+    """The calls that do not count, have a finished game, and would give nobody a second one."""
+    kept, tables = party.games.kept, party.board.tables
+    have_played = {
+        (result.round, key)
+        for result in kept
+        if result.table in party.night.tables
+        for key in result.stayed
+    }
+    calls = {tables[result.table].call.id: tables[result.table].call for result in party.uncounted}
+    return [
+        call
+        for call in calls.values()
+        if call.round <= party.agenda.last_round
+        and not any(each.plays and (call.round, each.key) in have_played for each in call.roll)
+    ]

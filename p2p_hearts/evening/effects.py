@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from p2p_hearts.evening.messages import Message, write_message
-from p2p_hearts.evening.results import Progress, Result
-from p2p_hearts.evening.rounds import Table
-from p2p_hearts.evening.view import PartyUpdate
+from p2p_hearts.evening.messages import RoomMessage, write_message
+from p2p_hearts.evening.statements import CalledTable
+from p2p_hearts.evening.view import PartyUpdate, TableView
+from p2p_hearts.review.results import GameResult
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 
@@ -15,21 +15,20 @@ from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 class Sit:
     """Open a peer for a local member, under the name `seat`.
 
-    It gathers the table if `contact` is its own seat. Otherwise it goes to `contact`: to sign the
-    charter or, if `late`, to a game that has begun.
+    It signs the table's charter, or goes to `contact` at a game that may have begun, or is
+    `resuming` from its journal.
     """
 
     member: int
-    table: Table
+    table: CalledTable
     seat: bytes
-    contact: bytes
-    late: bool = False
+    contact: bytes | None = None
     watching: bool = False
-    resuming: bool = False  # from its journal; if there is none, it answers `Rose` at once
+    resuming: bool = False
 
 
 @dataclass(frozen=True)
-class Rise:
+class LeaveSeat:
     """End that peer. Unless it is `for_good`, its table waits for it and its journal is kept."""
 
     seat: bytes
@@ -37,33 +36,54 @@ class Rise:
 
 
 @dataclass(frozen=True)
-class Check:
-    """Verify these records after those before them, and answer with `Checked`."""
+class DropJournal:
+    """Delete that seat's secrets, once every transcript kept so far is on the disk."""
 
-    table: Table
-    afresh: bool
-    records: tuple[Record, ...]
-    ending: bytes | None  # set with the last records of a finished transcript
-    trusted: bool  # a peer of this machine has verified them already
+    seat: bytes
 
 
 @dataclass(frozen=True)
-class Forget:
+class Check:
+    """Verify these records after those before them, and answer with `CheckDone`."""
+
+    table: CalledTable
+    afresh: bool
+    records: tuple[Record, ...]
+    ending: bytes | None  # set with the last records of a finished transcript
+    trusted: bool  # this machine has verified them already
+
+
+@dataclass(frozen=True)
+class StopChecking:
     """No more of this table's transcript is coming."""
 
     table: bytes
 
 
 @dataclass(frozen=True)
-class Checked:
-    """`found` is None if the transcript is damaged, or claims an end that it does not have."""
+class GameSoFar:
+    """A game that is still being played."""
 
-    table: bytes
-    found: Progress | Result | None
+    view: TableView
+    machines: tuple[bytes, ...]  # of the people now seated, as the table's peers know them
+    keys: tuple[bytes, ...]
+    has_hands_left: bool
 
 
 @dataclass(frozen=True)
-class Played:
+class CheckDone:
+    """`found` is None while the records stop short of the table's own charter.
+
+    They are not `sound` if they are damaged, are another game's, or lack the end that was claimed.
+    """
+
+    table: bytes
+    found: GameSoFar | GameResult | None
+    sound: bool = True
+
+
+@dataclass(frozen=True)
+class OwnRecords:
     """The transcript of a local peer so far: only what no later entry can change, until `final`."""
 
     seat: bytes
@@ -72,40 +92,41 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Rose:
+class SeatEnded:
     """A local peer has ended."""
 
     seat: bytes
     had_seat: bool
-    can_resume: bool = False  # its game is unfinished, and its journal is kept
+    can_resume: bool = False  # its game is unfinished, and it means to come back
 
 
-Report = Checked | Played | Rose
+RoomReport = CheckDone | OwnRecords | SeatEnded
 
 
 @dataclass
-class Effects:
+class RoomEffects:
     """To be carried out in the order of the fields."""
 
-    keep: list[tuple[Result, list[Record]]] = field(default_factory=list)
-    discard: list[Result] = field(default_factory=list)
-    save: bool = False  # write `Room.snapshot()` down
+    keep: list[tuple[GameResult, list[Record]]] = field(default_factory=list)
+    save: bool = False  # write down the room's snapshot, and the night's record
+    discard: list[GameResult] = field(default_factory=list)
     admit: list[bytes] = field(default_factory=list)
     sends: list[tuple[bytes, bytes]] = field(default_factory=list)
     expel: list[bytes] = field(default_factory=list)
-    orders: list[Sit | Rise] = field(default_factory=list)
-    deliveries: list[tuple[bytes, bytes, bytes]] = field(default_factory=list)  # to, sender, data
-    checks: list[Check | Forget] = field(default_factory=list)
     updates: list[tuple[int, PartyUpdate]] = field(default_factory=list)  # for each local member
-    has_thought: bool = False  # else only parcels were passed, and nothing else has changed
+    orders: list[Sit | LeaveSeat | DropJournal] = field(default_factory=list)
+    deliveries: list[tuple[bytes, bytes, bytes]] = field(default_factory=list)  # to, sender, data
+    checks: list[Check | StopChecking] = field(default_factory=list)
+    surveyed: bool = False  # else only parcels were passed, and nothing else has changed
 
-    def send(self, machines: Iterable[bytes], message: Message) -> None:
-        data = write_message(message)
-        if len(data) <= MAX_MESSAGE_BYTES:  # else it is lost, as any message may be
-            self.sends += [(machine, data) for machine in machines]
+    def send(self, machines: Iterable[bytes], message: RoomMessage) -> None:
+        if machines := list(machines):
+            data = write_message(message)
+            if len(data) <= MAX_MESSAGE_BYTES:  # else it is lost, as any message may be
+                self.sends += [(machine, data) for machine in machines]
 
-    def take(self) -> "Effects":
+    def take(self) -> "RoomEffects":
         """These effects, leaving none behind."""
-        taken = Effects(**vars(self))
-        vars(self).update(vars(Effects()))
+        taken = RoomEffects(**vars(self))
+        vars(self).update(vars(RoomEffects()))
         return taken

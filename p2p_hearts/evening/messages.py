@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, cast
 
 from p2p_hearts.evening.agenda import MAX_PEOPLE
-from p2p_hearts.evening.statements import MemberId, Statement
+from p2p_hearts.evening.statements import MemberId, Opener, Statement
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import (
     MAX_MESSAGE_BYTES,
@@ -29,8 +29,7 @@ Tag = Annotated[bytes, Limit(TAG_BYTES, TAG_BYTES)]
 class Summary:
     """How things stand with the sender. `hears` has the first bytes of each linked machine."""
 
-    party: Bytes32
-    first_call: Bytes32 | None
+    opener: Opener
     members: Annotated[tuple[MemberId, ...], Limit(MAX_PEOPLE)]
     hears: Annotated[tuple[Tag, ...], Limit(32)]
     holdings: Bytes32
@@ -58,7 +57,9 @@ class Statements:
 
 
 @dataclass(frozen=True)
-class Offer:
+class KeptGame:
+    """A finished transcript of a table, by the running digest of its records."""
+
     table: Bytes32
     ending: Bytes32
 
@@ -67,7 +68,7 @@ class Offer:
 class Offers:
     """Every finished transcript that the sender keeps."""
 
-    offers: Annotated[tuple[Offer, ...], Limit(MAX_OFFERS)]
+    games: Annotated[tuple[KeptGame, ...], Limit(MAX_OFFERS)]
 
 
 @dataclass(frozen=True)
@@ -98,12 +99,12 @@ class Parcel:
     signature: Bytes64 | None
 
 
-Message = Summary | Index | News | Statements | Offers | Fetch | Piece | Parcel
+RoomMessage = Summary | Index | News | Statements | Offers | Fetch | Piece | Parcel
 
 
-def write_message(message: Message) -> bytes:
-    return encode(message, among=Message)
+def write_message(message: RoomMessage) -> bytes:
+    return encode(message, among=RoomMessage)
 
 
-def read_message(data: bytes) -> Message:
-    return cast(Message, decode_any(Message, data, MAX_MESSAGE_BYTES))
+def read_message(data: bytes) -> RoomMessage:
+    return cast(RoomMessage, decode_any(RoomMessage, data, MAX_MESSAGE_BYTES))

@@ -1,159 +1,344 @@
 """What one machine knows of one party, and the conclusions that it draws from it."""
 
-import contextlib
+from collections import deque
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.evening import showing
-from p2p_hearts.evening.agenda import Agenda
-from p2p_hearts.evening.attendance import Attendance, OwnMembers
-from p2p_hearts.evening.board import Board
-from p2p_hearts.evening.chat import Talk
-from p2p_hearts.evening.effects import Effects
-from p2p_hearts.evening.exchange import Exchange, ReadStored
-from p2p_hearts.evening.floor import Floor
-from p2p_hearts.evening.gossip import Gossip
+from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda
+from p2p_hearts.evening.board import Board, Member
+from p2p_hearts.evening.effects import RoomEffects
+from p2p_hearts.evening.games import GameFiles, Games
+from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
-    MAX_BATCH,
     TAG_BYTES,
     Fetch,
     Index,
-    Message,
+    KeptGame,
     News,
     Offers,
     Parcel,
     Piece,
+    RoomMessage,
     Statements,
     Summary,
 )
-from p2p_hearts.evening.names import names
-from p2p_hearts.evening.post import Post
-from p2p_hearts.evening.rounds import Rounds
-from p2p_hearts.evening.snapshot import HeldSeat, Snapshot
-from p2p_hearts.evening.tally import Tally
-from p2p_hearts.evening.view import Event, PartyView
-from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.evening.record import NightRecord, NightResult, night_result
+from p2p_hearts.evening.rounds import CallHistory, CurrentRound, Witness
+from p2p_hearts.evening.statements import (
+    MAX_LINE,
+    RECENT_LINES,
+    Calling,
+    Listed,
+    Opener,
+    Stay,
+    Wish,
+)
+from p2p_hearts.evening.view import Chat, Ranked
+from p2p_hearts.review.columns import Honour, Standing
+from p2p_hearts.review.results import GameResult
+from p2p_hearts.review.standings import honours, standings
+from p2p_hearts.wire.allowance import Allowance, Rate
+
+PATIENCE_S = 30
+MAX_UNCOUNTED_GAMES = 64
+KEPT_LINES = 100
+CHAT_LINES_PER_SECOND = 1
+_LOOK_OVER_EVERY_S = 5
 
 
-class Party:
+class PartyState:
+    """`survey` brings `night`, `agenda`, `line` and `current` up to date with the board."""
+
     def __init__(
-        self, party: bytes, me: bytes, own: OwnMembers, out: Effects, read: ReadStored
+        self, opener: Opener, me: bytes, own: OwnMembers, out: RoomEffects, files: GameFiles
     ) -> None:
-        self.id, self._own, self._out = party, own, out
+        self.id, self.me, self._own, self._out = opener.party, me, own, out
+        self.board = Board(opener)
+        self.presence = RoomPresence(self.board, me, own, out)
+        self.gossip = Gossip(self.board, self.presence, out)
+        self.post = Post(self.board, self.presence, me, out)
+        self.games = Games(out, files)
+        self.history, self.witness = CallHistory(self.board), Witness(self.board)
+        self.night: NightResult = night_result(self.board, ())
+        self.scores, self.chat = Scoreboard(), RoomChat()
         self.agenda = Agenda()
-        self.board = Board(party)
-        self.attendance = Attendance(self.board, me, own, out)
-        self.gossip = Gossip(self.board, self.attendance, out)
-        self.post = Post(self.board, self.attendance, me, out)
-        self.rounds = Rounds(self.board)
-        self.exchange = Exchange(out, read)
-        self.tally, self.talk = Tally(), Talk()
-        self.names: dict[bytes, str] = {}
-        self.floor = Floor(self.agenda, self.attendance, self.rounds, self.exchange)
-        self._announced: set[bytes] = set()
-        self._offered = self.exchange.shelf.digest
+        self.day = 0
+        self.line: list[Listed] = []
+        self.passed_over: set[bytes] = set()  # callers who let a round that was due go uncalled
+        self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
+        self._night_of: tuple[object, ...] = ()
+        self._offered = self.games.kept.digest
+        self._looked_at = 0.0
+
+    @property
+    def names(self) -> dict[bytes, str]:
+        return self.night.names
 
     @property
     def is_over(self) -> bool:
-        return self.tally.settled >= max(self.agenda.last_round, self.rounds.number)
+        return self.scores.settled >= max(self.agenda.last_round, self.history.round)
 
     @property
     def holdings(self) -> bytes:
-        return digest("party/holdings", self.board.digest(), self.exchange.shelf.digest)
+        return digest("party/holdings", self.board.digest(), self.games.kept.digest)
 
-    def receive(self, now: float, sender: bytes, message: Message) -> None:
+    @property
+    def is_caught_up(self) -> bool:
+        """Whether we have heard all that somebody knows, since we were last out of touch."""
+        at = self.gossip.caught_up_at
+        return at is not None and (at >= self.presence.returned_at or not self.presence.linked)
+
+    @property
+    def is_fetching(self) -> bool:
+        """Whether some machine offers a game of ours that we have yet to verify."""
+        wanted = self.games.wanted(self.presence.linked)
+        return self.games.is_checking_own or not self.history.tables.keys().isdisjoint(wanted)
+
+    @property
+    def uncounted(self) -> list[GameResult]:
+        """The finished games of calls that do not count."""
+        tables, counted = self.board.tables, self.night.tables
+        results = (r for r in self.games.kept if r.table in tables and r.table not in counted)
+        return sorted((r for r in results if r.stayed), key=lambda r: (r.round, r.number, r.ending))
+
+    def record(self) -> NightRecord:
+        """Calls that are still being judged are left out: a stored call counts as judged."""
+        return NightRecord.of(self.board, self.games.stored, but=self.witness.pending)
+
+    def restore(self, record: NightRecord) -> None:
+        for batch in record.batches:
+            for statement in batch:
+                self.board.pin(statement)
+        tables = self.board.tables
+        self.games.to_reopen = [
+            (tables[g.table], g.ending) for g in record.games if g.table in tables
+        ]
+
+    def receive(self, now: float, sender: bytes, message: RoomMessage) -> None:
         match message:
             case Parcel():
                 self.post.receive(sender, message)
-            case Summary() if message.party == self.id:
-                self.attendance.summaries[sender] = message
+            case Summary() if message.opener == self.board.opener:
+                self.presence.summaries[sender] = message
                 self.gossip.compare(now, sender, message, self.holdings)
-                if self.floor.caller and self.floor.caller.badge.machine == sender:
-                    self.rounds.first = self.rounds.first or message.first_call
             case Index():
-                self._out.send([sender], self.exchange.shelf.offers)
-                self.gossip.answer(now, sender, message)
+                offers = self.games.kept.offers
+                self.gossip.answer(now, sender, message, lambda: self._out.send([sender], offers))
             case News() | Statements():
                 self.gossip.receive(now, sender, message)
-            case Offers(offers):
-                self.exchange.shelf.offered[sender] = offers
+            case Offers(games):
+                offered = self.games.kept.offered
+                offered[sender] = games
+                for machine in offered.keys() - {sender, *self.presence.linked}:
+                    del offered[machine]
             case Fetch():
-                self.exchange.serve(now, sender, message)
+                self.games.serve(now, sender, message)
             case Piece():
-                self.exchange.receive(now, sender, message)
+                self.games.receive(now, sender, message)
 
-    def survey(self, now: float, linked: Collection[bytes]) -> None:
-        """Brings `floor`, `agenda` and `names` up to date."""
-        self.attendance.take(now, linked, self.agenda.barred)
-        self.rounds.recount()
-        self.rounds.rejoin({member.key for member in self.attendance.players})
-        shelf, rounds = self.exchange.shelf, self.rounds
-        for table in [t for t in shelf.by_table if rounds.tables[t].call.id not in rounds.followed]:
-            self._out.discard += shelf.remove(table)
-        self.tally.settled = min(self.tally.settled, rounds.number)
-        if rounds.number > self.floor.round:  # we may not know yet who calls, or hear them
-            self.agenda = rounds.calls_of(rounds.number)[-1].agenda
-        self.names = names(self.board)
-        self.floor = Floor(self.agenda, self.attendance, self.rounds, self.exchange)
-        wanted = self.floor.caller and self.floor.caller.badge.agenda_in(rounds.number)
-        if wanted and wanted != self.agenda:
-            self.agenda = wanted
-            self.floor = Floor(self.agenda, self.attendance, self.rounds, self.exchange)
-
-    def news(self, now: float) -> list[Event]:
-        """What every member of this machine is to be told."""
-        told: list[Event] = [*self.talk.hear(now, self.floor.players, self.names)]
-        told += self.tally.update(now, self.floor, self.names)
-        for call in self.rounds.calls_of(self.floor.round):
-            if call.id not in self._announced:
-                self._announced.add(call.id)
-                told.append(showing.round_called(call, self.names))
-                told += [showing.TOO_FEW] * self.rounds.cannot_count(call)
-        return told
-
-    def speak(self, now: float, own_tables: Collection[bytes]) -> None:
-        """Offers go before badges, so that whoever sees a table empty knows of its transcript."""
-        linked, shelf = self.attendance.linked, self.exchange.shelf
-        if shelf.digest != self._offered:
-            self._offered = shelf.digest
-            self._out.send(linked, shelf.offers)
-        hears = tuple(machine[:TAG_BYTES] for machine in linked)
-        summary = Summary(self.id, self.rounds.first, tuple(self._own()), hears, self.holdings)
-        self.gossip.speak(now, summary)
-        seated = {t: [m.badge.machine for m in at] for t, at in self.floor.in_play.items()}
-        self.exchange.fetch(now, self.rounds.tables, seated, linked, own_tables)
-
-    def view(self) -> PartyView:
-        """What is the same for every member."""
-        return PartyView(
-            people=showing.people(self.board, self.floor, self.names),
-            agenda=self.agenda,
-            round=self.floor.round,
-            tables=showing.tables(self.floor, self.names),
-            standings=self.tally.standings,
-            honours=self.tally.honours,
-            chat=tuple(self.talk.lines),
-            over=self.is_over,
+    def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
+        board, presence = self.board, self.presence
+        presence.take(now, linked, {each.machine for each in self.line})
+        self.witness.note_arrivals(now, presence.is_returning(now))
+        self._count()
+        says = board.opener_says
+        barred = says.agenda.barred if says else ()
+        counted = (result for result in self.games.kept if result.table in self.night.tables)
+        cheats = {key for result in counted for key in result.cheats}
+        here = [m for m in presence.here if m.badge.wish is not Wish.WATCH and m.key not in barred]
+        caller = self._caller(self._in_line(here), cheats)
+        self._follow(caller)
+        self._take_up(caller, says)
+        players = self._in_line(here)[:MAX_PEOPLE]
+        rolls = {entrant.key for call in self.night.calls.values() for entrant in call.roll}
+        board.known = rolls | {member.key for member in players} | {e.key for e in self.line}
+        self.current = CurrentRound(
+            now, self.agenda, players, caller, self.history, self.games, cheats, own_tables
         )
 
-    def snapshot(self, key_name: str, seats: Iterable[HeldSeat]) -> Snapshot:
-        statements, rounds = tuple(self.board), self.rounds
-        starts = range(0, len(statements), MAX_BATCH)
-        board = tuple(Statements(statements[n : n + MAX_BATCH], False) for n in starts)
-        calls = rounds.first, tuple(rounds.followed)[-1024:], tuple(rounds.counting)[-1024:]
-        results = tuple(self.exchange.shelf)[:1024]
-        return Snapshot(self.id, key_name, self.agenda, *calls, board, results, tuple(seats))
+    def list_players(self) -> tuple[Listed, ...]:
+        """The line as a caller publishes it: it gains those who have come, while there is room."""
+        players = {member.key: member for member in self.current.players}
+        left = {member.id for member in self.board.members.values() if member.badge.left}
+        line = {each.key: each for each in self.line if each.id not in left}
+        for key, member in players.items():
+            line[key] = Listed(member.badge.machine, key, self.names.get(key, member.badge.name))
+        away = [key for key in line if key not in players]
+        for key in away[: max(0, len(line) - MAX_LINE)]:
+            del line[key]
+        return tuple(line.values())
 
-    def restore(self, now: float, saved: Snapshot) -> None:
-        for statement in (each for batch in saved.board for each in batch.statements):
-            with contextlib.suppress(Malformed):
-                self.board.pin(statement)
-        self.agenda, self.rounds.first, calls = saved.agenda, saved.first, self.board.calls
-        for call in (calls[each] for each in saved.followed if each in calls):
-            self.rounds.follow(call)
-        self.rounds.counting = {each: calls[each] for each in saved.counting if each in calls}
-        for result in saved.results:
-            if result.table in self.rounds.tables:
-                self.exchange.shelf.add(result)
-        self.attendance.assume_present(now)
-        self.floor = Floor(self.agenda, self.attendance, self.rounds, self.exchange)
+    def speak(self, now: float) -> None:
+        """Offers go before badges, so that whoever sees a table empty knows of its transcript."""
+        linked, kept, current = self.presence.linked, self.games.kept, self.current
+        if now - self._looked_at > _LOOK_OVER_EVERY_S:
+            self._looked_at = now
+            self.games.look_over_files()
+        if kept.digest != self._offered:
+            self._offered = kept.digest
+            self._out.send(linked, kept.offers)
+        hears = tuple(machine[:TAG_BYTES] for machine in linked)
+        self.gossip.speak(now, Summary(self.board.opener, tuple(self._own()), hears, self.holdings))
+        tables = self.history.tables
+        if len(self.uncounted) < MAX_UNCOUNTED_GAMES:
+            pending = self.witness.pending
+            tables = {id: t for id, t in self.board.tables.items() if t.call.id not in pending}
+        seated = {t: [m.badge.machine for m in at] for t, at in current.in_play.items()}
+        self.games.fetch(now, tables, seated, linked, current.own_tables)
+
+    def _count(self) -> None:
+        state = self.board.changes, self.games.kept.digest, len(self.games.kept.lacking)
+        if state != self._night_of:
+            self._night_of = state
+            games = [KeptGame(result.table, result.ending) for result in self.games.kept]
+            self.night = night_result(self.board, games)
+
+    def _in_line(self, here: Iterable[Member]) -> list[Member]:
+        """One member for each key: first those on the line, then the rest as we heard them come."""
+        places = {each.key: place for place, each in enumerate(self.line)}
+        listed, is_heard = {each.id for each in self.line}, self.presence.is_heard
+        chosen: dict[bytes, Member] = {}
+        for member in here:
+            pair = member, chosen.get(member.key, member)
+            chosen[member.key] = min(
+                pair, key=lambda m: (not is_heard(m.badge.machine), m.id not in listed, m.id)
+            )
+        opener = self.board.opener.key
+        return sorted(chosen.values(), key=lambda m: (m.key != opener, places.get(m.key, MAX_LINE)))
+
+    def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
+        """The opener, or else the first in line who is able."""
+        able = [m for m in players if not m.badge.lent and m.key not in cheats]
+        willing = [m for m in able if m.key not in self.passed_over]
+        return next(iter(willing or able), None)
+
+    def _follow(self, caller: Member | None) -> None:
+        """Without the opener a room goes by the calls that it saw, even if they do not count."""
+        pending, calls = self.witness.pending, self.board.calls
+        followed = {id: call for id, call in self.night.calls.items() if id not in pending}
+        if not (caller and caller.key == self.board.opener.key):
+            within = (calls[id] for id in self.witness.seen)
+            followed |= {c.id: c for c in within if c.round <= self.agenda.last_round}
+        before = self.history.round
+        self.history.follow(followed)
+        if self.history.round > before:
+            self.agenda = self.history.calls_of(self.history.round)[-1].agenda
+
+    def _take_up(self, caller: Member | None, says: Calling | None) -> None:
+        """The caller's agenda and line, unless others have called a round since they were signed.
+
+        Only the opener can remove people, or add rounds.
+        """
+        calling = caller and caller.badge.calling
+        if calling and calling.round >= self.history.round:
+            self.agenda, self.line = calling.agenda, list(calling.line)
+        elif says and not self.line:
+            self.line = list(says.line)
+            self.agenda = self.agenda if self.history.round > says.round else says.agenda
+        if says:
+            self.day, rounds = says.day, says.agenda.rounds
+            if rounds is not None and self.agenda.last_round > rounds:
+                self.agenda = replace(self.agenda, rounds=rounds)
+            if self.agenda.barred != says.agenda.barred:
+                self.agenda = replace(self.agenda, barred=says.agenda.barred)
+        if self.agenda.earlier and self.scores.settled:
+            self.agenda = replace(self.agenda, earlier=None)
+
+
+class Scoreboard:
+    """When a round is settled on this machine, and what the standings then are."""
+
+    def __init__(self) -> None:
+        self.settled = 0
+        self.settled_before = 0  # before a restart; only the last of those rounds is told again
+        self.standings: tuple[Standing, ...] = ()
+        self.honours: tuple[Honour, ...] = ()
+        self.history: tuple[tuple[Standing, ...], ...] = ()
+        self.quiet_s = 0.0  # for how long no game has been on
+        self._ranked_from: tuple[frozenset[GameResult], dict[bytes, str]] = frozenset(), {}
+        self._told: frozenset[GameResult] = frozenset()
+        self._busy_at = 0.0
+
+    @property
+    def is_impatient(self) -> bool:
+        """No game has been on for a good while, so whoever is still awaited is not coming."""
+        return self.quiet_s > PATIENCE_S
+
+    def update(self, party: PartyState) -> list[Ranked]:
+        """Each round that is newly settled, or the last one again if its games have changed."""
+        current, names = party.current, party.names
+        if current.in_play or not current.number or party.games.is_checking_own:
+            self._busy_at = current.now
+        self.quiet_s = current.now - self._busy_at
+        if party.games.is_reopening:
+            return []
+        tables = party.night.tables.keys() & party.history.tables.keys()
+        results = frozenset(result for result in party.games.kept if result.table in tables)
+        before = self.settled = min(self.settled, current.number)
+        while self.settled < current.number and self._is_settled(party, self.settled + 1):
+            self.settled += 1
+        if (results, names) != self._ranked_from or len(self.history) != self.settled:
+            self._rank(results, names)
+        settled = frozenset(result for result in results if result.round <= self.settled)
+        first = max(before, min(self.settled_before, self.settled) - 1)
+        told = [Ranked(n + 1, self.history[n]) for n in range(first, self.settled)]
+        if not told and self.settled and _scoring(settled) != _scoring(self._told):
+            told = [Ranked(self.settled, self.history[-1])]
+        self._told = settled
+        return told
+
+    def _rank(self, results: frozenset[GameResult], names: dict[bytes, str]) -> None:
+        """Only the rounds from the first that has changed are ranked again."""
+        old, old_names = self._ranked_from
+        self._ranked_from = results, names
+        changed = min((result.round for result in results ^ old), default=len(self.history) + 1)
+        same = min(changed - 1, self.settled) if names == old_names else 0
+        self.history = self.history[:same] + tuple(
+            standings([result for result in results if result.round <= round], names)
+            for round in range(min(same, len(self.history)) + 1, self.settled + 1)
+        )
+        self.standings, self.honours = standings(results, names), honours(results, names)
+
+    def _is_settled(self, party: PartyState, round: int) -> bool:
+        current, games = party.current, party.games
+        tables = {table.id for table in party.history.tables_of(round)}
+        if not tables.isdisjoint(current.in_play) or games.is_checking_own:
+            return False
+        if self.is_impatient or round < self.settled_before:
+            return True
+        if round == current.number and (current.is_awaiting_players or party.witness.pending):
+            return False
+        # An offer may have been lost, so a table where somebody has finished must have a result.
+        played = {m.badge.table for m in current.players if m.badge.stay is Stay.FINISHED}
+        offered = games.wanted(party.presence.linked)
+        return not any(
+            not games.kept.finished(table) and (table in offered or table in played)
+            for table in tables
+        )
+
+
+def _scoring(results: Iterable[GameResult]) -> set[tuple[object, ...]]:
+    """What the standings take from these results; two copies of one game may differ in bytes."""
+    return {(result.table, result.places, result.stayed, result.cheats) for result in results}
+
+
+class RoomChat:
+    """The lines that the members have said, each shown once."""
+
+    def __init__(self) -> None:
+        self.lines: deque[tuple[str, str]] = deque(maxlen=KEPT_LINES)  # name and text
+        self._last: dict[bytes, int] = {}  # by member
+        self._may_hear = Allowance(Rate(2 * RECENT_LINES, 1 / CHAT_LINES_PER_SECOND))
+
+    def hear(self, party: PartyState) -> list[Chat]:
+        said, now = [], party.current.now
+        for member in party.current.players:
+            chat, name = party.board.chat.get(member.id), party.names.get(member.key)
+            for line in chat.lines if chat and name else ():
+                is_new = line.number > self._last.get(member.id, 0)
+                if name and is_new and self._may_hear.take(now, member.id):
+                    self._last[member.id] = line.number
+                    said.append(Chat(name, line.text, member.key))
+        self.lines += [(each.name, each.text) for each in said]
+        return said

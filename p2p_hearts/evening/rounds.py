@@ -1,119 +1,63 @@
-"""Which calls count, and so which tables this party seated."""
+"""The rounds: how the current one stands, judging the calls that arrive, and making one."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from p2p_hearts.evening.board import Board
-from p2p_hearts.evening.seating import rules_for, seat
-from p2p_hearts.evening.statements import MAX_EARLIER_CALLS, Call, Entrant, table_id
-from p2p_hearts.rules import BadRule, Rules
-from p2p_hearts.table.charter import Charter, Occasion
+from p2p_hearts.evening.agenda import Agenda, Order
+from p2p_hearts.evening.board import Board, Member
+from p2p_hearts.evening.games import Games
+from p2p_hearts.evening.links import AWAY_AFTER_S
+from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND, seat
+from p2p_hearts.evening.statements import (
+    MAX_CALLS_SEEN,
+    MAX_EARLIER_CALLS,
+    MAX_NUMBERS_TAKEN,
+    Call,
+    CalledTable,
+    Entrant,
+    Objection,
+    Stay,
+    Wish,
+    terms_of,
+)
+from p2p_hearts.review.columns import Standing
+
+JUDGE_WITHIN_S = AWAY_AFTER_S
+IDLE_S = 600
+IDLE_AFTER_AN_ENDING_S = 60
 
 
-@dataclass(frozen=True)
-class Table:
-    """One table of a call."""
-
-    party: bytes
-    call: Call
-    number: int
-
-    @cached_property
-    def id(self) -> bytes:
-        return table_id(self.call.id, self.number)
-
-    @cached_property
-    def seats(self) -> tuple[Entrant | None, ...]:
-        places = self.call.tables[self.call.numbers.index(self.number)]
-        return tuple(None if index is None else self.call.roll[index] for index in places)
-
-    @property
-    def people(self) -> list[Entrant]:
-        return [entrant for entrant in self.seats if entrant]
-
-    @property
-    def keys(self) -> tuple[bytes | None, ...]:
-        return tuple(entrant.key if entrant else None for entrant in self.seats)
-
-    @property
-    def rules(self) -> Rules:
-        return rules_for(self.call.agenda, len(self.seats))
-
-    @property
-    def occasion(self) -> Occasion:
-        return Occasion(self.party, self.call.id, self.call.round, self.number)
-
-    def began_with(self, charter: Charter) -> bool:
-        """Whether this is the first charter of the very game that the call seated here."""
-        keys = tuple(None if player.bot else player.key for player in charter.players)
-        terms = charter.terms
-        try:
-            return (terms.occasion, keys, charter.rules) == (self.occasion, self.keys, self.rules)
-        except BadRule:
-            return False
-
-
-class Rounds:
-    """`first` is the party's first call as this machine heard it made, or was told on arriving."""
+class CallHistory:
+    """The calls that this machine goes by, and how they follow each other."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self.first: bytes | None = None
-        self.counting: dict[bytes, Call] = {}
-        self.followed: dict[bytes, Call] = {}  # those that count, and those that we backed
-        self.tables: dict[bytes, Table] = {}
-        self._is_fair: dict[bytes, bool] = {}
+        self.followed: dict[bytes, Call] = {}
+        self.tables: dict[bytes, CalledTable] = {}
+        self._fair: set[bytes] = set()
+        self._unfair: dict[bytes, int] = {}  # with the number of earlier calls that we then had
 
     @property
-    def number(self) -> int:
-        """Of the current round; 0 before the first."""
+    def round(self) -> int:
+        """The current one; 0 before the first."""
         return max((call.round for call in self.followed.values()), default=0)
 
-    def follow(self, call: Call) -> None:
-        self.first = self.first or call.id
-        self.followed[call.id] = call
-        for number in call.numbers:
-            table = Table(self._board.party, call, number)
-            self.tables.setdefault(table.id, table)
-
-    def recount(self) -> None:
-        """A call that counts once counts for good, so that no later statement undoes a game."""
-        calls = self._board.calls
-        while found := [c for c in calls.values() if c.id not in self.counting and self._counts(c)]:
-            for call in found:
-                self.counting[call.id] = call
-                self.follow(call)
-
-    def rejoin(self, here: Collection[bytes]) -> None:
-        """Drops the calls made among too few to count, once enough keys are here again.
-
-        Otherwise those few would be rounds ahead of everybody else.
-        """
-        hopeless = list(filter(self.cannot_count, self.followed.values()))
-        if hopeless and self._is_a_third(here, self._latest, self._latest.round + 1):
-            for call in hopeless:
-                del self.followed[call.id]
-
-    def cannot_count(self, call: Call) -> bool:
-        """Whether it was made among too few, even if all of them back it."""
-        if call.id in self.counting or not self.counting:
-            return False
-        return not self._is_a_third({each.key for each in call.roll}, self._latest, call.round)
+    def follow(self, calls: Mapping[bytes, Call]) -> None:
+        if calls.keys() != self.followed.keys():
+            self.followed = dict(calls)
+            self.tables = {
+                id: table for id, table in self._board.tables.items() if table.call.id in calls
+            }
 
     def calls_of(self, round: int) -> list[Call]:
         """More than one if a table failed to gather, or the network was cut. The latest is last."""
         calls = [call for call in self.followed.values() if call.round == round]
-        if len(calls) > 1:
-            calls.sort(key=lambda call: (len(self.before(call.after) or ()), call.id))
-        return calls
+        return sorted(calls, key=lambda call: (call.numbers_taken, call.id))
 
-    def tables_of(self, round: int) -> list[Table]:
-        return [
-            self.tables[table_id(call.id, number)]
-            for call in self.calls_of(round)
-            for number in call.numbers
-        ]
+    def tables_of(self, round: int) -> list[CalledTable]:
+        tables = [table for table in self.tables.values() if table.call.round == round]
+        return sorted(tables, key=lambda t: (t.call.numbers_taken, t.call.id, t.number))
 
     def heads(self) -> tuple[bytes, ...]:
         """The latest calls, which between them lead back to all the others."""
@@ -121,43 +65,265 @@ class Rounds:
         heads = sorted((-c.round, c.id) for c in self.followed.values() if c.id not in named)
         return tuple(call for _, call in heads[:MAX_EARLIER_CALLS])
 
-    def before(self, after: tuple[bytes, ...]) -> list[Call] | None:
-        """These calls and all that they follow, or None while one has not arrived."""
+    def before(self, after: Iterable[bytes]) -> list[Call]:
+        """These calls and all that they follow, as far as we hold them."""
         found: dict[bytes, Call] = {}
         waiting = list(after)
         while waiting:
             call = self._board.calls.get(waiting.pop())
-            if call is None:
-                return None
-            if call.id not in found:
+            if call and call.id not in found:
                 found[call.id] = call
                 waiting += call.after
         return [found[each] for each in sorted(found)]
 
     def is_fair(self, call: Call) -> bool:
-        """Whether we work out the same seating."""
-        if call.id not in self._is_fair and (earlier := self.before(call.after)) is not None:
-            self._is_fair[call.id] = any(each.plays for each in call.roll) and call.tables == seat(
-                self._board.party, call.round, call.agenda, call.roll, earlier
-            )
-        return self._is_fair.get(call.id, False)
+        """Whether we work out the same seating. It may turn true when an earlier call arrives."""
+        if call.id not in self._fair:
+            earlier = self.before(call.after)
+            if self._unfair.get(call.id) == len(earlier) or not any(e.plays for e in call.roll):
+                return False
+            if call.tables == seat(self._board.party, call.round, call.agenda, call.roll, earlier):
+                self._fair.add(call.id)
+            else:
+                self._unfair[call.id] = len(earlier)
+        return call.id in self._fair
 
-    @property
-    def _latest(self) -> Call:
-        return max(self.counting.values(), key=lambda call: (call.round, call.id))
 
-    def _counts(self, call: Call) -> bool:
-        backers = self._board.backers.get(call.id, set())
-        earlier = (each for each in self.counting.values() if call.round <= each.round + 1)
-        return call.id == self.first or any(
-            self._is_a_third(backers, each, call.round) for each in earlier
+@dataclass(frozen=True)
+class CurrentRound:
+    """How things stand at one moment, as anybody in the room can see."""
+
+    now: float
+    agenda: Agenda
+    players: list[Member]  # those who are here, in the order of their coming
+    caller: Member | None
+    history: CallHistory
+    games: Games
+    cheats: Collection[bytes]
+    own_tables: Collection[bytes]
+
+    @cached_property
+    def number(self) -> int:
+        return self.history.round
+
+    @cached_property
+    def tables(self) -> list[CalledTable]:
+        return self.history.tables_of(self.number)
+
+    @cached_property
+    def due(self) -> dict[bytes, CalledTable]:
+        """The table to which the round's latest call for each person sends them."""
+        return {each.key: table for table in self.tables for each in table.people}
+
+    @cached_property
+    def terms(self) -> bytes:
+        return terms_of(self.agenda)
+
+    def is_in(self, member: Member) -> bool:
+        badge = member.badge
+        wants = badge.wish is Wish.PLAY and badge.agreed == self.terms and not badge.away
+        return wants and badge.seated_at is None and member.key not in self.cheats
+
+    @cached_property
+    def who_is_in(self) -> list[Member]:
+        return list(filter(self.is_in, self.players))
+
+    @cached_property
+    def undecided(self) -> list[Member]:
+        """Those whose answer the next round is waiting for."""
+        return [
+            member
+            for member in self.players
+            if not (self.is_in(member) or member.badge.seated_at or member.key in self.cheats)
+            and not (member.badge.wish is Wish.SIT_OUT or member.badge.away)
+        ]
+
+    @cached_property
+    def in_play(self) -> dict[bytes, list[Member]]:
+        """Who is still playing at each table. A table that has long stood still is left out."""
+        tables: dict[bytes, list[Member]] = {}
+        for member in self.players:
+            table = member.badge.seated_at
+            if table and table in self.history.tables:
+                endings = self.games.kept.finished(table)
+                still_s = self.now - self.games.moved_at.setdefault(table, self.now)
+                is_idle = still_s > (IDLE_AFTER_AN_ENDING_S if endings else IDLE_S)
+                has_finished = any(member.key in each.stayed for each in endings)
+                if not has_finished and (table in self.own_tables or not is_idle):
+                    tables.setdefault(table, []).append(member)
+        return tables
+
+    def has_played(self, member: Member) -> bool:
+        """Whether they have had their game of this round, on this machine or another."""
+        here = {table.id for table in self.tables}
+        if member.badge.table in here and member.badge.stay in (Stay.FINISHED, Stay.LEFT):
+            return True
+        return any(
+            person.key == member.key
+            for table in here
+            for result in self.games.kept.finished(table)
+            for person in result.people
         )
 
-    def _is_a_third(self, keys: Collection[bytes], call: Call, round: int) -> bool:
-        """Of the machines on the call's roll, less those that had gone home before `round`."""
-        badges = {key: member.badge for key, member in self._board.members.items()}
-        gone = {key for key, badge in badges.items() if badge.left and badge.settled < round}
-        these = {each.machine for each in call.roll if each.key in keys}
-        stayed = these | {each.machine for each in call.roll if each.id not in gone}
-        least = min(len(stayed), 2 if len({each.machine for each in call.roll}) > 2 else 1)
-        return len(these) >= max(1, least) and 3 * len(these) >= len(stayed)
+    def is_called(self, member: Member) -> bool:
+        """Whether a table waits for them, and they have not yet answered."""
+        due = self.due.get(member.key)
+        is_theirs = due is not None and any(each.id == member.id for each in due.people)
+        if not (due and is_theirs) or member.badge.table == due.id or self.has_played(member):
+            return False
+        last = self.history.tables.get(member.badge.table or b"")
+        return not (last and last.call.round == self.number and member.badge.seated_at)
+
+    @cached_property
+    def to_seat_again(self) -> list[Member]:
+        """Those whose table did not gather."""
+        if len(self.history.calls_of(self.number)) >= MAX_CALLS_A_ROUND:
+            return []
+        return [
+            member
+            for member in self.who_is_in
+            if (due := self.due.get(member.key))
+            and (member.badge.table, member.badge.stay) == (due.id, Stay.GAVE_UP)
+            and not self.has_played(member)
+        ]
+
+    @property
+    def is_awaiting_players(self) -> bool:
+        """Somebody who is called to a table has yet to go there, or to be seated again."""
+        return bool(self.to_seat_again) or any(map(self.is_called, self.who_is_in))
+
+    def is_gathering(self, table: CalledTable) -> bool:
+        """Whether somebody is waiting at this table for its game to begin."""
+        return table.id in self.in_play and self.games.so_far(table.id) is None
+
+    def vacancy(self, member: Member) -> CalledTable | None:
+        """A game in play where this person has a seat already, or can take a bot's."""
+        due = self.due.get(member.key)
+        if self.has_played(member) or member in self.to_seat_again:
+            return None
+        if due and self.is_gathering(due):
+            return None
+        free: dict[bytes, int] = {}
+        for table in self.tables:
+            if table.id in self.in_play and (game := self.games.so_far(table.id)):
+                if member.key in game.keys:
+                    return table
+                coming = sum(each.key not in game.keys for each in self.in_play[table.id])
+                is_theirs = due in (None, table) or due.id not in self.in_play
+                is_agreed = terms_of(table.call.agenda) == member.badge.agreed
+                if game.has_hands_left and is_theirs and is_agreed:
+                    free[table.id] = len(game.view.bots) - coming
+        best = max(free, key=free.__getitem__, default=None)
+        return self.history.tables[best] if best and free[best] > 0 else None
+
+
+def make_call(
+    party: bytes,
+    current: CurrentRound,
+    again: bool,
+    names: Mapping[bytes, str],
+    ranks: Sequence[Standing],
+) -> Call | None:
+    """The next round's call or, with `again`, one for those whose table did not gather."""
+    history = current.history
+    if again:
+        round, playing = current.number, current.to_seat_again
+        agenda = history.calls_of(round)[-1].agenda
+        taken = min(max(table.number for table in current.tables), MAX_NUMBERS_TAKEN)
+    else:
+        round, playing, agenda, taken = current.number + 1, current.who_is_in, current.agenda, 0
+    if not playing:
+        return None
+    roll = tuple(
+        Entrant(each.badge.machine, each.key, names.get(each.key, each.badge.name), each in playing)
+        for each in current.players
+    )
+    if agenda.order is Order.LEADERS and not agenda.one_table:
+        rank = {each.key: each.rank for each in ranks}
+        roll = tuple(sorted(roll, key=lambda each: (rank.get(each.key, len(ranks) + 1), each.key)))
+    after = history.heads()
+    tables = seat(party, round, agenda, roll, history.before(after))
+    return Call(round, after, agenda, roll, tables, taken)
+
+
+class Witness:
+    """Judges each call that the opener did not sign: was it made in the room's sight?
+
+    A call that is neither `seen` nor objected to is still being judged, and is not acted on.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self.seen: set[bytes] = set()
+        self.pending: dict[bytes, float] = {}  # when each arrived
+        self._refused: set[bytes] = set()
+        self._in_since: float | None = None
+
+    def recall(self, key: bytes) -> None:
+        """After a restart: every stored call was judged, as our stored objections show."""
+        for call in self._board.calls.values():
+            objection = self._board.objections.get(call.round, {}).get(key)
+            is_refused = objection is not None and call.id not in objection.seen
+            (self._refused if is_refused else self.seen).add(call.id)
+
+    def note_arrivals(self, now: float, is_returning: bool) -> None:
+        """Somebody who has been out of touch cannot tell what the room saw, and so believes it."""
+        board = self._board
+        self.seen &= board.calls.keys()
+        self._refused &= board.calls.keys()
+        self.pending = {
+            id: self.pending.get(id, now)
+            for id, call in board.calls.items()
+            if id not in self.seen and id not in self._refused and not board.is_openers(call)
+        }
+        if is_returning:
+            self.seen |= self.pending.keys()
+            self.pending = {}
+
+    def judge(self, current: CurrentRound, me: Member) -> list[Objection]:
+        """The objections that we must now sign, or sign again."""
+        now, board = current.now, self._board
+        if not current.is_in(me):
+            self._in_since = None
+        elif self._in_since is None:
+            self._in_since = now
+        for id, arrived_at in sorted(
+            self.pending.items(), key=lambda each: board.calls[each[0]].round
+        ):
+            if me.key in board.callers[id] or self._is_in_order(board.calls[id], current, me):
+                self.seen.add(id)
+            elif now - arrived_at > JUDGE_WITHIN_S:
+                self._refused.add(id)
+        self.pending = {
+            id: at for id, at in self.pending.items() if id not in self.seen | self._refused
+        }
+        objections = []
+        for round in {board.calls[id].round for id in self._refused if id in board.calls}:
+            seen = sorted(id for id in self.seen if board.calls[id].round == round)
+            old = board.objections.get(round, {}).get(me.key) or Objection(round, 0, ())
+            new = replace(old, seen=tuple(seen[:MAX_CALLS_SEEN]))
+            if new != old or not old.number:
+                objections.append(replace(new, number=old.number + 1))
+        return objections
+
+    def _is_in_order(self, call: Call, current: CurrentRound, me: Member) -> bool:
+        """It comes from our caller, at its time, seats people as we would, and leaves us in."""
+        board, caller = self._board, current.caller
+        if caller is None or caller.key not in board.callers[call.id]:
+            return False
+        if any(each.id not in board.members for each in call.roll):
+            return False
+        own = next((each for each in call.roll if each.key == me.key), None)
+        if own is None and me.badge.wish is not Wish.WATCH and me in current.players:
+            return False
+        if call.round == current.number:
+            # Others may have gone to their tables already, so only the results can speak.
+            results = (r for t in current.tables for r in current.games.kept.finished(t.id))
+            finished = {key for result in results for key in result.stayed}
+            is_timely = not any(each.plays and each.key in finished for each in call.roll)
+            is_timely &= len(current.history.calls_of(call.round)) < MAX_CALLS_A_ROUND
+        else:
+            waited_s = 0 if self._in_since is None else self.pending[call.id] - self._in_since
+            is_left_out = own is not None and not own.plays and waited_s > AWAY_AFTER_S
+            is_timely = call.round == current.number + 1 and not is_left_out
+        return is_timely and current.history.is_fair(call)

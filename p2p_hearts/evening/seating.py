@@ -6,19 +6,15 @@ from itertools import accumulate, combinations, combinations_with_replacement, p
 
 from p2p_hearts.crypto.hashing import digest, number
 from p2p_hearts.evening.agenda import Agenda, Fill, Order
-from p2p_hearts.evening.statements import Call, Entrant
-from p2p_hearts.rules import BadRule, Rules
+from p2p_hearts.evening.statements import Call, Entrant, rules_for
+from p2p_hearts.rules import BadRule
 
-Table = tuple[int | None, ...]  # by seat: a place in the roll, or None for a bot
+Seats = tuple[int | None, ...]  # by seat: a place in the roll, or None for a bot
 
-_MOST_SWAPS = 300
+MAX_CALLS_A_ROUND = 3
+MOST_SWAPS = 300
 # A machine that runs two seats of one table sees both hands, which is worse than any repeat.
-_SAME_MACHINE = 10_000
-
-
-def rules_for(agenda: Agenda, seats: int) -> Rules:
-    """Raises `BadRule` if the house rules need another number of seats."""
-    return agenda.rules.amended([f"seats={seats}"])
+SAME_MACHINE = 10_000
 
 
 def table_sizes(people: int, agenda: Agenda) -> list[tuple[int, int]]:
@@ -34,8 +30,11 @@ def table_sizes(people: int, agenda: Agenda) -> list[tuple[int, int]]:
 
 def seat(
     party: bytes, round: int, agenda: Agenda, roll: Sequence[Entrant], earlier: Sequence[Call]
-) -> tuple[Table, ...]:
-    """`roll` is in the order of the standings, which matters only when the leaders sit together."""
+) -> tuple[Seats, ...]:
+    """The tables of a call.
+
+    `roll` is in the order of the standings, which matters only when the leaders sit together.
+    """
 
     def drawn(indexes: Iterable[int], draw: int) -> list[int]:
         lot = party, number(round), number(draw)
@@ -48,6 +47,9 @@ def seat(
         chosen = sorted(_longest_waiting(playing, roll, earlier)[: sizes[0][0]])
         places = {roll[index].key: index for index in chosen}
         return (tuple(places[key] if key else None for key in agenda.arrange(list(places))),)
+    if sum(call.round == round for call in earlier) >= MAX_CALLS_A_ROUND - 1:
+        # Somebody keeps a table from gathering, so at the last call nobody depends on another.
+        return tuple((index, *[None] * (agenda.rules.seats - 1)) for index in playing)
     if agenda.order is Order.LEADERS and round > 1:
         groups = _mixed([playing[a:b] for a, b in ends], _costs(roll, ()))
     else:
@@ -77,7 +79,8 @@ def _uneven(people: int, agenda: Agenda) -> list[int]:
             rules_for(agenda, agenda.rules.seats + step)
         except BadRule:
             continue
-        odd += [usual + step] * (usual + step > 1)
+        if usual + step > 1:
+            odd.append(usual + step)
     for count in range(usual):
         # Tables of three before tables of five: more of the others are then tables of four.
         for sizes in combinations_with_replacement(odd[::-1], count):
@@ -105,7 +108,7 @@ def _costs(roll: Sequence[Entrant], earlier: Iterable[Call]) -> list[list[int]]:
             0
             if one is other
             else met[frozenset((one.key, other.key))] ** 2
-            + _SAME_MACHINE * (one.machine == other.machine)
+            + SAME_MACHINE * (one.machine == other.machine)
             for other in roll
         ]
         for one in roll
@@ -122,7 +125,7 @@ def _mixed(groups: list[list[int]], costs: list[list[int]]) -> list[list[int]]:
     swaps = [(*places[a], *places[b]) for a, b in pairs if places[a][0] is not places[b][0]]
     cost = sum(costs[a][b] for group in groups for a, b in combinations(group, 2))
     best, free_at = (cost, [[*group] for group in groups]), [0] * len(costs)
-    for step in range(_MOST_SWAPS):
+    for step in range(MOST_SWAPS):
         if not cost:
             break
         at = {id(group): [sum(row[i] for i in group) for row in costs] for group in groups}

@@ -2,58 +2,64 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
-from p2p_hearts.evening.board import Board, Member
-from p2p_hearts.evening.floor import Floor
-from p2p_hearts.evening.rounds import Table
-from p2p_hearts.evening.statements import Call, Wish
-from p2p_hearts.evening.view import PersonView, RoundCalled, State, TableView
-from p2p_hearts.peer.view import Note
+from p2p_hearts.evening.board import Member
+from p2p_hearts.evening.calling import calls_to_count
+from p2p_hearts.evening.party import PartyState
+from p2p_hearts.evening.statements import Call, CalledTable, Wish
+from p2p_hearts.evening.view import PartyView, PersonView, RoundCalled, State, TableView
+from p2p_hearts.review.results import GameResult
 from p2p_hearts.wire.phrases import counted, listed
 
 _MOST_NAMED = 3
-TOO_FEW = Note(
-    "Too few of the laptops from earlier rounds are here, so this round earns no points. "
-    "If they have gone for the night, open a new party."
-)
 
 
-def people(board: Board, floor: Floor, names: Mapping[bytes, str]) -> tuple[PersonView, ...]:
-    """Those who are here, in the order in which they came, and then those who have dropped out."""
-    gone = {
-        member.key: member
-        for member in sorted(board.members.values(), key=lambda each: each.badge.arrival)
-        if member.badge.played and not member.badge.left and member.key in names
-    }
-    for key in (*(member.key for member in floor.players), *floor.agenda.barred):
-        gone.pop(key, None)
-    return (
-        *(person(member, floor, names) for member in floor.players),
-        *(replace(person(each, floor, names), state=State.AWAY) for each in gone.values()),
+def common_view(party: PartyState) -> PartyView:
+    """What is the same for every member."""
+    current, scores, earlier = party.current, party.scores, party.agenda.earlier
+    # While the others are still verifying, their signatures are only a moment away.
+    is_still = scores.settled == current.number and not current.in_play
+    is_still &= scores.is_impatient or all(
+        m.badge.result == party.night.digest for m in current.players
+    )
+    games = [r for r in party.games.kept if r.stayed and r.table in party.night.tables]
+    return PartyView(
+        people=_people(party),
+        agenda=party.agenda,
+        round=current.number,
+        tables=tuple(filter(None, (_table(party, table) for table in current.tables))),
+        standings=scores.standings,
+        honours=scores.honours,
+        chat=tuple(party.chat.lines),
+        over=party.is_over,
+        awaited=tuple(_name(party, member) for member in current.undecided),
+        history=scores.history,
+        partial=party.night.partial if is_still else "",
+        games=tuple(map(_finished, sorted(games, key=lambda r: (r.round, r.number, r.ending)))),
+        uncounted=tuple(map(_finished, party.uncounted)),
+        earlier_totals=tuple((seat.name, seat.total) for seat in earlier.seats) if earlier else (),
     )
 
 
-def person(member: Member, floor: Floor, names: Mapping[bytes, str]) -> PersonView:
-    badge, key = member.badge, member.key
-    table = floor.rounds.tables.get(badge.table or b"")
-    resting = badge.wish is Wish.SIT_OUT or key in floor.cheats
-    state = State.IN if floor.is_in(member) else State.SITTING_OUT if resting else State.UNDECIDED
-    lenders = (m for m in floor.players if m.badge.machine == badge.machine and not m.badge.lent)
-    return PersonView(
-        names.get(key, badge.name),
-        key,
-        State.PLAYING if table else state,
-        next((names.get(each.key) for each in lenders), None) if badge.lent else None,
-        calls=floor.caller is not None and floor.caller.key == key,
-        cheat=key in floor.cheats,
-        table=table.number if table else None,
+def own_view(common: PartyView, party: PartyState, me: Member) -> PartyView:
+    plays, is_opener = me.badge.wish is not Wish.WATCH, me.key == party.board.opener.key
+    games = [
+        (result.round, me.key in result.stayed, result.file, person.name)
+        for result in party.games.kept
+        for person in result.people
+        if person.key == me.key
+    ]
+    *_, file, name = max(games, default=(0, False, None, ""))
+    return replace(
+        common,
+        me=_person(party, me) if plays else None,
+        status=_status(party, me),
+        last_game=file,
+        name_in_last_game=name,
+        must_agree=plays and me.badge.agreed != party.current.terms,
+        can_count=is_opener and bool(common.uncounted and calls_to_count(party)),
+        can_remove=is_opener,
     )
-
-
-def tables(floor: Floor, names: Mapping[bytes, str]) -> tuple[TableView, ...]:
-    """A table that never gathered is left out."""
-    return tuple(filter(None, (_table(table, floor, names) for table in floor.tables)))
 
 
 def round_called(call: Call, names: Mapping[bytes, str]) -> RoundCalled:
@@ -62,87 +68,120 @@ def round_called(call: Call, names: Mapping[bytes, str]) -> RoundCalled:
     return RoundCalled(call.round, people, call.numbers[0])
 
 
-def own_part(me: Member, floor: Floor, names: Mapping[bytes, str], is_over: bool) -> dict[str, Any]:
-    """The fields of the view that differ from one member of a machine to the next."""
-    plays = me.badge.wish is not Wish.WATCH
-    shelf = floor.exchange.shelf
-    games = [(r.round, r.file, p.name) for r in shelf for p in r.people if p.key == me.key]
-    _, file, name = max(games, default=(0, None, ""))
-    return {
-        "me": person(me, floor, names) if plays else None,
-        "status": _status(me, floor, names, is_over),
-        "last_game": file,
-        "name_in_last_game": name,
-        "must_agree": plays and me.badge.agreed != floor.agenda.rule_words,
-    }
+def _name(party: PartyState, member: Member) -> str:
+    return party.names.get(member.key, member.badge.name)
 
 
-def _status(me: Member, floor: Floor, names: Mapping[bytes, str], is_over: bool) -> str:
+def _people(party: PartyState) -> tuple[PersonView, ...]:
+    """Those who are here, in the order in which they came, and then those who have dropped out."""
+    players, members = party.current.players, party.board.members
+    seated = {each.key for table in party.history.tables.values() for each in table.people}
+    absent = seated - {*(member.key for member in players), *party.agenda.barred}
+    gone = [members[each.id] for each in party.line if each.key in absent and each.id in members]
+    return (
+        *(_person(party, member) for member in players),
+        *(replace(_person(party, m), state=State.AWAY) for m in gone if not m.badge.left),
+    )
+
+
+def _person(party: PartyState, member: Member) -> PersonView:
+    current, badge, key = party.current, member.badge, member.key
+    table = party.board.tables.get(badge.seated_at or b"")
+    if table:
+        state = State.PLAYING
+    elif badge.away:
+        state = State.AWAY
+    elif current.is_in(member):
+        state = State.IN
+    elif badge.wish is Wish.SIT_OUT or key in current.cheats:
+        state = State.SITTING_OUT
+    else:
+        state = State.UNDECIDED
+    lenders = (m for m in current.players if m.badge.machine == badge.machine and not m.badge.lent)
+    return PersonView(
+        _name(party, member),
+        key,
+        state,
+        next((_name(party, each) for each in lenders), None) if badge.lent else None,
+        calls=current.caller is not None and current.caller.key == key,
+        cheat=key in current.cheats,
+        table=table.number if table else None,
+    )
+
+
+def _status(party: PartyState, me: Member) -> str:
     """What happens next for this member."""
-    word = "game" if floor.agenda.one_table else "round"
-    table = floor.rounds.tables.get(me.badge.table or b"")
-    progress = floor.exchange.progress(table.id) if table else None
-    if is_over:
+    current, agenda = party.current, party.agenda
+    word = "game" if agenda.one_table else "round"
+    table = party.board.tables.get(me.badge.seated_at or b"")
+    game = party.games.so_far(table.id) if table else None
+    if party.is_over:
         return "That was the last round."
-    if me.key in floor.cheats:
+    if me.key in current.cheats:
         return "A transcript proves that you cheated, so you are not seated again."
-    if table and progress and me.key not in progress.keys:
+    if table and game and me.key not in game.keys:
         return f"You take a bot's seat at table {table.number} at its next deal."
     if table:
         return f"You are at table {table.number}."
-    if floor.round >= floor.agenda.last_round:
+    if current.number >= agenda.last_round:
         return f"The last {word} is being played."
     if me.badge.wish is Wish.SIT_OUT:
         return f"You sit the next {word} out."
-    if me.badge.wish is not Wish.WATCH and not floor.is_in(me):
-        if me.badge.agreed != floor.agenda.rule_words:
+    if me.badge.wish is not Wish.WATCH and not current.is_in(me):
+        if me.badge.agreed != current.terms:
             return "Are you in, with these rules?"
         return f"Are you in for the next {word}?"
-    if floor.in_play and floor.is_in(me) and me.badge.played < floor.round:
+    if current.in_play and current.is_in(me) and not current.has_played(me):
         return f"You are in line for the next {word}."
-    return _awaited(me, floor, names)
+    return _awaited(party, me)
 
 
-def _awaited(me: Member, floor: Floor, names: Mapping[bytes, str]) -> str:
-    agenda, caller = floor.agenda, floor.caller
-    lacking = (agenda.quota or 0) - len(floor.who_is_in)
-    if floor.in_play:
-        return f"Waiting for {counted(len(floor.in_play), 'table')} to finish."
-    if floor.undecided:
-        return f"Waiting for {_some(floor.undecided, names)} to answer."
-    if lacking > 0 and (agenda.one_table or not floor.round):
-        return f"Waiting for {counted(lacking, 'more player')}."
-    if agenda.quota and lacking <= 0 and (agenda.one_table or not floor.round):
-        return "Starting…"
+def _awaited(party: PartyState, me: Member) -> str:
+    current, agenda, caller = party.current, party.agenda, party.current.caller
+    lacking = (agenda.quota or 0) - len(current.who_is_in)
+    if current.in_play:
+        return f"Waiting for {counted(len(current.in_play), 'table')} to finish."
+    if current.undecided:
+        return f"Waiting for {_some(party, current.undecided)} to answer."
+    if agenda.quota and (agenda.one_table or not current.number):
+        return f"Waiting for {counted(lacking, 'more player')}." if lacking > 0 else "Starting…"
     if caller and caller.key == me.key:
-        return f"Start when everybody is here; {len(floor.who_is_in)} in so far."
-    return f"Waiting for {_some([caller], names)} to start." if caller else "Waiting for players."
+        return f"Start when everybody is here; {len(current.who_is_in)} in so far."
+    return f"Waiting for {_some(party, [caller])} to start." if caller else "Waiting for players."
 
 
-def _some(members: Iterable[Member], names: Mapping[bytes, str]) -> str:
-    called = [names.get(member.key, member.badge.name) for member in members]
+def _some(party: PartyState, members: Iterable[Member]) -> str:
+    called = [_name(party, member) for member in members]
     return listed(called) if len(called) <= _MOST_NAMED else f"{len(called)} people"
 
 
-def _table(table: Table, floor: Floor, names: Mapping[bytes, str]) -> TableView | None:
-    results = floor.exchange.shelf.by_table.get(table.id)
-    if table.id in floor.in_play or (not results and floor.is_awaiting_players):
-        if progress := floor.exchange.progress(table.id):
-            return progress.view
-        return TableView(
-            table.number,
-            tuple(names.get(each.key, each.name) if each else "" for each in table.seats),
-            tuple(seat for seat, each in enumerate(table.seats) if each is None),
-        )
-    if not results:
-        return None
-    places = results[0].places
+def _table(party: PartyState, table: CalledTable) -> TableView | None:
+    """None for a table that never gathered."""
+    current, results = party.current, party.games.kept.by_table.get(table.id)
+    is_expected = table.id not in current.in_play and any(
+        current.is_called(m) and current.due[m.key] is table for m in current.players
+    )
+    if not (table.id in current.in_play or (is_expected and not results)):
+        return _finished(results[0]) if results else None
+    if game := party.games.so_far(table.id):
+        return game.view
     return TableView(
         table.number,
+        tuple(party.names.get(each.key, each.name) if each else "" for each in table.seats),
+        tuple(seat for seat, each in enumerate(table.seats) if each is None),
+        round=table.call.round,
+    )
+
+
+def _finished(result: GameResult) -> TableView:
+    places = result.places
+    return TableView(
+        result.number,
         tuple(place.name for place in places),
         tuple(seat for seat, place in enumerate(places) if place.bot),
         tuple(place.total for place in places),
         over=True,
         winners=tuple(seat for seat, place in enumerate(places) if place.won),
-        transcript=results[0].file,
+        transcript=result.file,
+        round=result.round,
     )

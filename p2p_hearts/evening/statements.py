@@ -1,5 +1,6 @@
-"""The three things that a member of a party can sign, and pass on through any machine."""
+"""The things that a member of a party can sign, and pass on through any machine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, lru_cache
@@ -9,12 +10,12 @@ from p2p_hearts.crypto.group import in_group
 from p2p_hearts.crypto.hashing import digest, number
 from p2p_hearts.crypto.signing import Signer, is_signed
 from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_ROUNDS, Agenda, RoundNumber
-from p2p_hearts.table.charter import MAX_SEATS, RuleWords, read_rules
+from p2p_hearts.rules import BadRule, Rules
+from p2p_hearts.table.charter import MAX_SEATS, Charter, Occasion, read_rules
 from p2p_hearts.wire.codec import (
     ADDED,
     Bytes32,
     Bytes64,
-    Count,
     Limit,
     Malformed,
     Name,
@@ -23,28 +24,47 @@ from p2p_hearts.wire.codec import (
 )
 from p2p_hearts.wire.text import MAX_CHAT_CHARS
 
-MAX_STATEMENT_BYTES = 8192
+MAX_STATEMENT_BYTES = 16384
 MAX_EARLIER_CALLS = 8
 MAX_NUMBERS_TAKEN = 48
-RECENT_LINES = 4
+MAX_LINE = 32
+MAX_CALLS_SEEN = 64
+RECENT_LINES = 16
 ID_BYTES = 16
 _LABEL = "sign/party"
 
 MemberId = Annotated[bytes, Limit(ID_BYTES, ID_BYTES)]
+Serial = Annotated[int, Limit(2**63)]
 _Seats = Annotated[tuple[Annotated[int, Limit(MAX_PEOPLE - 1)] | None, ...], Limit(MAX_SEATS, 3)]
 
 
+@lru_cache(maxsize=1024)
 def member_id(machine: bytes, key: bytes) -> bytes:
     return digest("party/member", machine, key)[:ID_BYTES]
 
 
-def party_id(opener: bytes) -> bytes:
-    """From the opener's member id, which is fresh for each party."""
-    return digest("party/id", opener)
+def seat_name(member: bytes, fresh: bytes) -> bytes:
+    """What a table's peers call a member's machine. It differs from one table to the next."""
+    return member + digest("party/seat", fresh)[:ID_BYTES]
 
 
-def table_id(call: bytes, table: int) -> bytes:
-    return digest("party/table", call, number(table))
+@lru_cache(maxsize=16)
+def terms_of(agenda: Agenda) -> bytes:
+    """What a person agrees to by being in: the rules, and any scores that carry over."""
+    agreed = Agenda(agenda.rule_words, earlier=agenda.earlier)
+    return digest("party/terms", encode(agreed))
+
+
+@dataclass(frozen=True)
+class Opener:
+    """Whoever opened the party. The machine's key is fresh, so no party's id comes twice."""
+
+    machine: Bytes32
+    key: Bytes32
+
+    @cached_property
+    def party(self) -> bytes:
+        return digest("party/id", member_id(self.machine, self.key))
 
 
 class Wish(Enum):
@@ -54,44 +74,65 @@ class Wish(Enum):
     WATCH = 3  # never plays: a big screen
 
 
+class Stay(Enum):
+    """How a member's stay at their latest table stands."""
+
+    SEATED = 0
+    FINISHED = 1
+    LEFT = 2  # in the middle of its game
+    GAVE_UP = 3  # no game began for them there
+
+
 @dataclass(frozen=True)
-class Line:
-    number: Annotated[int, Limit(2**63)]
-    text: Annotated[str, Limit(MAX_CHAT_CHARS, 1)]
+class Listed:
+    machine: Bytes32
+    key: Bytes32
+    name: Name
+
+    @property
+    def id(self) -> bytes:
+        return member_id(self.machine, self.key)
+
+
+@dataclass(frozen=True)
+class Calling:
+    """What the opener, and anybody who calls the rounds in their place, says of the party."""
+
+    agenda: Agenda
+    round: RoundNumber
+    """The latest that they knew of when they last stood by all this."""
+    line: Annotated[tuple[Listed, ...], Limit(MAX_LINE)]
+    """The players whom they have let in, in the order of their coming."""
+    day: Annotated[int, Limit(3_652_059)]
+    """On which the party was opened, counting 1 January of the year 1 as 1."""
 
 
 @dataclass(frozen=True)
 class Badge:
-    """All that a member says of themselves. A later one replaces an earlier one."""
+    """All that a member says of themselves. One with a higher number replaces it."""
 
     machine: Bytes32
+    number: Serial
     name: Name
-    arrival: Count
-    """One more than that of anybody who was there before."""
+    key_name: Name | None = None
+    """The name from which their key is derived, if they have changed it."""
     lent: bool = False
-    restarts: Count = 0
-    number: Count = 0
     wish: Wish = Wish.UNDECIDED
-    agreed: RuleWords | None = None
-    tried: Bytes32 | None = None
-    """The last table to which a call sent them, and they went."""
+    agreed: Bytes32 | None = None
+    away: bool = False
+    """Their phone is gone, though their lender is here."""
+    left: bool = False
     table: Bytes32 | None = None
-    """Where they are now."""
-    played: RoundNumber = 0
+    stay: Stay = Stay.GAVE_UP
     settled: RoundNumber = 0
     """The last round whose games their machine has verified."""
-    left: bool = False
-    chat: Annotated[tuple[Line, ...], Limit(RECENT_LINES)] = ()
-    agenda: Agenda | None = None
-    """Only while they call the rounds."""
-    agenda_round: RoundNumber = field(default=0, metadata=ADDED)
-    """The latest round that they knew of when they last stood by that agenda."""
-    key_name: Name | None = field(default=None, metadata=ADDED)
-    """The name from which their key is derived, once they have changed it."""
+    result: Bytes32 | None = None
+    """The digest of the calls and games that then counted on their machine."""
+    calling: Calling | None = None
 
-    def agenda_in(self, round: int) -> Agenda | None:
-        """None if others have called a round since, while this caller slept or was cut off."""
-        return self.agenda if self.agenda_round >= round else None
+    @property
+    def seated_at(self) -> bytes | None:
+        return self.table if self.stay is Stay.SEATED else None
 
 
 @dataclass(frozen=True)
@@ -108,7 +149,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Call:
-    """A round is seated. `roll` is everybody in the room, best first; `tables` index into it."""
+    """A round is seated. `roll` is everybody in the room; `tables` index into it."""
 
     round: Annotated[int, Limit(MAX_ROUNDS, 1)]
     after: Annotated[tuple[Bytes32, ...], Limit(MAX_EARLIER_CALLS)]
@@ -116,7 +157,7 @@ class Call:
     roll: Annotated[tuple[Entrant, ...], Limit(MAX_PEOPLE, 1)]
     tables: Annotated[tuple[_Seats, ...], Limit(MAX_PEOPLE, 1)]
     numbers_taken: Annotated[int, Limit(MAX_NUMBERS_TAKEN)] = field(default=0, metadata=ADDED)
-    """By the tables of this round that did gather, if it seats the rest again."""
+    """By the earlier tables of this round, if it seats some people again."""
 
     @property
     def numbers(self) -> range:
@@ -128,13 +169,33 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Backing:
-    """The signer heard this call made in the room, and worked out the same seating."""
+class Objection:
+    """The signer was in the room, where no call of this round was made but those `seen`."""
 
-    call: Bytes32
+    round: RoundNumber
+    number: Serial
+    seen: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_SEEN)]
 
 
-Content = Badge | Call | Backing
+@dataclass(frozen=True)
+class ChatLine:
+    number: Serial
+    text: Annotated[str, Limit(MAX_CHAT_CHARS, 1)]
+
+
+@dataclass(frozen=True)
+class ChatLines:
+    """A member's last few lines. Each is shown once, by its number."""
+
+    machine: Bytes32
+    lines: Annotated[tuple[ChatLine, ...], Limit(RECENT_LINES, 1)]
+
+    @property
+    def number(self) -> int:
+        return self.lines[-1].number
+
+
+Content = Badge | Call | Objection | ChatLines
 
 
 @dataclass(frozen=True)
@@ -159,11 +220,64 @@ class Statement:
         if not (signed and _is_strong(self.key)):
             raise Malformed("a statement has a false signature")
         content = cast(Content, decode_any(Content, self.body, MAX_STATEMENT_BYTES))
-        if not isinstance(content, Backing) and content.agenda:
-            read_rules(content.agenda.rule_words)
+        if isinstance(content, Badge) and content.calling:
+            read_rules(content.calling.agenda.rule_words)
         if isinstance(content, Call):
             _check_call(content)
         return content
+
+
+@dataclass(frozen=True)
+class CalledTable:
+    """One table of a call."""
+
+    party: bytes
+    call: Call
+    number: int
+
+    @cached_property
+    def id(self) -> bytes:
+        return digest("party/table", self.call.id, number(self.number))
+
+    @cached_property
+    def seats(self) -> tuple[Entrant | None, ...]:
+        places = self.call.tables[self.call.numbers.index(self.number)]
+        return tuple(None if index is None else self.call.roll[index] for index in places)
+
+    @property
+    def people(self) -> list[Entrant]:
+        return [entrant for entrant in self.seats if entrant]
+
+    @property
+    def rules(self) -> Rules:
+        return rules_for(self.call.agenda, len(self.seats))
+
+    @property
+    def occasion(self) -> Occasion:
+        return Occasion(self.party, self.call.id, self.call.round, self.number)
+
+    def place_among(self, charters: Sequence[Charter]) -> int | None:
+        """Which of a transcript's charters the call seated here, if any.
+
+        It is the first, but in a continued game, which keeps the occasion that it began with.
+        """
+        earlier, keys = self.call.agenda.earlier, [each and each.key for each in self.seats]
+        for place, charter in enumerate(charters if earlier else charters[:1]):
+            terms, previous = charter.terms, charter.terms.previous
+            if earlier:
+                ends = previous and (previous.game, previous.rounds)
+                is_ours = ends == (earlier.game, earlier.rounds)
+            else:
+                is_ours = terms.occasion == self.occasion
+            seated = [None if player.bot else player.key for player in terms.players]
+            if is_ours and seated == keys and charter.rules == self.rules:
+                return place
+        return None
+
+
+def rules_for(agenda: Agenda, seats: int) -> Rules:
+    """Raises `BadRule` if the house rules need another number of seats."""
+    return agenda.rules.amended([f"seats={seats}"])
 
 
 @lru_cache(maxsize=256)
@@ -173,9 +287,17 @@ def _is_strong(key: bytes) -> bool:
 
 def _check_call(call: Call) -> None:
     seated = [index for table in call.tables for index in table if index is not None]
+    read_rules(call.agenda.rule_words)
+    if call.round > call.agenda.last_round:
+        raise Malformed("a call comes after the last round")
     if len({entrant.key for entrant in call.roll}) < len(call.roll):
         raise Malformed("a call names somebody twice")
     if len(set(seated)) < len(seated) or any(index >= len(call.roll) for index in seated):
         raise Malformed("a call's tables do not fit its roll")
     if any(set(table) == {None} for table in call.tables):
         raise Malformed("a call has a table of bots")
+    try:
+        for seats in set(map(len, call.tables)):
+            rules_for(call.agenda, seats)
+    except BadRule as error:
+        raise Malformed("a call's tables do not fit its rules") from error

@@ -1,16 +1,13 @@
 """All that a screen may know of a party: frozen snapshots, each with the event that led to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from p2p_hearts.evening.agenda import Agenda
 from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.review.columns import Honour as Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.rules import Card
-
-SCORING = (
-    "A game earns up to 100 points: the share of the other people at your table that you beat."
-)
 
 
 class State(Enum):
@@ -53,13 +50,6 @@ class TableView:
 
 
 @dataclass(frozen=True)
-class Honour:
-    title: str
-    names: tuple[str, ...]
-    text: str
-
-
-@dataclass(frozen=True)
 class PartyView:
     """`me` is None on a big screen. `status` is one sentence on what happens next for them."""
 
@@ -80,6 +70,7 @@ class PartyView:
     awaited: tuple[str, ...] = ()  # the people whose answer the next round waits for
     history: tuple[tuple[Standing, ...], ...] = ()  # the standings after each settled round
     partial: str = ""  # why the standings may not be the whole night's, if they may not
+    games: tuple[TableView, ...] = ()  # every finished game that counts, in order
     uncounted: tuple[TableView, ...] = ()  # finished games that do not count for everyone
     can_count: bool = False  # `CountGames` would make some of those count
     can_remove: bool = False  # only whoever opened the party can
@@ -136,8 +127,12 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Chat:
+    """There is one chat. Those at the speaker's table are also told the line there, as `Said`."""
+
     name: str
     text: str
+    key: bytes = field(default=b"", compare=False)
+    said_at_table: bool = field(default=False, compare=False)
 
 
 Event = Opened | RoundCalled | Seated | Ranked | Chat | Note | Ended

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p_hearts.rules import Card, Rules
+from p2p_hearts.rules import Card
 
 
 @dataclass(frozen=True)
@@ -90,41 +90,6 @@ class Leave:
     for_good: bool = True
 
 
-@dataclass(frozen=True)
-class Agree:
-    """To the lobby's rules, as the screen shows them."""
-
-    rules: Rules
-
-
-@dataclass(frozen=True)
-class AddBot:
-    pass
-
-
-@dataclass(frozen=True)
-class Remove:
-    """The guest or bot in this lobby seat."""
-
-    seat: int
-
-
-@dataclass(frozen=True)
-class Swap:
-    seat: int
-    other: int
-
-
-@dataclass(frozen=True)
-class SetRules:
-    rules: Rules
-
-
-@dataclass(frozen=True)
-class SetLevel:
-    level: str
-
-
 Command = (
     Shown
     | Answer
@@ -139,10 +104,4 @@ Command = (
     | Rejoin
     | TakeSeat
     | Leave
-    | Agree
-    | AddBot
-    | Remove
-    | Swap
-    | SetRules
-    | SetLevel
 )

@@ -15,11 +15,11 @@ from p2p_hearts.wire.codec import Bytes32, Name
 
 @dataclass(frozen=True)
 class Signed:
-    """This machine signed a charter under `name`. `host` gathered the lobby, if there was one."""
+    """This machine signed a charter under `name`. `gatherer` is None if a vote proposed it."""
 
     charter: CharterBytes
     name: Name
-    host: Bytes32 | None
+    gatherer: Bytes32 | None
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,6 @@ class Remember(NamedTuple):
 
     memo: Memo
     sync: bool = False
-
-
-class Rename(NamedTuple):
-    name: str
 
 
 class Enter(NamedTuple):
@@ -89,7 +85,7 @@ class Adopt(NamedTuple):
 
 # An `Event` reaches the screen with a snapshot, or stops the peer if it is `Ended`. A `Record` is
 # sent to every neighbour.
-_Inward = Rename | Enter | Entered | Consider | Adopt | StepAgain
+_Inward = Enter | Entered | Consider | Adopt | StepAgain
 Effect = _Inward | Send | Record | Remember | Ask | Event | Update
 
 
@@ -99,9 +95,7 @@ class Effects:
 
     memos: list[Memo] = field(default_factory=list)
     must_sync: bool = False
-    admit: list[bytes] = field(default_factory=list)
     sends: list[tuple[bytes, bytes]] = field(default_factory=list)
-    expel: list[bytes] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)
     busy: bool = False  # there is more to do: step again without waiting

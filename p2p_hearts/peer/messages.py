@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Annotated, cast
 
 from p2p_hearts.peer.reseating.vote import Act
-from p2p_hearts.table.charter import MAX_SEATS, CharterBytes, Level, RuleWords
+from p2p_hearts.table.charter import MAX_SEATS, CharterBytes
 from p2p_hearts.table.gaps import RECENT_ROUNDS, Have, Records
 from p2p_hearts.table.keyring import Person
 from p2p_hearts.wire.codec import (
@@ -13,16 +13,13 @@ from p2p_hearts.wire.codec import (
     Bytes32,
     Bytes64,
     Limit,
-    Name,
     decode_any,
     encode,
 )
-from p2p_hearts.wire.text import MAX_CHAT_CHARS
 
 MAX_STATUS_BYTES = 16 * 1024
 MAX_VISITORS = 16
 MAX_MACHINES = 32
-RECENT_LINES = 4
 
 Number = Annotated[int, Limit(2**63)]
 Machines = Annotated[tuple[Bytes32, ...], Limit(MAX_MACHINES)]
@@ -30,30 +27,10 @@ Machines = Annotated[tuple[Bytes32, ...], Limit(MAX_MACHINES)]
 
 @dataclass(frozen=True)
 class Hello:
-    """From a newly paired machine, again and again until it is in a game."""
+    """From a machine that comes to a table, again and again until it is in a game."""
 
     person: Person
     watching: bool
-    agreed: RuleWords | None
-
-
-@dataclass(frozen=True)
-class Chair:
-    name: Name
-    machine: Bytes32 | None  # None for a bot
-    agreed: bool
-    lent_by: Name | None = None
-
-
-@dataclass(frozen=True)
-class Roster:
-    """The host's answer to Hello. `draft` is the charter to sign, once all are in and agreed."""
-
-    rules: RuleWords
-    level: Level
-    chairs: Annotated[tuple[Chair | None, ...], Limit(MAX_SEATS)]
-    continues: Bytes32 | None
-    draft: CharterBytes | None
 
 
 @dataclass(frozen=True)
@@ -64,15 +41,13 @@ class Welcome:
 class Reason(Enum):
     FULL = 0
     REMOVED = 1
-    CLOSED = 2
-    NO_SPECTATORS = 3
-    KEY_TAKEN = 4
+    NO_SPECTATORS = 2
+    KEY_TAKEN = 3
 
 
 @dataclass(frozen=True)
 class Goodbye:
     reason: Reason
-    key: Bytes32 | None = None  # of the `Hello` that it answers
 
 
 @dataclass(frozen=True)
@@ -81,12 +56,6 @@ class Signatures:
 
     game: Bytes32
     by_seat: Annotated[tuple[Bytes64 | None, ...], Limit(MAX_SEATS)]
-
-
-@dataclass(frozen=True)
-class Line:
-    number: Number
-    text: Annotated[str, Limit(MAX_CHAT_CHARS, 1)]
 
 
 @dataclass(frozen=True)
@@ -125,7 +94,6 @@ class Status:
     visitors: Annotated[tuple[Visitor, ...], Limit(MAX_VISITORS)]
     away: bool
     wants_seat: bool
-    chat: Annotated[tuple[Line, ...], Limit(RECENT_LINES)]
     notices: Annotated[tuple[Notice, ...], Limit(2 * MAX_SEATS)]
     nudged: Bytes32 | None  # the history of the round in which somebody nudged
     recent: Annotated[tuple[Bytes32, ...], Limit(RECENT_ROUNDS)]  # histories, after a foul
@@ -158,9 +126,7 @@ class Tally:
     words: Annotated[tuple[Word, ...], Limit(len(Act) * MAX_SEATS, 1)]
 
 
-Message = (
-    Hello | Roster | Welcome | Goodbye | Signatures | Have | Records | Presence | Tally | Person
-)
+Message = Hello | Welcome | Goodbye | Signatures | Have | Records | Presence | Tally | Person
 
 
 def write_message(message: Message) -> bytes:

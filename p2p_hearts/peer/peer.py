@@ -2,20 +2,16 @@
 
 import contextlib
 from collections.abc import Iterable
-from dataclasses import replace
 
 from p2p_hearts.peer import effects, timers
 from p2p_hearts.peer.catching_up import CatchingUp
 from p2p_hearts.peer.commands import Command
 from p2p_hearts.peer.effects import Effect, Effects, Memo, Remember, Restarted, Send, Signed
-from p2p_hearts.peer.hosting import Plan
-from p2p_hearts.peer.lobby.guest import Guest
-from p2p_hearts.peer.lobby.host import Host
-from p2p_hearts.peer.lobby.signing import Drafts, plan_of
+from p2p_hearts.peer.gathering import Gathering, Knocking, Plan
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import read_message, write_message
 from p2p_hearts.peer.play.game import Game
-from p2p_hearts.peer.view import Ended, Note, Update
+from p2p_hearts.peer.view import Ended, Update
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.gaps import Records, what_we_have
 from p2p_hearts.table.referee import take_on_trust
@@ -27,63 +23,51 @@ MESSAGES_PER_SECOND = 500
 
 
 class Peer:
-    """Call one of `host`, `visit` and `resume`, then `step` until the machine has `ended`."""
+    """Call one of `gather`, `visit` and `resume`, then `step` until the machine has `ended`."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self._stage: Host | Guest | Game | None = None
+        self._stage: Gathering | Knocking | Game | None = None
         self._catching_up = CatchingUp(machine)
         self._out = Effects()
         self._clock: float | None = None
         self._beat_at = 0.0
-        self._admitted: set[bytes] = set()
-        self._known_at: dict[bytes, float] = {}  # when each last paired, or was a neighbour
         self._may_send = Allowance(Rate(2 * MESSAGES_PER_SECOND, 1 / MESSAGES_PER_SECOND))
 
     @property
     def game(self) -> Game | None:
         return self._stage if isinstance(self._stage, Game) else None
 
-    def host(self, plan: Plan, earlier: Iterable[Record] = ()) -> None:
-        """`earlier` is an audited transcript, for a table that continues it."""
+    @property
+    def neighbours(self) -> list[bytes]:
+        """The machines that it listens and talks to."""
+        return self._stage.neighbours if self._stage else []
+
+    def gather(self, plan: Plan, earlier: Iterable[Record] = ()) -> None:
+        """Sign exactly this table. `earlier` is the audited game to continue, if we have it."""
         for record in earlier:
             self._catching_up.replay(record)
             self._out.memos.append(record)
-        self._stage = Host(self.machine, Drafts(self.machine), plan)
+        self._stage = Gathering(self.machine, plan, [])
 
-    def visit(self, contact: bytes, plan: Plan | None = None) -> None:
-        """With a `plan`, sign exactly that table without asking, and no other."""
-        self._stage = Guest(self.machine, Drafts(self.machine), contact, plan)
+    def visit(self, contact: bytes) -> None:
+        self._stage = Knocking(self.machine, contact)
 
     def resume(self, memos: Iterable[Memo]) -> None:
-        machine, memos = self.machine, [*memos, Restarted()]
-        drafts, host = Drafts(machine), None
+        machine, memos, drafts = self.machine, [*memos, Restarted()], []
         for memo in memos:
             if isinstance(memo, Record):
                 self._catching_up.replay(memo)
             elif isinstance(memo, Restarted):
                 machine.count_restart()
-            elif isinstance(memo, Signed) and memo.host:
-                drafts.recall(Charter.read(memo.charter))
-                host = memo.host
+            elif isinstance(memo, Signed) and memo.gatherer:
+                drafts.append(Charter.read(memo.charter))
         self._carry_out([Remember(Restarted(), sync=True)])
-        has_sat = any(machine.me in log.charter.people for log in machine.chain.logs)
-        if has_sat or not (drafts.latest and host):
+        if drafts and not any(machine.me in log.charter.people for log in machine.chain.logs):
+            self._stage = Gathering(machine, None, drafts)
+        else:
             self._stage = game = Game(machine)
             self._carry_out(game.resume(memos))
-        elif host == machine.me:
-            self._stage = Host(machine, drafts, plan_of(drafts.latest))
-        else:
-            plan = plan_of(drafts.latest)
-            self._stage = Guest(machine, drafts, host, plan if plan.keys else None)
-
-    def paired(self, stranger: bytes) -> None:
-        """The network let in a machine that knows the code. It must soon say who it is."""
-        self._known_at[stranger] = self.machine.now
-
-    def tell(self, note: Note) -> None:
-        """For the screen, with the next step."""
-        self._out.updates.append(Update(note))
 
     def stop(self, ended: Ended) -> None:
         self.machine.ended = self.machine.ended or ended
@@ -107,7 +91,6 @@ class Peer:
             self._carry_out(self._stage.tick(seconds, beat))
         if self._stage:
             self._carry_out(self._stage.speak(beat))
-        self._keep_the_door()
         out, self._out = self._out, Effects()
         return out
 
@@ -131,8 +114,6 @@ class Peer:
                 case Remember(memo, sync):
                     out.memos.append(memo)
                     out.must_sync |= sync
-                case effects.Rename(name):
-                    machine.keys = replace(machine.keys, name=name)
                 case effects.Enter(entry):
                     machine.proven.add(entry)
                     self._carry_out(self._catching_up.enter(entry, machine.me, take_on_trust))
@@ -163,29 +144,14 @@ class Peer:
         self._carry_out([Remember(record, sync=machine.seat is not None), effects.StepAgain()])
         if isinstance(stage, Game):
             self._carry_out(stage.reseat())
-        elif machine.seat is not None or (isinstance(stage, Guest) and stage.welcomed):
+        elif machine.seat is not None or (isinstance(stage, Knocking) and stage.welcomed):
             self._stage = game = Game(machine)
             self._carry_out(game.arrive())
-            for hello in stage.spectators if isinstance(stage, Host) else ():
+            for hello in stage.spectators.values() if isinstance(stage, Gathering) else ():
                 self._carry_out(game.receive(hello.person.machine, hello))
         if machine.seat is not None:
             self._tell_all(record)
-        self._carry_out([Send(self._neighbours, what_we_have(machine.chain))])
-
-    @property
-    def _neighbours(self) -> list[bytes]:
-        return self._stage.neighbours if self._stage else []
+        self._carry_out([Send(self.neighbours, what_we_have(machine.chain))])
 
     def _tell_all(self, record: Record) -> None:
-        self._carry_out([Send(self._neighbours, Records((record,), more=False))])
-
-    def _keep_the_door(self) -> None:
-        """The network admits our neighbours, and expels whoever has long been none."""
-        now, neighbours = self.machine.now, self._neighbours
-        self._known_at |= dict.fromkeys(neighbours, now)
-        self._out.admit += [each for each in neighbours if each not in self._admitted]
-        self._out.expel += [m for m, at in self._known_at.items() if now - at > timers.GIVE_UP_S]
-        self._admitted.update(neighbours)
-        for stranger in self._out.expel:
-            self._admitted.discard(stranger)
-            del self._known_at[stranger]
+        self._carry_out([Send(self.neighbours, Records((record,), more=False))])

@@ -5,17 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import Roster
 from p2p_hearts.peer.play.turns import Turns
-from p2p_hearts.peer.view import Countdown, GameView, LobbyView, PlayerView, RoomView, Stage
+from p2p_hearts.peer.view import Countdown, GameView, PlayerView, RoomView, Stage
 from p2p_hearts.rules import Hand, SeatView
-from p2p_hearts.table.charter import Charter, fingerprint, read_rules
+from p2p_hearts.table.charter import Charter, fingerprint
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Checked
-from p2p_hearts.table.seating import spread_bots
-from p2p_hearts.wire.codec import encode
 
 _STAGES = {
     Phase.PICK: Stage.PASSING,
@@ -25,39 +21,6 @@ _STAGES = {
     Phase.PLAY: Stage.PLAYING,
     Phase.CHOOSE: Stage.PLAYING,
 }
-
-
-def lobby_view(
-    machine: Machine, roster: Roster, *, hosting: bool = False, must_agree: bool = False
-) -> LobbyView | None:
-    """None for a spectator, who has no chair."""
-    chairs = {seat: chair for seat, chair in enumerate(roster.chairs) if chair}
-    own = next((seat for seat, chair in chairs.items() if chair.machine == machine.me), None)
-    if own is None:
-        return None
-    people = {seat for seat, chair in chairs.items() if chair.machine}
-    runners = {
-        bot: chairs[s].name for bot, s in spread_bots(people, chairs.keys() - people).items()
-    }
-    seats = tuple(
-        PlayerView(chair.name, runners.get(seat), chair.lent_by) if chair else None
-        for seat, chair in enumerate(roster.chairs)
-    )
-    game = digest("game", roster.draft) if roster.draft else digest("roster", encode(roster))
-    chain = machine.chain
-    caught_up = chain.logs and chain.head.charter.game == roster.continues
-    return LobbyView(
-        seats,
-        own,
-        hosting,
-        read_rules(roster.rules),
-        roster.level,
-        fingerprint(game),
-        must_agree,
-        tuple(chair.name for chair in chairs.values() if not chair.agreed),
-        _warnings(seats),
-        chain.head.referee.match.totals if caught_up else None,
-    )
 
 
 def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameView:
@@ -85,6 +48,7 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
         match.winner,
         Checked(*map(sum, counts)),
         _warnings(players),
+        charter.terms.level,
     )
 
 
@@ -116,11 +80,11 @@ def _players(charter: Charter) -> tuple[PlayerView, ...]:
     )
 
 
-def _warnings(seats: Sequence[PlayerView | None]) -> tuple[str, ...]:
+def _warnings(seats: Sequence[PlayerView]) -> tuple[str, ...]:
     """A machine that runs every seat but one knows the last hand by elimination."""
-    people = [player.name for player in seats if player and not player.run_by]
-    bots = Counter(player.run_by for player in seats if player and player.run_by)
-    if len(people) + seats.count(None) != 2:
+    people = [player.name for player in seats if not player.run_by]
+    bots = Counter(player.run_by for player in seats if player.run_by)
+    if len(people) != 2:
         return ()
     return tuple(
         f"{runner}'s machine runs the bot, so it could work out the other person's cards."

@@ -9,7 +9,7 @@ RELAY_S = 2
 ABSENT_S = 3
 # Silence, or lateness with an entry, for this long is a ground for going on without someone.
 GRACE_S = 10
-# The longest wait for a machine with which no game is at stake: a stranger, a lobby's host, or a
+# The longest wait for a machine with which no game is at stake: a table that is gathering, or a
 # neighbour who lacks the end of a finished game.
 GIVE_UP_S = 20
 # A person has this long to answer a poll or a nudge, and a silent visitor to come back.

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
-from p2p_hearts.rules import Card, Hand, IllegalMove, PublicHand, Rules, SeatView, check_pass
+from p2p_hearts.rules import Card, Hand, IllegalMove, PublicHand, SeatView, check_pass
 from p2p_hearts.table import events
 from p2p_hearts.table.events import Accusation, Cause, Checked, Scored
 
@@ -18,22 +19,6 @@ class PlayerView:
     name: str
     run_by: str | None = None
     lent_by: str | None = None
-
-
-@dataclass(frozen=True)
-class LobbyView:
-    """A table that is filling. An empty seat is None; `to_agree` names those yet to `Agree`."""
-
-    seats: tuple[PlayerView | None, ...]
-    seat: int
-    hosting: bool
-    rules: Rules
-    level: str
-    fingerprint: str
-    must_agree: bool
-    to_agree: tuple[str, ...]
-    warnings: tuple[str, ...]
-    totals: tuple[int, ...] | None  # carried over from an earlier table
 
 
 class Stage(Enum):
@@ -99,6 +84,7 @@ class GameView:
     winner: int | None
     checked: Checked
     warnings: tuple[str, ...]
+    level: str = "normal"  # of its bots
 
     @property
     def question(self) -> Question | None:
@@ -256,10 +242,13 @@ Event = events.Event | Started | Reseated | Fraud | Said | Note | Hosting | Ende
 
 @dataclass(frozen=True)
 class Update:
-    """With neither `lobby` nor `game`, the machine is still finding or catching up with a table."""
+    """With neither `lobby` nor `game`, the machine is still finding or catching up with a table.
+
+    Only a program that came for one game gets a `lobby`: the room's `PartyView`, until that begins.
+    """
 
     event: Event | None = None
-    lobby: LobbyView | None = None
+    lobby: Any = None
     game: GameView | None = None
     room: RoomView = RoomView()
     code: str | None = None

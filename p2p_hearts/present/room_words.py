@@ -1,9 +1,9 @@
 """The room told in sentences and rows, the same on every screen."""
 
 from p2p_hearts.evening.agenda import Agenda, Fill, Order
-from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
+from p2p_hearts.evening.view import PartyView, PersonView, State, TableView
 from p2p_hearts.present.help import bots_level, rules_in_force
-from p2p_hearts.review.columns import BRIEF_COLUMNS, Standing
+from p2p_hearts.review.columns import BRIEF_COLUMNS, SCORING, Standing
 from p2p_hearts.review.section import Section
 from p2p_hearts.wire.phrases import counted, listed
 

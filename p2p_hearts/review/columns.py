@@ -5,6 +5,10 @@ It stands apart from the ranking so that screens can draw it without loading the
 
 from dataclasses import dataclass
 
+SCORING = (
+    "A game earns up to 100 points: the share of the other people at your table that you beat."
+)
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -26,6 +30,13 @@ class Standing:
     def as_json(self) -> dict[str, object]:
         figures = {column.field: getattr(self, column.field) for column in COLUMNS}
         return {"rank": self.rank, "name": self.name, "key": self.key.hex(), **figures}
+
+
+@dataclass(frozen=True)
+class Honour:
+    title: str
+    names: tuple[str, ...]
+    text: str
 
 
 @dataclass(frozen=True)

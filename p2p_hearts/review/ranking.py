@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from p2p_hearts.review.columns import Honour, Standing
 from p2p_hearts.review.results import GameResult, endings, result_of
-from p2p_hearts.review.standings import Honour, Standing, by_table, honours, standings
+from p2p_hearts.review.standings import by_table, honours, standings
 from p2p_hearts.review.verdict import reason
 from p2p_hearts.table.audit import Audit
 

@@ -9,22 +9,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from p2p_hearts.review.columns import Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
 from p2p_hearts.wire.phrases import counted, listed
 
-SCORING = (
-    "A game earns up to 100 points: the share of the other people at your table that you beat."
-)
 MOST_POINTS = 100
 LOSS, TIE, WIN = 0, 1, 2  # in halves
-
-
-@dataclass(frozen=True)
-class Honour:
-    title: str
-    names: tuple[str, ...]
-    text: str
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from p2p_hearts.review.columns import COLUMNS, REPORT_COLUMNS, Standing
+from p2p_hearts.review.columns import COLUMNS, REPORT_COLUMNS, SCORING, Standing
 from p2p_hearts.review.ranking import Ranking
 from p2p_hearts.review.section import Section
-from p2p_hearts.review.standings import SCORING
 from p2p_hearts.table.charter import fingerprint
 from p2p_hearts.wire.phrases import counted, listed
 

@@ -7,9 +7,9 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from p2p_hearts.errors import FileTrouble as FileTrouble
+from p2p_hearts.errors import FileTrouble
 from p2p_hearts.runtime.causes import cause_and_cure
-from p2p_hearts.runtime.disk import replace_privately
+from p2p_hearts.runtime.disk import Disk, replace_privately
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 IDENTITY_MAGIC = b"p2p-hearts identity\n\x00\x01"
@@ -40,6 +40,10 @@ class Home:
         return self.data / "journals"
 
     @property
+    def parties(self) -> Path:
+        return self.data / "parties"
+
+    @property
     def transcripts(self) -> Path:
         return self.data / "transcripts"
 
@@ -49,7 +53,7 @@ class Home:
 
     def stored_transcripts(self) -> list[Path]:
         """The latest first."""
-        return latest_first(self.transcripts, "*.hearts")
+        return [path for path, _ in Disk().listing(self.transcripts, "*.hearts")]
 
     def identity(self) -> bytes:
         """The secret behind this user's lasting keys, one for each name. Made on first use."""
@@ -85,11 +89,3 @@ def login_name() -> str:
     with contextlib.suppress(OSError, KeyError, ImportError):
         return clean(getpass.getuser(), MAX_NAME_CHARS) or "Player"
     return "Player"
-
-
-def latest_first(folder: Path, pattern: str) -> list[Path]:
-    dated = []
-    for path in folder.glob(pattern):
-        with contextlib.suppress(OSError):
-            dated.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(dated, reverse=True)]

@@ -1,157 +1,164 @@
-"""A sitting's journal on disk: locked while it runs, synced before anything signed is sent."""
+"""A seat's journal: its secret and all that it has accepted, synced before it sends a signature.
 
-import contextlib
+The bytes are a magic string, a version, and then checksummed pages.
+"""
+
+import struct
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
-
-from filelock import FileLock, Timeout
+from typing import Annotated, cast
 
 from p2p_hearts.errors import FileTrouble
-from p2p_hearts.peer.effects import Signed
+from p2p_hearts.peer.effects import Restarted, Signed
+from p2p_hearts.peer.messages import Tally
 from p2p_hearts.runtime.causes import cause_and_cure
-from p2p_hearts.runtime.disk import (
-    delete_if_possible,
-    open_privately,
-    replace_privately,
-    write_through,
-)
-from p2p_hearts.runtime.home import Home, latest_first
-from p2p_hearts.runtime.journal_format import HEADER, Page, Sitting, read_pages, write_page
+from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.table.charter import Charter, read_signed
-from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, Kind, Record
-from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.table.transcript import MAX_RECORD_BYTES, MAX_TRANSCRIPT_BYTES, Kind, Record
+from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
 
 MAX_JOURNAL_BYTES = 2 * MAX_TRANSCRIPT_BYTES
+MAGIC = b"p2p-hearts journal\n"
+HEADER = MAGIC + (2).to_bytes(2, "big")
+_HEADER_1 = MAGIC + (1).to_bytes(2, "big")  # the same pages, but for Tally
+_MAX_PAGE_BYTES = MAX_RECORD_BYTES + 1024
+_MARK = b"\xf0page"
+_PREFIX = struct.Struct(">5sII")
+
+_Text = Annotated[str, Limit(256)]
 
 
-class AlreadyRunning(FileTrouble):
-    pass
+@dataclass(frozen=True)
+class Sitting:
+    """The first page. `secret` derives this machine's CURVE key, its bots' keys and its seeds."""
+
+    secret: Bytes32
+    machine: Bytes32
+    code: _Text | None  # None for a game without a network
+    bind: _Text | None
+    port: Annotated[int, Limit(65535)] | None
+    transcript: Annotated[bytes, Limit(4096)] | None  # the path of the extra copy
+
+    def __repr__(self) -> str:
+        return "Sitting(…)"
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Where a machine was last reached, for networks on which discovery does not work."""
+
+    machine: Bytes32
+    address: _Text
+
+
+Page = Sitting | Seen | Record | Signed | Restarted | Tally
+
+
+def write_page(page: Page) -> bytes:
+    data = encode(page, among=Page)
+    return _PREFIX.pack(_MARK, len(data), zlib.crc32(data)) + data
+
+
+def read_pages(data: bytes) -> tuple[list[Page], int]:
+    """The whole pages, and where they end. Only the very end may be torn."""
+    if not data.startswith((HEADER, _HEADER_1)):
+        newer = data.startswith(MAGIC) and data[: len(HEADER)] > HEADER
+        raise Malformed("it is from a newer version" if newer else "it is not a journal")
+    pages, end = [], len(HEADER)
+    while (page := _page_at(data, end)) is not None:
+        pages.append(cast(Page, decode_any(Page, page, _MAX_PAGE_BYTES)))
+        end += _PREFIX.size + len(page)
+    later = end
+    while (later := data.find(_MARK, later + 1)) >= 0:
+        if _page_at(data, later) is not None:
+            # Skipping the damage could mean signing a round twice.
+            raise Malformed("it is damaged in the middle")
+    return pages, end
+
+
+def _page_at(data: bytes, start: int) -> bytes | None:
+    if start + _PREFIX.size > len(data):
+        return None
+    mark, length, checksum = _PREFIX.unpack_from(data, start)
+    if mark != _MARK or not 0 < length <= _MAX_PAGE_BYTES:
+        return None
+    page = data[start + _PREFIX.size : start + _PREFIX.size + length]
+    return page if len(page) == length and zlib.crc32(page) == checksum else None
 
 
 @dataclass(frozen=True)
 class Unfinished:
-    """What a journal holds. `games` are the ids of its charters in hex, the game's own first."""
+    """What a journal holds. `charters` are those in force, or else the last that it signed."""
 
     path: Path
     sitting: Sitting
     pages: list[Page]
     name: str
-    signed: bytes  # the last charter that it signed
-    players: tuple[str, ...]
-    games: tuple[str, ...]
+    signed: Charter  # the last that it signed
+    charters: tuple[Charter, ...]
     sound_bytes: int
+
+    @property
+    def games(self) -> tuple[str, ...]:
+        """The ids of its charters in hex, the game's own first."""
+        return tuple(charter.game.hex() for charter in self.charters)
 
 
 class Journal:
-    """No file exists until the first signature, so a lobby leaves nothing behind."""
+    """No file exists until the first signature. `sound_bytes` is where an existing one ends."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
-        self._file: BinaryIO | None = None
+    def __init__(self, disk: Disk, path: Path, sound_bytes: int = 0) -> None:
+        self._disk, self.path, self._size = disk, path, sound_bytes
         self._unwritten: list[Page] = []
-
-    @classmethod
-    def begin(cls, home: Home, sitting: Sitting) -> "Journal":
-        journal = cls(home.journals / f"{sitting.machine[:8].hex()}.journal")
-        journal.note([sitting])
-        return journal
 
     @property
     def exists(self) -> bool:
-        return self._file is not None
-
-    def reopen(self) -> Unfinished:
-        """Lock the journal, read it, and cut off a torn last page."""
-        try:
-            self._lock.acquire()
-            found = read_journal(self.path)
-            self._file = open_privately(self.path, "r+")
-            self._file.truncate(found.sound_bytes)
-            self._file.seek(found.sound_bytes)
-        except Timeout:
-            raise AlreadyRunning("That seat is already running; go back to its window.") from None
-        except OSError as error:
-            text = f"Cannot open the journal {self.path} {cause_and_cure(error)}."
-            raise FileTrouble(text) from error
-        return found
+        return self._size > 0
 
     def note(self, pages: Iterable[Page]) -> None:
         self._unwritten += pages
 
     def sync(self) -> None:
-        """Raises `FileTrouble`, and then nothing that was noted may be sent."""
+        """Raises `FileTrouble`, and then nothing noted may be sent until a later try succeeds."""
+        data = b"".join(map(write_page, self._unwritten))
         try:
-            self._write(b"".join(map(write_page, self._unwritten)))
+            if self.exists:
+                self._disk.write_from(self.path, self._size, data, sync=True)
+            else:
+                data = HEADER + data
+                self._disk.replace(self.path, data, private=True)
         except OSError as error:
             text = f"Stopped, as the journal {self.path} cannot be written {cause_and_cure(error)}."
             raise FileTrouble(text) from error
-        self._unwritten = []
+        self._size, self._unwritten = self._size + len(data), []
 
-    def _write(self, data: bytes) -> None:
-        if self._file:
-            write_through(self._file, data)
+
+def journal_paths(disk: Disk, folder: Path) -> list[tuple[Path, float]]:
+    """With the time of each one's last change, the latest first."""
+    journals = []
+    for path, changed in disk.listing(folder, "*.journal"):
+        if disk.size(path):
+            journals.append((path, changed))
         else:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock.acquire()
-            replace_privately(self.path, HEADER + data)
-            self._file = open_privately(self.path, "a")
-
-    def close(self, *, delete: bool = False) -> None:
-        if self._file:
-            with contextlib.suppress(OSError), self._file:
-                if delete:
-                    # Windows will not delete a file that another program is reading. An empty
-                    # journal has no secrets and is not offered for resuming.
-                    self._file.truncate(0)
-            self._file = None
-        self._lock.release()
-        for path in (self.path, self.path.with_suffix(".lock")) if delete else ():
-            delete_if_possible(path)
+            disk.delete(path)  # a finished game's, which could only be wiped at the time
+    return journals
 
 
-def forget_game(folder: Path, game: bytes) -> None:
-    """Delete the journals left by other sittings of a finished game, unless they are running."""
-    for path in folder.glob("*.journal"):
-        journal = Journal(path)
-        with contextlib.suppress(FileTrouble, OSError):
-            if read_journal(path).games[0] == game.hex():
-                try:
-                    journal.reopen()
-                except AlreadyRunning:
-                    continue
-                except FileTrouble:
-                    pass  # its own process has just deleted it, and only our lock is left
-                journal.close(delete=True)
-
-
-def journal_paths(home: Home) -> list[Path]:
-    """The latest first."""
-    paths = []
-    for path in latest_first(home.journals, "*.journal"):
-        with contextlib.suppress(OSError):
-            if path.stat().st_size:
-                paths.append(path)
-            else:
-                path.unlink()  # a finished game's, which could not be deleted at the time
-    return paths
-
-
-def read_journal(path: Path) -> Unfinished:
+def read_journal(disk: Disk, path: Path) -> Unfinished:
+    """Raises `FileTrouble`."""
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size > MAX_JOURNAL_BYTES:
-                raise Malformed("it is too large")
-            data = file.read()
+        data = disk.read(path, MAX_JOURNAL_BYTES)
+        if len(data) > MAX_JOURNAL_BYTES:
+            raise Malformed("it is too large")
         pages, end = read_pages(data)
         signed = [page for page in pages if isinstance(page, Signed)]
         if not signed or not isinstance(pages[0], Sitting):
             raise Malformed("it holds no game")
+        last = Charter.read(signed[-1].charter)
         records = [page for page in pages if isinstance(page, Record)]
         charters = [read_signed(each.data) for each in records if each.kind is Kind.CHARTER]
-        charters = charters or [Charter.read(signed[-1].charter)]
     except OSError as error:
         cause = cause_and_cure(error, reading=True)
         raise FileTrouble(f"Cannot read the journal {path} {cause}.") from error
@@ -159,6 +166,4 @@ def read_journal(path: Path) -> Unfinished:
         raise FileTrouble(
             f"The journal {path} cannot be used ({error}); you can still `join` the table again."
         ) from error
-    names = tuple(player.name for player in charters[-1].players)
-    games = tuple(charter.game.hex() for charter in charters)
-    return Unfinished(path, pages[0], pages, signed[-1].name, signed[-1].charter, names, games, end)
+    return Unfinished(path, pages[0], pages, signed[-1].name, last, (*charters,) or (last,), end)

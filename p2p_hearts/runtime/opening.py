@@ -1,91 +1,113 @@
-"""The ways to open a session: alone, as host, as guest, or from a journal."""
+"""The ways into a room: opening one, looking for one by its code, and coming back from its file."""
 
+import contextlib
 import os
-import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from p2p_hearts.errors import FileTrouble
+from p2p_hearts.evening.agenda import Agenda
+from p2p_hearts.evening.members import Arrival, HeldSeat
+from p2p_hearts.evening.room import Room
+from p2p_hearts.evening.view import Opened
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.peer.hosting import Plan
-from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.peer import Peer
-from p2p_hearts.peer.view import Hosting
-from p2p_hearts.runtime.archive import Archive, check_destination
-from p2p_hearts.runtime.bot_thread import BotThread
+from p2p_hearts.net.network import Network
+from p2p_hearts.peer.view import Note
 from p2p_hearts.runtime.home import SECRET_BYTES
-from p2p_hearts.runtime.journal import Journal, Unfinished
-from p2p_hearts.runtime.journal_format import Seen, Sitting
-from p2p_hearts.runtime.session import Session
-from p2p_hearts.runtime.setup import Setup as Setup
-from p2p_hearts.runtime.setup import new_peer, online_peer, same_network, session_of
-from p2p_hearts.table.charter import Charter
-from p2p_hearts.table.keyring import Keyring
+from p2p_hearts.runtime.journal import Sitting, read_journal
+from p2p_hearts.runtime.node import Node
+from p2p_hearts.runtime.party_files import PartyFiles, damaged, read_party
+from p2p_hearts.runtime.places import extra_copy, same_network
+from p2p_hearts.runtime.room_network import RoomNetwork
+from p2p_hearts.runtime.running_room import RunningRoom
+from p2p_hearts.runtime.setup import Setup
+from p2p_hearts.table.keyring import curve_secret
 from p2p_hearts.table.transcript import Record
+from p2p_hearts.wire.codec import Malformed
 
 
-def alone(setup: Setup, plan: Plan) -> Session:
-    peer = new_peer(setup, secrets.token_bytes(SECRET_BYTES), secrets.token_bytes(SECRET_BYTES))
-    peer.host(plan)
-    return session_of(setup, peer, None, Session)
+def opened(
+    node: Node, agenda: Agenda, is_open: bool, earlier: Sequence[Record], one_game: bool
+) -> RunningRoom:
+    with contextlib.ExitStack() as on_failure:
+        secret, network = _new_network(node, on_failure)
+        running = _assembled(node, secret, network, network.free_code(is_open), one_game)
+        on_failure.pop_all()
+    running.earlier = earlier
+    running.room.open(agenda, node.platform.today().toordinal())
+    running.room.tell(Opened(running.code, running.port))
+    running.link.is_found.set()
+    return running
 
 
-def as_host(
-    setup: Setup,
-    plan: Plan,
-    *,
-    is_open: bool = False,
-    code: TableCode | None = None,
-    earlier: Iterable[Record] = (),
-) -> Session:
-    from p2p_hearts.runtime.connection import Connection
-
-    peer, network = online_peer(setup)
-    code = code or network.free_code(is_open)
-    peer.host(plan, earlier)
-    session = session_of(setup, peer, Connection(peer, network, code), Session)
-    session.tell(Hosting(str(code), network.port))
-    return session
+def visited(node: Node, code: TableCode, at: str | None, one_game: bool) -> RunningRoom:
+    """The search for the code goes on in the loop."""
+    with contextlib.ExitStack() as on_failure:
+        secret, network = _new_network(node, on_failure)
+        running = _assembled(node, secret, network, code, one_game)
+        on_failure.pop_all()
+    running.link.search(at)
+    return running
 
 
-def as_guest(setup: Setup, code: TableCode, at: str | None, *, rematch: bool = False) -> Session:
-    from p2p_hearts.runtime.connection import Connection, Search
-    from p2p_hearts.runtime.guest import GuestSession
+def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
+    """Raises `AlreadyRunning` if another process has that place."""
+    setup, disk = node.members[0].setup, node.platform.disk
+    saved = read_party(disk, path)
+    sitting = saved.sitting
+    with contextlib.ExitStack() as on_failure:
+        files = PartyFiles(node.store, setup.home, sitting.machine, saved.folder)
+        on_failure.callback(files.close, forget=False)
+        arrival = _arrival(replace(setup, name=saved.names[0]), one_game)
+        room, held = Room(sitting.machine, arrival, node.platform.entropy, files), []
+        for journal in files.journals():
+            try:
+                found = read_journal(disk, journal)
+                held.append(HeldSeat(found.sitting.machine, (*found.charters, found.signed)))
+            except FileTrouble as trouble:  # they come back as a latecomer would
+                room.tell(Note(str(trouble)))
+                disk.delete(journal, wipe=True)
+        try:
+            room.resume(saved.room, held)
+        except Malformed as error:
+            raise damaged(path, error) from error
+        if not room.knows_its_owner:
+            raise FileTrouble(
+                "That party was joined under another identity file; restore it first."
+            )
+        extra, code = extra_copy(setup, sitting), TableCode.parse(sitting.code or "")
+        link = RoomNetwork(room, same_network(setup, sitting), code)
+        on_failure.pop_all()
+    link.to_redial = {each.machine: each.address for each in saved.addresses}
+    link.is_found.set()
+    running = RunningRoom(node, room, link, files, sitting)
+    running.extra, running.first_game = extra, saved.first_game
+    return running
 
-    peer, network = online_peer(setup)
-    link = Connection(peer, network, code, Search(at, rematch))
-    session = session_of(setup, peer, link, GuestSession)
-    session.setup = setup
-    return session
+
+def _arrival(setup: Setup, one_game: bool) -> Arrival:
+    conduct = setup.conduct
+    # A big screen has a key of its own, so that it can share a home folder with a player.
+    identity = setup.platform.entropy(SECRET_BYTES) if conduct.watching else setup.home.identity()
+    unattended = conduct.auto or (conduct.watching and not conduct.paced)
+    return Arrival(setup.name, identity, unattended, conduct.watching, one_game=one_game)
 
 
-def from_journal(setup: Setup, path: Path) -> Session:
-    """Raises `AlreadyRunning` if another process has that seat."""
-    journal = Journal(path)
-    try:
-        return _resumed(setup, journal, journal.reopen())
-    except BaseException:
-        journal.close()
-        raise
+def _new_network(node: Node, on_failure: contextlib.ExitStack) -> tuple[bytes, Network]:
+    setup, secret = node.members[0].setup, node.platform.entropy(SECRET_BYTES)
+    network = node.platform.network(curve_secret(secret), setup.bind, setup.port)
+    on_failure.callback(network.close)
+    return secret, network
 
 
-def _resumed(setup: Setup, journal: Journal, found: Unfinished) -> Session:
-    sitting = found.sitting
-    keys = Keyring(found.name, sitting.machine, setup.home.identity(), sitting.secret)
-    if all(keys.signer.key != player.key for player in Charter.read(found.signed).players):
-        raise FileTrouble("That game was played under another identity file; restore it first.")
-    peer = Peer(Machine(keys, setup.conduct, secrets.token_bytes))
-    peer.resume(page for page in found.pages if not isinstance(page, Sitting | Seen))
-    if setup.transcript:
-        check_destination(setup.transcript)
-    link = None
-    if sitting.code:
-        from p2p_hearts.runtime.connection import Connection
-
-        link = Connection(peer, same_network(setup, sitting), TableCode.parse(sitting.code))
-        for seen in (page for page in found.pages if isinstance(page, Seen)):
-            link.redial(seen)
-    extra = setup.transcript or (Path(os.fsdecode(sitting.transcript or b"")))
-    archive = Archive(setup.home, extra if extra.name and extra.parent.is_dir() else None, True)
-    bots = BotThread(setup.think_s, setup.level, watched=link is not None)
-    return Session(peer, journal, archive, bots, link)
+def _assembled(
+    node: Node, secret: bytes, network: Network, code: TableCode, one_game: bool
+) -> RunningRoom:
+    setup, machine = node.members[0].setup, network.machine
+    arrival = _arrival(setup, one_game)
+    files = PartyFiles(node.store, setup.home, machine, None)
+    extra = os.fsencode(setup.transcript) if setup.transcript else None
+    sitting = Sitting(secret, machine, str(code), setup.bind, network.port, extra)
+    room = Room(machine, arrival, node.platform.entropy, files)
+    return RunningRoom(node, room, RoomNetwork(room, network, code), files, sitting)

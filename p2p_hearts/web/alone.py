@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from p2p_hearts.api.opening import resume, solo
-from p2p_hearts.api.result import Result
 from p2p_hearts.api.seat import SeatOptions
-from p2p_hearts.api.table import Table
+from p2p_hearts.api.table import Result, Table
 from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.present.board import solo_board
 from p2p_hearts.present.table import Manner, TablePresenter

@@ -31,7 +31,7 @@ class PartyVenue:
 
     def __init__(self, party: Party) -> None:
         # The same after `resume`, and different for two terminals that share a home folder.
-        self.id = f"party-{party.session.files.private.name}"
+        self.id = f"party-{party.place_id}"
         self.code, self._party = party.code, party
 
     @property
@@ -40,7 +40,7 @@ class PartyVenue:
         return me.name if me else self._party.options.get("name") or "The host"
 
     def peers(self) -> list[str]:
-        return self._party.session.peer_addresses()
+        return self._party.peer_addresses()
 
     def admit(self, name: str, secret: bytes, talk: Talk, wake: Callable[[], None]) -> "Member":
         options = SeatOptions(paced=True, think_s=self._party.options.get("think_s", 1))

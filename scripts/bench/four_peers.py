@@ -12,15 +12,12 @@ from itertools import count
 from pathlib import Path
 from unittest import mock
 
+import p2p_hearts as hearts
 from p2p_hearts.crypto import group
-from p2p_hearts.net.code import TableCode
+from p2p_hearts.evening.commands import Play
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.hosting import Plan
-from p2p_hearts.peer.machine import Conduct
 from p2p_hearts.peer.view import Ended, Stage
-from p2p_hearts.rules import Rules, timer_pass, timer_play
-from p2p_hearts.runtime import opening
-from p2p_hearts.runtime.home import Home
+from p2p_hearts.rules import timer_pass, timer_play
 from p2p_hearts.table import events
 
 SEATS = 4
@@ -74,20 +71,19 @@ def play(hands: int, folder: Path) -> list[Notes]:
 
 
 def _peer(index, hands, folder, codes) -> Notes:
-    setup = opening.Setup(Home(folder, folder), f"Peer {index}", Conduct(), bind="127.0.0.1")
-    rules = Rules.parse([f"hands={hands}", "pass-timer=0", "play-timer=0"])
-    if index:
-        session = opening.as_guest(setup, TableCode.parse(codes.get()), None)
-    else:
-        session = opening.as_host(setup, Plan(rules))
-        for _ in range(SEATS - 1):
-            codes.put(session.code)
+    seat = {"home": folder, "name": f"Peer {index}", "paced": True, "bind": "127.0.0.1"}
     with timing_units() as units_s:
-        session.start()
-        return replace(_attend(session), unit_s=units_s)
+        if index:
+            table = hearts.join(codes.get(), **seat)
+        else:
+            table = hearts.host(rules=[f"hands={hands}", "pass-timer=0", "play-timer=0"], **seat)
+            for _ in range(SEATS - 1):
+                codes.put(table.code)
+        with table:
+            return replace(_attend(table), unit_s=units_s)
 
 
-def _attend(session) -> Notes:
+def _attend(table) -> Notes:
     notes, answered, began_cpu_s = Notes(), set(), None
 
     def cpu_s() -> float:
@@ -95,7 +91,7 @@ def _attend(session) -> Notes:
         return time.process_time() - time.thread_time()
 
     while True:
-        update = session.next_update()
+        update = table.next_update()
         now, game = time.monotonic(), update.game
         match update.event:
             case events.Dealt(hand):
@@ -104,7 +100,7 @@ def _attend(session) -> Notes:
             case events.Played(hand, seat, card) if seat != game.seat:
                 notes.checked_at[hand, card] = now
             case events.Scored() if game.seat:
-                session.send(commands.Ready())
+                table.send(commands.Ready())
             case events.Opened():
                 notes.hand_cpu_s += [cpu_s() - began_cpu_s] if began_cpu_s else []
                 began_cpu_s = cpu_s()
@@ -112,7 +108,7 @@ def _attend(session) -> Notes:
                 notes.transcript = path
                 return notes
         if update.lobby and update.lobby.must_agree:
-            session.send(commands.Agree(update.lobby.rules))
+            table.send(Play())
         if game is None:
             continue
         hand = game.public.number
@@ -121,7 +117,7 @@ def _attend(session) -> Notes:
         if shuffled and last and hand > 1 and hand not in notes.ready_at:
             time.sleep(LAST_READY_S)
             notes.ready_at[hand] = time.monotonic()
-            session.send(commands.Ready())
+            table.send(commands.Ready())
         question = game.question
         if question and question.number not in answered:
             answered.add(question.number)
@@ -130,10 +126,10 @@ def _attend(session) -> Notes:
                 notes.asked_to_open_at[hand] = now
             cards = timer_pass(view.cards) if question.passing else (timer_play(view),)
             time.sleep(SHOW_S)
-            session.send(commands.Shown(question.number))
+            table.send(commands.Shown(question.number))
             time.sleep(THINK_S)
             if question.passing:
                 notes.passed_at[hand] = time.monotonic()
             else:
                 notes.chosen_at[hand, cards[0]] = time.monotonic()
-            session.send(commands.Answer(question.number, cards))
+            table.send(commands.Answer(question.number, cards))

@@ -9,11 +9,12 @@ from dataclasses import replace
 from unittest import mock
 
 from p2p_hearts.crypto import seed as seeds
-from p2p_hearts.peer.commands import Agree, Answer
-from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.commands import Answer, Say
 from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules, timer_pass
 from p2p_hearts.table.events import Dealt
+from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 from tests.sim.world import AUTO, Node, World
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")
@@ -34,6 +35,10 @@ class Laptop(Node):
 
     def send(self, command):
         self.sent.append(command)
+        if isinstance(command, Say):  # which is the room's job
+            said = Said(self.game.seat, self.name, clean(command.text, MAX_CHAT_CHARS))
+            for laptop in self.world.nodes:
+                laptop.updates.append(replace(laptop.last, event=said))
         super().send(command)
 
     def on_change(self, callback):
@@ -98,13 +103,8 @@ class Company:
         self.laptops = [
             Laptop(self, name, PERSON if name in at_screens else auto) for name in names[:people]
         ]
-        self.ada, *guests = self.laptops
-        self.ada.peer.host(Plan(self.rules, self.rules.seats - people - empty, spectators=True))
-        for guest in guests:
-            self.world.pair(guest, self.ada)
-            self.run(AT_ONCE_S)  # one by one, so that they sit in this order
-            if not empty:
-                Node.send(guest, Agree(self.rules))
+        self.ada = self.laptops[0]
+        self.world.fill(self.laptops, people + empty, self.rules, spectators=True)
         if not empty:
             self.run(5, lambda: all(laptop.is_dealt_to for laptop in self.laptops))
         self.run(AT_ONCE_S)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.peer.commands import AddBot, Leave
+from p2p_hearts.peer.commands import Leave
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.rules import Rules
 from tests.console import scenes
@@ -102,10 +102,9 @@ def test_a_lesson_in_lines_ends_with_its_hand_too():
 
 
 def test_a_lent_seat_names_its_lender():
-    company = Company(empty=2)
+    company = Company(empty=1)
     phone = company.arrive("Eve", lender=company.ada)
     player = Seated(company.ada)
-    company.ada.send(AddBot())
     player.wait_for("Eve plays on a phone, through Ada's laptop.", limit_s=5)
     player.take_turn()
     listener = Listener(phone)

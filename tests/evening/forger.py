@@ -9,33 +9,33 @@ from dataclasses import replace
 from pathlib import Path
 
 from p2p_hearts.cli.main import main
-from p2p_hearts.evening.copies import Copy
-from p2p_hearts.evening.exchange import Exchange
-from p2p_hearts.evening.messages import Offer, Offers
+from p2p_hearts.evening.games import Games, TranscriptCopy
+from p2p_hearts.evening.messages import KeptGame, Offers
 from p2p_hearts.table.transcript import read_records
 
-honest_shelve, honest_serve = Exchange._shelve, Exchange.serve
+honest_keep, honest_serve = Games._keep, Games.serve
 forgeries = {}
 
 
-def shelve(self, result, records):
-    honest_shelve(self, result, records)
+def keep(self, result, records):
+    honest_keep(self, result, records)
     if not forgeries:
         with Path(sys.argv[1]).open("rb") as file:
-            invented = Copy(read_records(file))
+            invented = TranscriptCopy(read_records(file))
         *same, last = records
-        altered = Copy([*same, replace(last, data=last.data[:-1] + bytes([last.data[-1] ^ 1]))])
-        forgeries.update({Offer(result.table, copy.mark): copy for copy in (invented, altered)})
-    self.shelf.offers = Offers((*self.shelf.offers.offers, *forgeries))
+        flipped = replace(last, data=last.data[:-1] + bytes([last.data[-1] ^ 1]))
+        for copy in (invented, TranscriptCopy([*same, flipped])):
+            forgeries[KeptGame(result.table, copy.mark)] = copy
+    self.kept.offers = Offers((*self.kept.offers.games, *forgeries))
 
 
 def serve(self, now, machine, asked):
-    if copy := forgeries.get(Offer(asked.table, asked.ending)):
+    if copy := forgeries.get(KeptGame(asked.table, asked.ending)):
         self._out.send([machine], copy.answer(asked))
     else:
         honest_serve(self, now, machine, asked)
 
 
 if __name__ == "__main__":
-    Exchange._shelve, Exchange.serve = shelve, serve
+    Games._keep, Games.serve = keep, serve
     sys.exit(main(sys.argv[2:]))

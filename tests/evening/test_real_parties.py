@@ -40,7 +40,9 @@ def the_same_night(players, homes, rounds):
     last, *others = [player.all("standings")[-1] for player in players]
     assert last["round"] == rounds and others == [last] * len(others)
     folders = [next(home.glob("transcripts/party-*")) for home in homes]
-    files = [{path.name: path.read_bytes() for path in folder.iterdir()} for folder in folders]
+    files = [
+        {path.name: path.read_bytes() for path in folder.glob("*.hearts")} for folder in folders
+    ]
     assert files == [files[0]] * len(files)
     return {player["name"]: player["games"] for player in last["players"]}, folders[0]
 

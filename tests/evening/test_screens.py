@@ -15,14 +15,14 @@ from p2p_hearts.evening.view import PartyUpdate, State
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.table import Manner
 from tests.console.player import Player
-from tests.evening.world import World
+from tests.evening.test_room import answer, play_a_round
 
 CODE = "57-crocodile-fossil"
 SIZES = [(60, 16), (80, 24), (200, 60)]
 
 
 class Link:
-    """A simulated machine, as the console sees a party. Its tables have no cards to show."""
+    """A simulated machine's room without its tables, which any number of screens can show."""
 
     table, folder = None, Path()
 
@@ -42,7 +42,7 @@ class Link:
         pass
 
     def next_update(self, timeout_s=None):
-        events = self.node.events[0][self._read :][:1]
+        events = self.node.events[self._read :][:1]
         self._read += len(events)
         if not events and self._shown == self.view:
             return None
@@ -68,15 +68,8 @@ class Guest(Player):
         return self.look()
 
 
-def room(people, **agenda):
-    world = World()
-    nodes = world.gather(people, auto=False, **agenda)
-    world.until(lambda: all(len(node.view.people) == people for node in nodes))
-    return world, nodes
-
-
-def test_an_evening_by_its_keys():
-    world, nodes = room(3, rule_words=("to=50",))
+def test_an_evening_by_its_keys(world):
+    nodes = world.gather(3, auto=False, rules=["to=50"])
     ada, bo, cy = Guest(nodes[0]), Guest(nodes[1], (60, 16)), Guest(nodes[2])
     assert "Are you in, with these rules?" in bo.look() and "50" in bo.look()
     bo.do("n", *"Zoë", "enter", "/", "paste:<b>hi", "enter", "enter")
@@ -85,7 +78,7 @@ def test_an_evening_by_its_keys():
     assert "You sit the next round out." in cy.do("o")
     ada.do("escape", "s")
     assert "round 1" in cy.look() and "1 watch" in cy.look()
-    world.until(lambda: nodes[2].ranked.round == 1)
+    world.until(lambda: answer(nodes) or nodes[2].ranked.round == 1)
     assert "Are you in for the next round?" in ada.look() and "v verdict" in ada.look()
     assert "the share of the other people" in cy.do("tab")
     ada.do("e", "y")
@@ -94,16 +87,19 @@ def test_an_evening_by_its_keys():
     assert bo.screen.done
 
 
-def test_the_host_changes_the_options_and_the_seats_of_one_table():
-    _, nodes = room(2, one_table=True)
+def test_the_host_changes_the_options_and_the_seats_of_one_table(world):
+    nodes = world.gather(2, auto=False, one_table=True)
     ada = Guest(nodes[0])
     assert ada.look().count("empty") == 2
     assert ada.do("b").count("empty") == 1 and "a bot" in Guest(nodes[1]).look()
     ada.do("down", "m")
     assert nodes[1].view.agenda.chairs == (nodes[0].key, None, nodes[1].key, None)
+    nodes[1].send(commands.Play())
     assert "game 1" in ada.do("b")
 
-    _, nodes = room(2)
+
+def test_the_host_changes_the_options_of_a_party(world):
+    nodes = world.gather(2, auto=False)
     Guest(nodes[0]).do("p", "right", "down", "right", "enter")
     assert (nodes[1].view.agenda.rounds, nodes[1].view.agenda.fill) == (1, Fill.UNEVEN)
     assert "options" not in Guest(nodes[1]).look()
@@ -123,13 +119,16 @@ def crowded(view, **changes):
 
 
 @pytest.mark.parametrize("ascii", [False, True])
-def test_the_code_and_a_cheat_are_on_every_screen_at_every_size(ascii):
-    world, nodes = room(2, players=2)
-    world.until(lambda: nodes[0].ranked.round)
+def test_the_code_and_a_cheat_are_on_every_screen_at_every_size(world, ascii):
+    nodes = world.gather(
+        2,
+        auto=False,
+    )
+    play_a_round(world, nodes)
     node, view = nodes[0], nodes[0].view
     for me in (view.me, None):
         for changes in ({}, {"over": True}, {"round": 0}):
-            node.views[0] = crowded(view, me=me, **changes)
+            node.party.view = crowded(view, me=me, **changes)
             for keys in ([], ["tab"], ["?"], ["p"], ["/"]):
                 guest = Guest(node)
                 guest.press(*keys)
@@ -158,8 +157,8 @@ class Typist:
         return self.hear()
 
 
-def test_an_evening_in_lines():
-    world, nodes = room(2, rule_words=("to=50",), rounds=1)
+def test_an_evening_in_lines(world):
+    nodes = world.gather(2, auto=False, rules=["to=50"], rounds=1)
     ada, guest = map(Typist, nodes)
     text = guest.hear()
     assert f"p2p-hearts join {CODE}" in text and "Ada (host, in); P1 (you, deciding)" in text
@@ -174,20 +173,19 @@ def test_an_evening_in_lines():
     text = guest.hear()
     assert "Ada is now Zoë." in text and "Zoë says: Hi there" in text
     ada.say("start")
-    world.until(lambda: nodes[1].view.over)
+    world.until(lambda: answer(nodes) or nodes[1].view.over)
     text = guest.hear()
     assert "Round 1.\nTable 1: " in text and "Standings after round 1" in text
 
 
-def test_partners_are_named_at_one_table_and_can_be_changed_for_a_rematch():
-    world = World()
-    ada, *_ = nodes = world.gather(4, auto=False, one_table=True, rule_words=("partners",))
+def test_partners_are_named_at_one_table_and_can_be_changed_for_a_rematch(world):
+    ada, *_ = nodes = world.gather(4, auto=False, one_table=True, rules=["partners"])
     world.until(lambda: all(len(node.view.people) == 4 for node in nodes))
     first = ada.view.next_partner(ada.key)
     assert first == ada.view.people[2].name
     for node in nodes:
         node.send(commands.Play())
-    world.until(lambda: all(node.ranked.round == 1 for node in nodes))
+    world.until(lambda: answer(nodes) or all(node.ranked.round == 1 for node in nodes))
     host = Guest(ada)
     assert f"with {first}" in str(host.look())
     host.do("m")

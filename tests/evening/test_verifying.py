@@ -6,24 +6,25 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening.agenda import Agenda
-from p2p_hearts.evening.copies import Copy
 from p2p_hearts.evening.effects import Check
-from p2p_hearts.evening.results import result_of
-from p2p_hearts.evening.rounds import Table
-from p2p_hearts.evening.standings import standings
-from p2p_hearts.evening.statements import Call, Entrant
-from p2p_hearts.evening.verifying import Verifier
+from p2p_hearts.evening.games import Verifier
+from p2p_hearts.evening.statements import Call, CalledTable, Entrant
+from p2p_hearts.review.results import ending_of, result_of
+from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import write_evidence
+from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.transcript import Kind, Record
 from tests.table import driver
 
 RULES = "seats=3", "hands=1", "passing=none"
 PEOPLE = [driver.person(name) for name in ("Ada", "Bo", "Cy")]
 ROLL = tuple(Entrant(each.machine, each.key, each.name, True) for each in PEOPLE)
-TABLE = Table(bytes(32), Call(1, (), Agenda(Rules.parse(RULES).words()), ROLL, ((0, 1, 2),)), 1)
+TABLE = CalledTable(
+    bytes(32), Call(1, (), Agenda(Rules.parse(RULES).words()), ROLL, ((0, 1, 2),)), 1
+)
 
 
 def seated(**changes):
@@ -38,18 +39,18 @@ def true_records():
 
 
 def checked(records, final=True):
-    ending = Copy(records).mark if final else None
-    return Verifier().check(Check(TABLE, True, tuple(records), ending, False)).found
+    ending = ending_of(records) if final else None
+    return Verifier(Proven()).check(Check(TABLE, True, tuple(records), ending, False)).found
 
 
 def test_a_game_is_followed_piece_by_piece_to_its_result():
-    records, verifier = true_records(), Verifier()
+    records, verifier = true_records(), Verifier(Proven())
     progress = verifier.check(Check(TABLE, True, records[:24], None, False)).found
     assert (progress.view.names, progress.view.hand) == (("Ada", "Bo", "Cy"), 1)
     assert progress.view.trick > 0 and progress.view.cards and not progress.has_hands_left
     result = verifier.check(Check(TABLE, False, records[24:], b"ending", False)).found
-    assert result.is_final and sum(each.points for each in standings([result], {})) == 150
-    assert sum(each.queens for each in result.people) == result.people[0].deals > 0
+    assert result.has_majority and sum(each.points for each in standings([result], {})) == 150
+    assert sum(each.queens for each in result.people) == result.people[0].hands > 0
 
 
 @pytest.mark.parametrize(
@@ -73,18 +74,19 @@ def test_an_altered_transcript_is_refused_and_so_is_one_that_has_not_ended():
     assert checked([charter, first]) is None
 
 
-def test_a_loser_who_finishes_with_puppets_beats_nobody():
+def test_a_loser_who_finishes_with_puppets_beats_nobody_who_signed_the_true_ending():
     game = seated().until(Phase.SHUFFLE)
     game.change_players({1: driver.person("Puppet"), 2: driver.person("Muppet")})
     result = checked(game.finish().chain.records())
-    assert not result.is_final
-    assert [(each.name, each.points) for each in standings([result], {})] == [("Ada", 50)]
+    assert not result.has_majority
+    true = checked(true_records())
+    assert standings([result, true], {}) == standings([true], {})
 
 
 def test_nobody_beats_a_partner_who_left():
     game = driver.Table("partners", "hands=1", "passing=none").until(Phase.SHUFFLE)
     game.change_players({2: driver.bot("Bot", driver.person("Ada"))}).finish()
-    result = result_of(driver.audited(game.transcript()), TABLE, bytes(32))
+    result = result_of(driver.audited(game.transcript()), TABLE.id, 1, 1, bytes(32))
     names = {each.key: each.name for each in result.people}
     partners = {each.name: [names[key] for key in each.partners] for each in result.people}
     assert partners == {"Ada": ["Cy"], "Cy": ["Ada"], "Bo": ["Di"], "Di": ["Bo"]}

@@ -1,295 +1,429 @@
-"""The party's simulator: real rooms on a fake clock, wire and disk. One seed replays one run.
+"""The party's simulator: whole machines on a fake clock, network and disk.
 
-A table is a stand-in here, since tests/sim runs the real ones. Its game begins when all its people
-have come, adds a record every second, and goes on without whoever cannot be reached.
+Everything above `Platform` is real: the loop, the store, the room, the peers and the API's `Party`.
+One seed replays one run.
 """
 
+import errno
+import fnmatch
+import hashlib
 import heapq
 import itertools
-import json
+import math
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from pathlib import Path
 
+from p2p_hearts.api.opening import stored_node
+from p2p_hearts.api.party import Party
 from p2p_hearts.evening.agenda import Agenda
-from p2p_hearts.evening.copies import Copy
-from p2p_hearts.evening.effects import Check, Checked, Played, Rose, Sit
-from p2p_hearts.evening.local import Arrival
-from p2p_hearts.evening.results import Place, Progress, Result, Showing
-from p2p_hearts.evening.room import Room
-from p2p_hearts.evening.snapshot import Snapshot
-from p2p_hearts.evening.view import PartyView, Ranked, TableView
-from p2p_hearts.peer.view import Ended
-from p2p_hearts.table.transcript import Kind, Record
-from p2p_hearts.wire.codec import decode, encode
+from p2p_hearts.evening.view import Ranked
+from p2p_hearts.net import events
+from p2p_hearts.net.code import TableCode
+from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.rules import Rules
+from p2p_hearts.runtime import opening
+from p2p_hearts.runtime.home import Home
+from p2p_hearts.runtime.node import Node, Participant
+from p2p_hearts.runtime.setup import Setup
+from p2p_hearts.runtime.workers import BotChoice
 
-TICK_S = 0.5
-LOST_AFTER_S = 15
-
-
-def record(**fields):
-    return Record(Kind.ENTRY, json.dumps(fields).encode())
-
-
-@dataclass
-class Game:
-    table: object
-    moves_left: int
-    seats: dict = field(default_factory=dict)  # seat name: (node, key)
-    records: list = field(default_factory=list)
-    missed_s: dict = field(default_factory=dict)
-    began_with: int = 0
-    gone: list = field(default_factory=list)
-
-    def note(self, **fields):
-        people = [[seat.hex(), key.hex()] for seat, (_, key) in self.seats.items()]
-        self.records.append(record(table=self.table.id.hex(), people=people, **fields))
+CODE = TableCode(7, ())
+SHORT = ("hands=1", "passing=none", "pass-timer=0", "play-timer=0")
+LINK_DIES_AFTER_S = 3
+REACTION_S = 0.004
+STEP_S = 1 / 64
 
 
-class Node:
-    def __init__(self, world, name, identity=None, **arrival):
+@dataclass(frozen=True)
+class FakeHome(Home):
+    secret: bytes = b""
+
+    def identity(self):
+        return self.secret
+
+
+class FakeDisk:
+    """One run's hold on a laptop's files. After a crash nothing that it writes arrives."""
+
+    def __init__(self, laptop):
+        self._laptop, self._files, self.is_dead = laptop, laptop.files, False
+        self._locks = set()
+
+    def read(self, path, most):
+        if path not in self._files:
+            raise FileNotFoundError(errno.ENOENT, "No such file or directory")
+        return self._files[path][: most + 1]
+
+    def size(self, path):
+        return len(self._files[path]) if path in self._files else None
+
+    def listing(self, folder, pattern):
+        found = [p for p in self._files if fnmatch.fnmatch(str(p), str(folder / pattern))]
+        return [(path, float(n)) for n, path in enumerate(found)][::-1]
+
+    def replace(self, path, data, private):
+        if self._may_change():
+            self._files.pop(path, None)
+            self._files[path] = data
+
+    def write_from(self, path, offset, data, sync):
+        old = self.read(path, offset)[:offset]
+        if self._laptop.is_full and not self.is_dead:
+            self._files[path] = old + data[: len(data) // 2]
+        if self._may_change():
+            self._files[path] = old + data
+
+    def delete(self, path, wipe=False):
+        if path in self._files and self._may_change(needs_room=False):
+            self._laptop.world.on_delete(self._laptop, path)
+            del self._files[path]
+
+    def delete_folder(self, folder):
+        for path in [path for path in self._files if folder in path.parents]:
+            self.delete(path)
+
+    def lock(self, path):
+        if path in self._locks:
+            return None
+        self._locks.add(path)
+        return partial(self._locks.discard, path)
+
+    def _may_change(self, needs_room=True):
+        laptop = self._laptop
+        if laptop.writes_until_crash is not None and not self.is_dead:
+            laptop.writes_until_crash -= 1
+            if laptop.writes_until_crash < 0:
+                laptop.kill()
+        if laptop.is_full and needs_room and not self.is_dead:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return not self.is_dead
+
+
+class FakeNetwork:
+    """Two machines are linked while each admits the other and a message could pass."""
+
+    port = 1
+
+    def __init__(self, laptop, secret):
+        self.laptop, self.world = laptop, laptop.world
+        self.machine = hashlib.sha256(secret).digest()
+        self.admitted, self.events = set(), []
+        self.is_offering = self.is_seeking = self.is_closed = False
+        self._heard_at = {}
+        self.world.networks[self.machine] = self
+
+    def poll(self, timeout_s):
+        if self.is_seeking:
+            self._pair()
+        found, self.events = self.events, []
+        return found
+
+    def _pair(self):
+        hosts = [n for n in self.world.networks.values() if n.is_offering and self.reaches(n)]
+        preferred = [n for n in hosts if n.laptop is self.laptop.contact]
+        if hosts:
+            host, self.is_seeking = self.world.random.choice(preferred or hosts), False
+            for one, other in ((self, host), (host, self)):
+                one.admitted.add(other.machine)
+                one.arrive(events.Paired(other.machine))
+
+    def reaches(self, other):
+        is_on = not (self.is_closed or other.is_closed or other is self)
+        return is_on and self.world.can_reach(self.laptop, other.laptop)
+
+    def _is_linked(self, machine):
+        other = self.world.networks.get(machine)
+        return bool(other and self.machine in other.admitted and self.reaches(other))
+
+    def linked(self):
+        """As with real sockets, a dead link is noticed only after a few seconds."""
+        now = self.world.now
+        self._heard_at |= {machine: now for machine in self.admitted if self._is_linked(machine)}
+        return {m for m in self.admitted if now - self._heard_at.get(m, -9) < LINK_DIES_AFTER_S}
+
+    def send(self, machine, data):
+        world = self.world
+        if machine in self.admitted and self._is_linked(machine):
+            other = world.networks[machine]
+            world.sent_bytes += len(data)
+            arrive = partial(other.arrive, events.Received(self.machine, data))
+            if not world.loss:
+                world.later(REACTION_S, arrive)
+            elif world.random.random() >= world.loss:
+                is_late = world.random.random() < world.loss
+                world.later(world.random.uniform(0, 2) if is_late else REACTION_S, arrive)
+
+    def arrive(self, event):
+        if not self.is_closed:
+            self.events.append(event)
+            self.wake()
+
+    def wake(self):
+        if not self.is_closed:
+            self.laptop.step_in(REACTION_S)
+
+    def admit(self, machine):
+        self.admitted.add(machine)
+
+    def expel(self, machine):
+        self.admitted.discard(machine)
+
+    def offer(self, code, notice, aloud):
+        self.is_offering = True
+
+    def seek(self, code, at):
+        self.is_seeking = True
+
+    def stop_seeking(self):
+        self.is_seeking = False
+
+    def free_code(self, is_open):
+        return CODE
+
+    def addresses(self):
+        return {}
+
+    def suggest(self, machine, address):
+        pass
+
+    def close(self):
+        self.is_closed = True
+
+
+class FakePlatform:
+    """It is its own pool of workers: a job is done a moment later."""
+
+    def __init__(self, laptop):
+        self._laptop, self._world = laptop, laptop.world
+        self.disk = FakeDisk(laptop)
+        self.entropy = laptop.world.random.randbytes
+
+    def clock(self):
+        return self._world.now
+
+    def today(self):
+        return date(2030, 1, 2)
+
+    def network(self, secret, bind, port):
+        self._laptop.network = FakeNetwork(self._laptop, secret)
+        return self._laptop.network
+
+    def workers(self):
+        return self
+
+    def run(self, job):
+        self._world.later(REACTION_S, lambda: self.disk.is_dead or job())
+
+    def stop(self):
+        pass
+
+    def join(self, timeout_s):
+        pass
+
+    def start(self, node):
+        self._laptop.step_in(REACTION_S)
+
+
+class Hasty:
+    """A bot that costs nothing."""
+
+    def __init__(self, chance):
+        self._chance = chance
+
+    def choose_pass(self, view):
+        return view.cards[:3]
+
+    def choose_play(self, view):
+        return self._chance.choice(view.legal)
+
+
+class Laptop:
+    """One machine, with `--auto` unless it is given a person. Only `files` outlive a crash."""
+
+    def __init__(self, world, name, identity=None, files=None, **conduct):
         self.world, self.name = world, name
-        self.machine = world.random.randbytes(32)
-        self.arrival = Arrival(name, identity or world.random.randbytes(32), **arrival)
-        self.saved, self.files, self.journals = None, {}, set()
-        self.events, self.views, self.sent_bytes = {0: []}, {}, 0
-        self.boot()
+        self.home = FakeHome(Path("/home"), Path("/home"), identity or world.random.randbytes(32))
+        self.conduct = Conduct(**{"auto": True, "paced": False, "patience_s": 5} | conduct)
+        self.files = {} if files is None else files
+        self.events, self.games = [], []  # the room's events, and each table that it sat at
+        self.contact = self.network = self.writes_until_crash = self.person = None
+        self.is_up = self.is_asleep = self.is_full = False
+        self.after_step = lambda: None
+        self._due = None
+        world.laptops.append(self)
 
-    def boot(self):
-        self.room = Room(self.machine, self.arrival, self.world.random.randbytes, self.read)
-        self.inbox, self.commands, self.reports = [], [], []
-        self.admitted, self.sittings, self.is_up = set(), {}, True
+    def __repr__(self):
+        return self.name
 
-    def read(self, result):
-        return Copy(self.files[result.ending])
+    def boot(self, make_node):
+        self.platform = FakePlatform(self)
+        bots = BotChoice(Hasty(self.world.random), think_s=0)
+        setup = Setup(self.home, self.name, self.conduct, bots, platform=self.platform)
+        self.node, self.is_up, self._due = make_node(setup), True, None
+        self.party = Party(self.node, {})
+        told = self.node.members[0].on_room
+
+        def listen(update):
+            if not self.platform.disk.is_dead:
+                told(update)
+                self._note(update)
+
+        self.node.members[0].on_room = listen
+        if self.person:
+            self.person.sit_at(self.party)
+        return self
+
+    def _note(self, update):
+        self.events += filter(None, [update.event])
+        if (table := self.party._latest_table) and table not in self.games:
+            self.games.append(table)
+
+    @property
+    def room(self):
+        return self.node.surroundings.room
+
+    @property
+    def state(self):
+        return self.room.party
 
     @property
     def view(self):
-        return self.views.get(0, PartyView())
+        return self.party.view
 
     @property
     def key(self):
-        return self.room.household.owner.signer.key
+        return self.room.owner.signer.key
 
     @property
     def ended(self):
-        return next(iter(self.told(Ended)), None)
+        return self.party.result
+
+    @property
+    def seat(self):
+        return self.node.seat_of(0)
+
+    @property
+    def is_playing(self):
+        game = self.is_up and self.seat and self.seat.latest.game
+        return bool(game and game.seat is not None and game.public.plays and game.winner is None)
 
     @property
     def ranked(self):
         return next(reversed(self.told(Ranked)), Ranked(0, ()))
 
-    def told(self, kind, member=0):
-        return [event for event in self.events[member] if isinstance(event, kind)]
+    @property
+    def notes(self):
+        return [note.text for note in self.told(Note)]
 
-    def send(self, command, member=0):
-        self.commands.append((member, command))
+    @property
+    def folder(self):
+        """The party's folder, by file name."""
+        return {p.name: data for p, data in self.files.items() if p.parent == self.party.folder}
+
+    def told(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def send(self, command):
+        self.party.send(command)
 
     def lend(self, name):
-        number = len(self.events)
-        self.events[number] = []
-        arrival = Arrival(name, self.world.random.randbytes(32), self.arrival.auto, lent=True)
-        self.room.household.add(number, arrival)
-        return number
+        return self.party.lend(name, self.world.random.randbytes(32), {"bot": "easy"})
 
     def kill(self):
-        self.is_up = False
+        self.is_up, self.writes_until_crash = False, None
+        self.platform.disk.is_dead = self.network.is_closed = True
 
     def resume(self):
-        self.boot()
-        self.events[0] = [event for event in self.events[0] if not isinstance(event, Ended)]
-        self.room.resume(decode(Snapshot, self.saved, 2**27))
+        self.events = [event for event in self.events if not isinstance(event, Ended)]
+        return self.boot(lambda setup: stored_node(setup, None, None, one_game=False)[0])
 
-    def step(self):
-        world = self.world
-        linked = [each.machine for each in world.nodes if world.is_linked(self, each)]
-        work = self.inbox, self.commands, self.reports
-        self.inbox, self.commands, self.reports = [], [], []
-        effects = self.room.step(world.now, linked, *work)
-        self.files |= {result.ending: list(records) for result, records in effects.keep}
-        for result in effects.discard:
-            del self.files[result.ending]
-        if effects.save:
-            self.saved = encode(self.room.snapshot())
-        self.admitted |= set(effects.admit)
-        for machine, data in effects.sends:
-            self.sent_bytes += len(data)
-            world.send(self, machine, data)
-        self.admitted -= set(effects.expel)
-        for order in effects.orders:
-            world.sit(self, order) if isinstance(order, Sit) else world.rise(self, order)
-        self.reports += [self.check(each) for each in effects.checks if isinstance(each, Check)]
-        for member, update in effects.updates:
-            self.views[member] = update.view
-            self.events[member] += [update.event] * (update.event is not None)
-        self.is_up = not self.room.has_ended
+    def sleep(self, seconds):
+        self.is_asleep = True
+        self.world.later(seconds, self._wake_up)
 
-    def check(self, check):
-        """A record is sound if some table really made it, and made it for this one."""
-        table, made = check.table, self.world.made
-        if any(made.get(each.data) != table.id for each in check.records):
-            return Checked(table.id, None)
-        if check.records:
-            self.world.last[self, table.id] = json.loads(check.records[-1].data)
-        last = self.world.last[self, table.id]
-        seats, keys = (tuple(bytes.fromhex(p[n]) for p in last["people"]) for n in (0, 1))
-        if check.ending is None:
-            bots = tuple(range(len(keys), len(table.seats)))
-            view = TableView(table.number, ("?",) * len(table.seats), bots, hand=1)
-            return Checked(table.id, Progress(view, seats, keys, last["moves_left"] > 3))
-        totals = dict(zip(keys, last["totals"], strict=True))
-        totals |= dict.fromkeys({bytes.fromhex(key) for key in last["gone"]} - set(keys))
-        best = min(last["totals"])
-        people = tuple(Showing(key, "?", total, total == best) for key, total in totals.items())
-        places = tuple(Place("?", False, total, total == best) for total in last["totals"])
-        where = table.id, check.ending, table.call.round, table.number
-        return Checked(table.id, Result(*where, places, people, last["quorum"]))
+    def _wake_up(self):
+        self.is_asleep, self._due = False, None
+        self.step_in(REACTION_S)
+
+    def step_in(self, delay_s):
+        # On a grid, so that what arrives together is read in one step, as it would be.
+        due = math.ceil((self.world.now + delay_s) / STEP_S) * STEP_S
+        if self._due is None or due < self._due:
+            self._due = due
+            self.world.later(due - self.world.now, partial(self._step, due))
+
+    def _step(self, due):
+        if due != self._due or not self.is_up or self.is_asleep:
+            return
+        self._due, node = None, self.node
+        goes_on = node.step(0)
+        if node.failure and not (self.is_full or self.platform.disk.is_dead):
+            raise node.failure
+        if self.is_up:
+            self.is_up = goes_on
+            if self.person:
+                self.person.look()
+            self.after_step()
+            self.step_in(max(node.wait_s(), REACTION_S))
 
 
 class World:
-    def __init__(self, seed=0, loss=0.0, moves=8):
-        self.random, self.loss, self.moves = random.Random(seed), loss, moves
-        self.now, self.nodes, self.games, self.finished = 0.0, [], [], []
-        self.made, self.last, self.cuts = {}, {}, set()
-        self._flying, self._order = [], itertools.count()
+    def __init__(self, seed=0, loss=0.0):
+        self.random, self.loss = random.Random(seed), loss
+        self.now, self.sent_bytes = 0.0, 0
+        self.laptops, self.networks, self.cuts = [], {}, set()
+        self.on_delete = lambda laptop, path: None
+        self._agenda, self._order = [], itertools.count()
 
-    def open(self, name="Ada", auto=True, **agenda):
-        self.nodes.append(node := Node(self, name, auto=auto))
-        node.room.open(Agenda(**agenda))
-        return node
+    def later(self, delay_s, action):
+        heapq.heappush(self._agenda, (self.now + delay_s, next(self._order), action))
 
-    def join(self, name, contact=None, auto=True, **arrival):
-        contact = contact or self.random.choice(
-            [n for n in self.nodes if n.is_up and n.view.people]
-        )
-        self.nodes.append(node := Node(self, name, auto=auto, **arrival))
-        self.pair(node, contact)
-        node.room.visit(contact.machine)
-        return node
+    def run(self, seconds):
+        end = self.now + seconds
+        while self._agenda and self._agenda[0][0] <= end:
+            self.now, _, action = heapq.heappop(self._agenda)
+            action()
+        self.now = end
+
+    def until(self, condition, limit_s=300):
+        end = self.now + limit_s
+        while not condition():
+            assert self.now < end, "stuck: " + "; ".join(
+                f"{each.name} in round {each.view.round}: {each.view.status}"
+                for each in self.laptops
+                if each.is_up
+            )
+            self.run(4 * STEP_S)
+
+    def open(self, laptop=None, rules=(), **agenda):
+        laptop = laptop or Laptop(self, "Ada")
+        words = Rules.parse(SHORT).amended(rules).words()
+        agenda = replace(Agenda(words, "easy"), **agenda)
+        room = partial(opening.opened, agenda=agenda, is_open=True, earlier=(), one_game=False)
+        return laptop.boot(lambda setup: Node(Participant(setup), room))
+
+    def join(self, laptop, contact=None, **conduct):
+        laptop = laptop if isinstance(laptop, Laptop) else Laptop(self, laptop, **conduct)
+        laptop.contact = contact
+        room = partial(opening.visited, code=CODE, at=None, one_game=False)
+        return laptop.boot(lambda setup: Node(Participant(setup), room))
 
     def gather(self, people, auto=True, **agenda):
-        opener = self.open(auto=auto, **agenda)
-        self.run(TICK_S)
-        return [opener, *(self.join(f"P{n}", opener, auto) for n in range(1, people))]
-
-    def pair(self, one, other):
-        for a, b in ((one, other), (other, one)):
-            a.admitted.add(b.machine)
-            a.room.paired(b.machine)
-
-    def resume(self, node):
-        """As the program does, it shows the code again to a machine that it can reach."""
-        node.resume()
-        for contact in [n for n in self.nodes if n is not node and self.can_reach(node, n)][:1]:
-            self.pair(node, contact)
+        """An opener and guests, who come one after another."""
+        laptops = [self.open(Laptop(self, "Ada", auto=auto), **agenda)]
+        for number in range(1, people):
+            self.until(lambda: len(laptops[0].view.people) == len(laptops))
+            laptops.append(self.join(f"P{number}", laptops[0], auto=auto))
+        self.until(lambda: all(len(each.view.people) == people for each in laptops))
+        return laptops
 
     def cut(self, ones, others):
         self.cuts |= {frozenset((one, other)) for one in ones for other in others}
 
     def can_reach(self, one, other):
-        return one.is_up and other.is_up and frozenset((one, other)) not in self.cuts
-
-    def is_linked(self, one, other):
-        admitted = other.machine in one.admitted and one.machine in other.admitted
-        return admitted and self.can_reach(one, other)
-
-    def send(self, sender, machine, data):
-        to = next((node for node in self.nodes if node.machine == machine), None)
-        if to and self.is_linked(sender, to) and self.random.random() >= self.loss:
-            delay_s = self.random.random() * (2 if self.random.random() < self.loss else 0)
-            heapq.heappush(self._flying, (self.now + delay_s, next(self._order), sender, to, data))
-
-    def run(self, seconds):
-        end = self.now + seconds
-        self.until(lambda: self.now >= end, seconds + 1)
-
-    def until(self, condition, limit_s=600):
-        end = self.now + limit_s
-        while not condition():
-            assert self.now < end, [
-                (n.name, n.is_up, n.view.round, n.view.status) for n in self.nodes
-            ]
-            self.now += TICK_S
-            for game in list(self.games):
-                self._play(game)
-            busy = [node for node in self.nodes if node.is_up]
-            for _ in range(6):
-                for node in busy:
-                    node.step()
-                while self._flying and self._flying[0][0] <= self.now:
-                    *_, sender, to, data = heapq.heappop(self._flying)
-                    to.inbox.append((sender.machine, data))
-                busy = [node for node in self.nodes if node.is_up and (node.inbox or node.reports)]
-
-    def sit(self, node, order):
-        key = node.room.household.locals[order.member].signer.key
-        node.sittings[order.seat] = order
-        games = [game for game in self.games if game.table.id == order.table.id]
-        if order.resuming and order.seat not in node.journals:
-            self._stand(node, order.seat, had_seat=False)
-        elif order.late:
-            for game in [game for game in games if order.contact in game.seats]:
-                game.seats = {s: who for s, who in game.seats.items() if who[1] != key}
-                if not order.watching and len(game.seats) < len(game.table.seats):
-                    game.seats[order.seat] = node, key
-        elif not order.resuming:
-            if not games:
-                self.games.append(Game(order.table, self.moves + self.random.randrange(4)))
-            (games or self.games[-1:])[0].seats[order.seat] = node, key
-
-    def rise(self, node, order):
-        had_seat = order.seat in node.journals
-        for game in self.games:
-            if order.seat in game.seats and (order.for_good or not game.records):
-                self._drop(game, order.seat)
-        self._stand(node, order.seat, had_seat, can_resume=had_seat and not order.for_good)
-
-    def _stand(self, node, seat, had_seat, can_resume=False):
-        if node.sittings.pop(seat, None):
-            node.journals -= set() if can_resume else {seat}
-            node.reports.append(Rose(seat, had_seat, can_resume))
-
-    def _drop(self, game, seat):
-        _, key = game.seats.pop(seat)
-        game.gone += [key.hex()] * bool(game.records)
-
-    def _play(self, game):
-        present = {s: n for s, (n, _) in game.seats.items() if n.is_up and s in n.sittings}
-        leader = next(iter(present.values()), None)
-        apart = [s for s in game.seats if s not in present or not self._hears(leader, present[s])]
-        if not game.records and (apart or len(game.seats) < len(game.table.people)):
-            return
-        game.began_with = game.began_with or len(game.seats)
-        game.missed_s = {seat: game.missed_s.get(seat, 0) + TICK_S for seat in apart}
-        if leader and apart and min(game.missed_s.values()) > LOST_AFTER_S:
-            self._split(game, apart)
-        if apart or not leader:
-            return
-        game.moves_left -= 1
-        totals = self.random.sample(range(100), len(game.seats))
-        quorum = 2 * (game.began_with - len(game.gone)) > game.began_with
-        game.note(moves_left=game.moves_left, totals=totals, gone=game.gone, quorum=quorum)
-        self.made[game.records[-1].data] = game.table.id
-        for seat, node in present.items():
-            node.journals.add(seat)
-            node.reports.append(Played(seat, tuple(game.records), final=not game.moves_left))
-            if not game.moves_left:
-                self._stand(node, seat, had_seat=True)
-        if not game.moves_left:
-            self.games.remove(game)
-            self.finished.append(game)
-
-    def _split(self, game, apart):
-        """Each side goes on without the other, as soon as it has anybody to play."""
-        rest = Game(game.table, game.moves_left, dict(game.seats), list(game.records))
-        rest.began_with, rest.gone = game.began_with, list(game.gone)
-        for seat in list(game.seats):
-            self._drop(game if seat in apart else rest, seat)
-        self.games.append(rest)
-
-    def _hears(self, one, other):
-        """Directly, or by one machine between them."""
-        return any(
-            (via is one or self.is_linked(one, via))
-            and (via is other or self.is_linked(via, other))
-            for via in (one, *self.nodes)
-        )
+        is_awake = not (one.is_asleep or other.is_asleep)
+        return is_awake and frozenset((one, other)) not in self.cuts

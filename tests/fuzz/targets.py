@@ -12,7 +12,7 @@ from p2p_hearts.net.events import Paired
 from p2p_hearts.net.notice import Address, Notice
 from p2p_hearts.net.pairing import Caller, Door
 from p2p_hearts.peer.messages import Presence, Records, read_message, write_message
-from p2p_hearts.runtime.journal_format import read_pages
+from p2p_hearts.runtime.journal import read_pages
 from p2p_hearts.table.audit import audit
 from p2p_hearts.table.entry import Entry, write_content
 from p2p_hearts.table.referee import Stray

@@ -105,7 +105,7 @@ def test_a_latecomer_takes_the_bots_seat_and_a_new_table_continues_the_game(tabl
     assert host.wait("start")["totals"] == before["totals"]
     assert str(host.finish()) == path
     assert len(list((tmp_path / "Bo" / "transcripts").iterdir())) == 1
-    assert not list((tmp_path / "Bo" / "journals").iterdir())
+    assert not list((tmp_path / "Bo" / "parties").iterdir())
     assert "Di takes the seat" in changes(host.finish())
 
 
@@ -116,7 +116,7 @@ def test_a_seat_runs_once_and_survives_a_kill_and_a_torn_journal(start, home):
     guest.kill()
     twice = run("resume", "--name", "Ada", "--auto", "--json")
     assert twice.returncode == 2 and "already running" in twice.stderr
-    journals = list((home / "journals").glob("*.journal"))
+    journals = list(home.glob("parties/*/*.journal"))
     if sys.platform != "win32":
         assert [stat.S_IMODE(path.stat().st_mode) for path in journals] == [0o600] * 2
     host.kill()
@@ -124,7 +124,7 @@ def test_a_seat_runs_once_and_survives_a_kill_and_a_torn_journal(start, home):
         path.write_bytes(path.read_bytes() + b"\xf0page\0\0\1")
     game = host.wait("start")["game"]
     one_fair_game([start("resume", game[:6], "--name", name) for name in ("Ada", "Bo")])
-    assert not list((home / "journals").iterdir())
+    assert not list((home / "parties").iterdir())
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ def test_four_terminals_with_one_home_and_no_names_play_on_loopback(
     assert {player.wait("start")["seat"] for player in players} == {0, 1, 2, 3}
     hands = [player.wait("deal")["cards"] for player in players]
     assert len({card for cards in hands for card in cards}) == 52
-    assert not list((home / "journals").iterdir())
+    assert not list((home / "parties").iterdir())
 
 
 @pytest.mark.slow

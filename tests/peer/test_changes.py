@@ -7,7 +7,6 @@ import pytest
 
 from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.messages import Records, write_message
 from p2p_hearts.peer.view import Fraud, Outcome, Reseated
 from p2p_hearts.table import events
@@ -15,7 +14,6 @@ from p2p_hearts.table.audit import Verdict, audit
 from p2p_hearts.table.charter import SIGNATURE_LABEL, Departure, SignedCharter, read_signed
 from p2p_hearts.table.entry import Play, Share
 from p2p_hearts.table.events import Cause
-from p2p_hearts.table.seating import continuation
 from p2p_hearts.table.succession import carry_over
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import encode
@@ -152,10 +150,9 @@ def test_a_new_table_continues_a_transcript_with_everyone_in_their_old_seat(worl
     for node in old:
         node.kill()
     before = audit(io.BytesIO(old[1].transcript()))
-    bo = world.add("Bo", identity=old[1].keys.identity)
-    bo.peer.host(Plan(old[1].chain.head.charter.rules, bots=1), old[1].chain.records())
-    guests = [world.pair(world.add(n.name, identity=n.keys.identity), bo) for n in (old[2], old[0])]
-    found = finish(world, [bo, *guests])
+    new = [world.add(node.name, identity=node.keys.identity) for node in old]
+    world.carry_on(old[1].chain, [*new, None], holder=new[1])
+    found = finish(world, new)
     assert found.verdict is Verdict.FAIR and found.is_one_game and departures(found) == []
     assert found.hands[1].scored.before == before.match.totals
 
@@ -238,19 +235,14 @@ def test_a_charter_of_one_seats_own_making_moves_nobody(world, claimed):
     assert len(finish(world, honest).parts) == 1
 
 
-def test_a_guest_does_not_sign_a_charge_that_the_host_slips_into_a_continuation(world, monkeypatch):
-    def charging(chain, players):
-        (absent,) = continuation(chain, players).departures
-        referee = chain.head.referee
-        return carry_over(referee, referee.round, (replace(absent, charge=26),))
-
-    old = world.table(3, ["hands=1"])
-    until_played(world, old[0], 3)
+def test_nobody_signs_a_continuation_whose_totals_are_not_those_agreed_to(world):
+    old = world.table(2, ["hands=2"])
+    until_played(world, old[0], 60)
     for node in old:
         node.kill()
-    monkeypatch.setattr("p2p_hearts.peer.lobby.host.continuation", charging)
-    ada = world.add("Ada", identity=old[0].keys.identity)
-    ada.peer.host(Plan(old[0].chain.head.charter.rules, bots=2), old[0].chain.records())
-    bo = world.pair(world.add("Bo", identity=old[1].keys.identity), ada)
+    ada, bo = (world.add(node.name, identity=node.keys.identity) for node in old)
+    world.carry_on(old[0].chain, [ada, bo, None, None], holder=ada)
+    agreed = bo.peer._stage._plan
+    bo.peer.gather(replace(agreed, continued=agreed.continued._replace(totals=(0, 0, 0, 0))))
     world.wait(10)
-    assert ada.disk and bo.last.lobby.totals and not bo.disk
+    assert ada.disk and bo.chain.logs and not bo.disk

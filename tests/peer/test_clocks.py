@@ -1,7 +1,7 @@
 """Timers, pauses and stepping away. All times are simulated."""
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Note, Said, Stage
+from p2p_hearts.peer.view import Note, Stage
 from p2p_hearts.rules import timer_pass, timer_play
 from p2p_hearts.table import events
 from tests.peer.party import answer, question, until, with_person
@@ -96,17 +96,3 @@ def test_the_next_hand_waits_for_ready_or_twenty_seconds(world):
         if wait_s < 20:
             ada.send(commands.Ready())
         until(world, lambda: bo.last.game.stage is Stage.PASSING, limit_s=2.5)
-
-
-def test_chat_is_cleaned_relayed_and_limited(world):
-    ada, (bo, cy, _) = with_person(world)
-    question(world, ada)
-    world.cut([ada], [cy])
-    ada.send(commands.Say("\x1b[2Jhi\n<3\u202e"))
-    until(world, lambda: cy.events(Said))
-    assert cy.events(Said) == [Said(0, "Ada", "[2Jhi <3")]
-    for number in range(50):
-        ada.send(commands.Say(f"line {number}"))
-    world.wait(5)
-    assert len(bo.events(Said)) <= 5
-    assert "line 49" in ada.events(Note)[-1].text

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.messages import (
     Presence,
     Records,
@@ -194,14 +193,6 @@ def test_a_pause_ends_when_the_table_goes_on_without_its_author(world):
     assert finish(world, rest).match.winner is not None
 
 
-def test_a_guest_who_changes_keys_in_the_lobby_is_turned_away(world):
-    ada, bo = world.table(2, bots=1)
-    until(world, lambda: bo.updates)
-    bo.peer.machine.keys = replace(bo.keys, sitting=bytes(32))
-    until(world, lambda: bo.ended, limit_s=5)
-    assert not ada.disk
-
-
 @pytest.mark.parametrize("cheat_hosts", [False, True])
 def test_a_cheat_gets_no_seat_at_a_table_that_continues_the_game(world, cheat_hosts):
     ada, bo = world.table(2, ["hands=1"])
@@ -209,11 +200,7 @@ def test_a_cheat_gets_no_seat_at_a_table_that_continues_the_game(world, cheat_ho
     until(world, lambda: ada.events(Fraud))
     ada.kill()
     bo.kill()
-    host, guest = (
-        world.add(old.name, identity=old.keys.identity)
-        for old in (ada, bo)[:: -1 if cheat_hosts else 1]
-    )
-    host.peer.host(Plan(ada.chain.head.charter.rules, bots=2), ada.chain.records())
-    world.pair(guest, host)
-    until(world, lambda: guest.ended, limit_s=10)
-    assert not guest.disk
+    again = [world.add(old.name, identity=old.keys.identity) for old in (ada, bo)]
+    world.carry_on(ada.chain, [*again, None, None], holder=again[cheat_hosts])
+    world.wait(10)
+    assert again[0].chain.convicted_keys() and not again[0].disk

@@ -6,7 +6,6 @@ from p2p_hearts.peer import messages
 from p2p_hearts.peer.catching_up import CATCH_UP_BYTES_PER_SECOND
 from p2p_hearts.peer.messages import Have, Records, read_message, write_message
 from p2p_hearts.peer.peer import MESSAGES_PER_SECOND
-from p2p_hearts.peer.timers import GIVE_UP_S
 from p2p_hearts.table import gaps
 from p2p_hearts.table.chain import MAX_ROUNDS_AHEAD
 from p2p_hearts.table.entry import Entry
@@ -49,7 +48,7 @@ def test_a_flood_of_requests_gets_a_bounded_answer(world):
         assert sum(map(len, answers)) < 1.01 * CATCH_UP_BYTES_PER_SECOND
 
 
-def test_visitors_are_limited_and_a_silent_stranger_is_put_out(world):
+def test_visitors_are_limited(world):
     (ada,) = world.table(1, [], conduct=PERSON, spectators=True)
     question(world, ada)
     crowd = [world.add(f"W{i}", WATCHER) for i in range(messages.MAX_VISITORS + 2)]
@@ -57,26 +56,3 @@ def test_visitors_are_limited_and_a_silent_stranger_is_put_out(world):
         world.pair(watcher, ada)
     until(world, lambda: all(watcher.peer.game or watcher.ended for watcher in crowd))
     assert sum(bool(watcher.ended) for watcher in crowd) == 2
-    for watcher in crowd:
-        watcher.kill()
-    ada.admitted.add(b"s" * 32)
-    ada.peer.paired(b"s" * 32)
-    world.wait(GIVE_UP_S + 2)
-    assert b"s" * 32 not in ada.admitted
-
-
-def test_a_machine_says_beforehand_when_a_step_may_be_slow(world):
-    ada, bo = world.table(2, ["hands=2"])
-    quick, slow = set(), set()
-
-    def step(*given, real=ada.peer.step):
-        kinds = slow if ada.peer.machine.has_long_work else quick
-        effects = real(*given)
-        entries = [m for m in effects.memos if getattr(m, "kind", None) is Kind.ENTRY]
-        kinds.update(type(Entry.read(each.data).content()).__name__ for each in entries)
-        return effects
-
-    ada.peer.step = step
-    assert world.run(lambda: ada.ended and bo.ended)
-    assert quick == {"Play", "Lack"}
-    assert slow >= {"Commit", "Shuffle", "Share", "Give", "Seal", "Reveal"}

@@ -164,18 +164,16 @@ def test_a_host_who_began_alone_cannot_take_a_spectator_back_over_later_scores(w
     assert bo.me in watcher.chain.head.charter.people
 
 
-def test_nobody_signs_a_charter_in_which_the_host_claims_to_lend_them_their_seat(world):
+def test_nobody_signs_a_charter_in_which_another_claims_to_lend_them_their_seat(world):
     liar, *guests = world.table(3, [], PERSON)
-    lobby = altered(liar).peer._stage
-    greet = lobby._greet
-
-    def claim(hello):
-        lender = lend(liar.keys.signer, "Ada", hello.person.key, hello.person.machine)
-        return greet(replace(hello, person=replace(hello.person, lender=lender)))
-
-    lobby._greet = claim
+    shown = altered(liar).peer._stage._people
+    for guest in guests:
+        lender = lend(liar.keys.signer, "Ada", guest.keys.signer.key, guest.me)
+        shown[guest.me] = replace(guest.keys.person, lender=lender)
     world.wait(10)
-    assert lobby._drafts.latest and not any(guest.disk for guest in guests)
+    ((claimed, _),) = liar.peer._stage._drafts.values()
+    assert all(claimed.game not in guest.peer._stage._drafts for guest in guests)
+    assert not any(node.peer.game for node in (liar, *guests))
 
 
 def test_nor_does_a_latecomer(world, monkeypatch):

@@ -5,11 +5,9 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.hosting import Plan
 from p2p_hearts.peer.view import Outcome, Reseated
 from p2p_hearts.rules import Rules
 from p2p_hearts.table import events
-from p2p_hearts.table.charter import Occasion
 from tests.peer.party import PERSON, answer, finish, question, until, until_played
 from tests.sim import hostile
 from tests.sim.world import AUTO
@@ -174,18 +172,3 @@ def test_halves_of_a_table_are_told_of_each_other_and_neither_is_moved(world):
     for half in (nodes[:2], nodes[2:]):
         assert not finish(world, half).is_one_game
     assert all(node.ended.outcome is Outcome.FINISHED for node in nodes)
-
-
-def test_a_planned_table_seats_exactly_its_keys(world):
-    ada, bo, stranger = (world.add(conduct=PERSON) for _ in range(3))
-    keys = (None, bo.keys.signer.key, None, ada.keys.signer.key)
-    plan = Plan(Rules.parse(["to=50"]), occasion=Occasion(bytes(32), bytes(32), 1, 1), keys=keys)
-    ada.peer.host(plan)
-    world.pair(stranger, ada)
-    until(world, lambda: stranger.ended)
-    world.pair(bo, ada).peer.visit(ada.me, replace(plan, level="easy"))
-    world.wait(3)
-    assert ada.disk and not bo.disk
-    bo.peer.visit(ada.me, plan)
-    until(world, lambda: bo.peer.game, limit_s=3)
-    assert bo.chain.head.charter.people == {bo.me: 1, ada.me: 3}

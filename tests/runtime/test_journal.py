@@ -1,7 +1,7 @@
 import pytest
 
 from p2p_hearts.peer.effects import Restarted
-from p2p_hearts.runtime.journal_format import HEADER, Seen, read_pages, write_page
+from p2p_hearts.runtime.journal import HEADER, Seen, read_pages, write_page
 from p2p_hearts.wire.codec import Malformed
 
 PAGES = [Seen(bytes(32), "127.0.0.1:1"), Restarted(), Seen(bytes(32), "127.0.0.1:2")]

@@ -2,6 +2,7 @@
 
 import errno
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,13 @@ from filelock import FileLock
 
 import p2p_hearts as hearts
 from p2p_hearts.cli.main import main
+from p2p_hearts.evening.games import Verifier
+from p2p_hearts.evening.room import Room
 from p2p_hearts.peer.peer import Peer
-from p2p_hearts.runtime import archive
+from p2p_hearts.runtime import disk, node
 from p2p_hearts.runtime import home as home_module
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.runtime.party_files import PartyFiles
 from tests.api.conftest import quick  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -22,15 +26,16 @@ ONE_HAND = ["hands=1", "seats=3"]
 @pytest.fixture
 def full(monkeypatch):
     """A set of folders in which a transcript gets half written, as on a full disk."""
-    folders, write = set(), archive._write
+    folders, write = set(), disk._write
 
-    def write_or_fail(path, mode, data, sync):
-        write(path, mode, data[: len(data) // 2] if path.parent in folders else data, sync)
-        if path.parent in folders:
+    def write_or_fail(file, data, sync):
+        is_full = Path(file.name).parent in folders
+        write(file, data[: len(data) // 2] if is_full else data, sync)
+        if is_full:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(archive, "_write", write_or_fail)
-    monkeypatch.setattr(archive, "_LAST_TRIES_AFTER_S", (0,))
+    monkeypatch.setattr(disk, "_write", write_or_fail)
+    monkeypatch.setattr(node, "LAST_TRIES_S", 0)
     return folders
 
 
@@ -97,6 +102,33 @@ def test_a_crash_says_where_its_traceback_is(monkeypatch, capsys, home, command,
     assert f"The traceback is in {home / 'crash.log'}" in capsys.readouterr().err
     log = (home / "crash.log").read_text("utf-8")
     assert "in faulty" in log and "KeyError" in log and secret not in log
+
+
+@pytest.mark.parametrize("fault", [SystemExit, KeyboardInterrupt, RuntimeError])
+@pytest.mark.parametrize(
+    "broken", [(Peer, "step"), (Room, "step"), (Verifier, "check"), (PartyFiles, "close")]
+)
+def test_nothing_ends_a_thread_unnoticed_and_closing_always_returns(monkeypatch, broken, fault):
+    def faulty(*args, **options):
+        raise fault
+
+    threads = set(threading.enumerate())
+    monkeypatch.setattr(*broken, faulty)
+    with (
+        hearts.host(bot="easy", bots=2, rules=[*ONE_HAND, "passing=none"]) as table,
+        pytest.raises(hearts.Error, match=fault.__name__),
+    ):
+        table.wait()
+    assert set(threading.enumerate()) <= threads
+
+
+def test_a_damaged_journal_beside_a_party_does_not_keep_anybody_from_it(home):
+    with hearts.party(bot="easy", players=1, rules=["seats=3"], name="Ada") as party:
+        next(event for event in party if event.kind == "deal")
+    (home / "journals").mkdir()
+    (home / "journals" / "junk.journal").write_bytes(b"junk")
+    with hearts.come_back(bot="easy") as again:
+        assert again.code == party.code
 
 
 def test_a_log_tells_the_game_without_a_code_a_card_or_a_key(tmp_path, capsys, home):

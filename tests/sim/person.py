@@ -19,8 +19,6 @@ class Person:
         for update in updates[-1:]:
             room, game = update.room, update.game
             question = game and game.asked
-            if update.lobby and update.lobby.must_agree:
-                node.send(commands.Agree(update.lobby.rules))
             if question and self._is_new(question.number):
                 node._think(question)
             if room.poll and not room.poll.agreed and self._is_new(room.poll):

@@ -6,12 +6,12 @@ import random
 
 from p2p_hearts.peer.commands import Answer, ChooseMoon
 from p2p_hearts.peer.effects import Signed
-from p2p_hearts.peer.hosting import Plan
+from p2p_hearts.peer.gathering import Continued, Plan, PlannedSeat
 from p2p_hearts.peer.machine import Conduct, Machine
 from p2p_hearts.peer.peer import Peer
 from p2p_hearts.peer.view import QuestionKind
 from p2p_hearts.rules import Rules
-from p2p_hearts.runtime import journal_format
+from p2p_hearts.runtime import journal
 from p2p_hearts.table import transcript
 from p2p_hearts.table.keyring import Keyring
 
@@ -39,7 +39,7 @@ class Node:
 
     def _boot(self):
         self.peer = Peer(Machine(self.keys, self.conduct, self.world.random.randbytes))
-        self.admitted, self._unwritten, self._inbox, self._commands = set(), [], [], []
+        self._unwritten, self._inbox, self._commands = [], [], []
         self.up, self._due = True, None
         self.wake()
 
@@ -73,7 +73,7 @@ class Node:
         self.wake()
 
     def deliver(self, sender, data):
-        if self.running and sender in self.admitted:
+        if self.running:
             self._inbox.append((sender, data))
             self.wake()
 
@@ -81,7 +81,7 @@ class Node:
         self.up, self.had_outage = False, True
 
     def resume(self):
-        pages, end = journal_format.read_pages(self.disk)
+        pages, end = journal.read_pages(self.disk)
         self.disk = self.disk[:end]
         name = next(page.name for page in reversed(pages) if isinstance(page, Signed))
         self.keys = Keyring(name, self.me, self.keys.identity, self.keys.sitting)
@@ -108,11 +108,8 @@ class Node:
             self.kill()
             self.after_crash()
             return
-        self.admitted |= set(effects.admit)
         for machine, data in effects.sends:
-            if machine in self.admitted:
-                world.transmit(self, machine, data)
-        self.admitted -= set(effects.expel)
+            world.transmit(self, machine, data)
         for ask in effects.asks:
             self._think(ask.question)
         self.updates += effects.updates
@@ -121,13 +118,13 @@ class Node:
 
     def _sync(self):
         memos, self._unwritten = self._unwritten, []
-        data, crash = b"".join(map(journal_format.write_page, memos)), self.crash()
+        data, crash = b"".join(map(journal.write_page, memos)), self.crash()
         if crash == "torn":
             # A journal's first write is a rename, so it is whole or absent.
             if self.disk and data:
                 self.disk += data[: self.world.random.randrange(len(data))]
         else:
-            self.disk = (self.disk or journal_format.HEADER) + data
+            self.disk = (self.disk or journal.HEADER) + data
             for memo in memos:
                 self.world.journal_tap(self, memo)
         return crash is None
@@ -143,11 +140,17 @@ class Node:
         self.world.later(self.world.think_s(), lambda: self.peer is peer and self.send(answer))
 
 
+def planned(rules, nodes, **terms):
+    """The plan that a room would make for these nodes, by seat, with None for a bot."""
+    seats = (n and PlannedSeat(n.keys.name, n.keys.signer.key, n.me) for n in nodes)
+    return Plan(rules, tuple(seats), **terms)
+
+
 class World:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.now = 0.0
-        self.nodes = []
+        self.nodes, self._filling = [], []
         self.loss = self.duplication = 0.0
         self.delay_s = self.reaction_s = 0.002
         self.cuts = []  # (from, to) pairs of nodes
@@ -179,18 +182,42 @@ class World:
         return self.nodes[-1]
 
     def pair(self, guest, contact):
-        guest.admitted.add(contact.me)
-        contact.admitted.add(guest.me)
-        contact.peer.paired(guest.me)
-        guest.peer.visit(contact.me)
+        """The guest takes a free seat of a table that is filling, or else visits its game."""
+        filling = next((each for each in self._filling if contact in each[0]), None)
+        if filling and not guest.conduct.watching:
+            filling[0].append(guest)
+            self._seat_if_full(*filling)
+        else:
+            guest.peer.visit(contact.me)
         return guest
 
-    def table(self, people=4, rules=(), conduct=AUTO, **plan):
-        """A host and guests in the lobby; bots fill the other seats."""
+    def table(self, people=4, rules=(), conduct=AUTO, bots=None, spectators=False):
+        """People at a new table. With fewer `bots` than free seats, it waits for more to `pair`."""
         rules = Rules.parse(rules)
-        host = self.add(conduct=conduct)
-        host.peer.host(Plan(rules, **{"bots": rules.seats - people, **plan}))
-        return [host, *(self.pair(self.add(conduct=conduct), host) for _ in range(people - 1))]
+        nodes = [self.add(conduct=conduct) for _ in range(people)]
+        wanted = people if bots is None else rules.seats - bots
+        self.fill(nodes, wanted, rules, spectators)
+        return nodes
+
+    def fill(self, nodes, wanted, rules, spectators):
+        """The table begins once it has the `wanted` number of people."""
+        self._filling.append(([*nodes], wanted, rules, spectators))
+        self._seat_if_full(*self._filling[-1])
+
+    def _seat_if_full(self, nodes, wanted, rules, spectators):
+        if len(nodes) == wanted:
+            self._filling.remove((nodes, wanted, rules, spectators))
+            plan = planned(rules, [*nodes, *[None] * (rules.seats - wanted)], spectators=spectators)
+            for node in nodes:
+                node.peer.gather(plan)
+
+    def carry_on(self, chain, seats, holder):
+        """A new table, with these nodes by seat, continues a game whose file `holder` has."""
+        referee = chain.head.referee
+        earlier = Continued(referee.charter.game, referee.round, referee.match.totals)
+        plan = planned(referee.charter.rules, seats, continued=earlier)
+        for node in filter(None, seats):
+            node.peer.gather(plan, chain.records() if node is holder else ())
 
     def cut(self, some, others, both_ways=True):
         pairs = list(itertools.product(some, others))

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from p2p_hearts.api.continuing import read_earlier
+from p2p_hearts.api.opening import read_earlier
 from p2p_hearts.review.forks import Fork, with_forks
 from p2p_hearts.table.audit import Auditor, Verdict
 from p2p_hearts.table.transcript import read_records

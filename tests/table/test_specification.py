@@ -13,7 +13,7 @@ import pytest
 
 from p2p_hearts.peer import messages
 from p2p_hearts.rules import ALL_CARDS, HOUSE_RULES, Rules
-from p2p_hearts.runtime import home, journal_format
+from p2p_hearts.runtime import home, journal
 from p2p_hearts.table import charter, entry, transcript
 from p2p_hearts.wire.codec import ADDED
 
@@ -76,7 +76,7 @@ RECORDS = {
     "deal": records(entry.Content),
     "log": records(None, charter.SignedCharter, charter.Terms, entry._Evidence),
     "peers": records(messages.Message, messages.Status, described=[charter.Lender])
-    + records(journal_format.Page, described=[messages.Word]),
+    + records(journal.Page, described=[messages.Word]),
 }
 
 
@@ -134,7 +134,7 @@ def test_the_labels():
 def test_the_magic_strings():
     for name, header, version in [
         ("log", transcript.HEADER, charter.VERSION),
-        ("peers", journal_format.HEADER, 2),
+        ("peers", journal.HEADER, 2),
         ("peers", home.IDENTITY_MAGIC, 1),
     ]:
         assert f"{len(header) - 2} bytes `{repr(header[:-2])[2:-1]}`" in page(name)

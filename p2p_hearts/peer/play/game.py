@@ -9,7 +9,6 @@ from p2p_hearts.peer.messages import Goodbye, Hello, Message, Presence, Status, 
 from p2p_hearts.peer.play.ending import Ending
 from p2p_hearts.peer.play.turns import Turns
 from p2p_hearts.peer.presence.attendance import Attendance
-from p2p_hearts.peer.presence.chat import Chat
 from p2p_hearts.peer.presence.notices import Notices
 from p2p_hearts.peer.reseating.reseating import Reseating
 from p2p_hearts.peer.view import Absence, Event, GameView, Reseated, RoomView, Started, Update
@@ -26,7 +25,7 @@ from p2p_hearts.table.transcript import Kind, Record
 class Game:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self.attendance, self._chat = Attendance(machine), Chat(machine)
+        self.attendance = Attendance(machine)
         self._ending = Ending(machine, self.attendance)
         self._wants_seat = False
         self._last_opened: Hand | None = None
@@ -61,14 +60,13 @@ class Game:
         match message:
             case Hello(person) if person.machine == sender and self._machine.seat is not None:
                 reason = attendance.greet(message)
-                yield Send([sender], Goodbye(reason, person.key) if reason else Welcome())
+                yield Send([sender], Goodbye(reason) if reason else Welcome())
             case _ if sender not in self.neighbours:
                 pass
             case Presence(author):
                 yield from attendance.receive(sender, message)
                 if author in attendance.others and (status := attendance.status(author)):
                     self._notices.hear(status)
-                    yield from self._chat.hear(author, status.chat)
             case Person():
                 attendance.compare(message)
             case Tally():
@@ -89,8 +87,6 @@ class Game:
                 yield self._ending.on_leaving()
             case commands.TakeSeat():
                 self._wants_seat = not (seated or self._machine.conduct.watching)
-            case commands.Say(text):
-                yield from self._chat.say(text)
             case commands.Pause(paused) if seated:
                 self._notices.pause(paused)
             case commands.Nudge() if self._reseating.grounds.unnudged_s() is not None:
@@ -154,7 +150,6 @@ class Game:
             attendance.visitors(),
             self._turns.away,
             self._wants_seat,
-            self._chat.lines,
             self._notices.all,
             self._notices.nudged,
             recent_histories(log),

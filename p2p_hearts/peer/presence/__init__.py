@@ -1,1 +1,1 @@
-"""What goes on outside the log: who is here, who has paused or left, and the chat."""
+"""What goes on outside the log: who is here, and who has paused or left."""

@@ -62,7 +62,7 @@ class Reseating:
 
     def recall(self, memos: Iterable[Memo]) -> None:
         for memo in memos:
-            if isinstance(memo, Tally) or (isinstance(memo, Signed) and memo.host is None):
+            if isinstance(memo, Tally) or (isinstance(memo, Signed) and memo.gatherer is None):
                 charter = Charter.read(memo.charter)
                 tallies = self._tallies.get(charter.previous.game)
                 if tallies and isinstance(memo, Tally):

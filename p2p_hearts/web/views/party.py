@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from p2p_hearts.evening.view import SCORING, PartyView, PersonView, State, TableView
+from p2p_hearts.evening.view import PartyView, PersonView, State, TableView
 from p2p_hearts.present import room_words
 from p2p_hearts.present.help import rules_in_force
+from p2p_hearts.review.columns import SCORING
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
 from p2p_hearts.wire.phrases import listed
 

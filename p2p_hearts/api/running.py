@@ -1,0 +1,93 @@
+"""What a `Table` and a `Party` share: one person's handle on a running machine."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Self
+
+from p2p_hearts.api.seat import SeatOptions
+from p2p_hearts.bots import Engine
+from p2p_hearts.errors import Error
+from p2p_hearts.peer.commands import Leave
+from p2p_hearts.peer.view import Note
+from p2p_hearts.runtime.node import AnyCommand, Node
+
+LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
+
+_log = logging.getLogger(__name__)
+
+
+class Running:
+    """Any thread may send; one should read. `seat` narrows it to one of the person's games."""
+
+    def __init__(self, node: Node, options: SeatOptions, member: int, seat: bytes | None) -> None:
+        self.options = options
+        self._node, self._member, self._seat = node, member, seat
+        self._ended = threading.Event()
+        self._on_change: Callable[[], None] = lambda: None
+        self._engine: Engine | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def error(self) -> Error | None:
+        """What stopped this machine, if anything did."""
+        return self._node.failure
+
+    def send(self, command: AnyCommand) -> None:
+        """Never blocks. A command that does not apply just now is ignored."""
+        self._node.send(self._member, command, self._seat)
+
+    def on_change(self, callback: Callable[[], None]) -> None:
+        """Have this called, on the machine's thread, when there is an update. It must not block."""
+        self._on_change = callback
+
+    def leave(self, for_good: bool = False) -> None:
+        """Only asks, so a signal handler may call it. Unless `for_good`, one can come back."""
+        self.send(Leave(for_good))
+
+    def close(self) -> None:
+        """Leave, and end whatever threads and sockets only this needed. Harmless to repeat."""
+        self.leave()
+        if self._node.is_own_thread:
+            return
+        while not (self._ended.wait(LONGEST_WAIT_S) or self._node.has_ended.is_set()):
+            pass
+        if self._member == 0 and self._seat is None:
+            self._node.join()
+
+    def _seat_engine(self, node: Node) -> None:
+        """Puts the outside program, if there is one, in this person's seat."""
+        if command := self.options.get("engine"):
+            tell = node.surroundings.tell
+            self._engine = Engine(command, lambda text: node.post(partial(tell, Note(text))))
+            person = node.members[self._member]
+            person.setup = replace(person.setup, bots=replace(person.setup.bots, own=self._engine))
+
+    def _tell_reader(self, tell: Callable[[], None], is_last: bool) -> None:
+        """A reader's own fault does not stop the game."""
+        try:
+            if is_last and self._engine:
+                self._engine.close()
+            tell()
+            self._on_change()
+        except Exception:
+            _log.exception("A callback failed; the game goes on.")
+        finally:
+            if is_last:
+                self._ended.set()
+
+    def _wait_for_the_end(self, timeout_s: float | None, what: str) -> None:
+        deadline = time.monotonic() + (math.inf if timeout_s is None else timeout_s)
+        while not self._ended.wait(min(LONGEST_WAIT_S, deadline - time.monotonic())):
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"The {what} is still on after {timeout_s} s.")
+        self.close()

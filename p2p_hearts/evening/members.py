@@ -1,0 +1,396 @@
+"""A member who is on this machine: letting them in, their badge, and their way to a table."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from p2p_hearts.crypto.group import Entropy
+from p2p_hearts.crypto.signing import Signer
+from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_WATCHERS
+from p2p_hearts.evening.board import Member
+from p2p_hearts.evening.effects import DropJournal, LeaveSeat, SeatEnded, Sit
+from p2p_hearts.evening.links import RENEW_EVERY_S
+from p2p_hearts.evening.party import CHAT_LINES_PER_SECOND, PartyState
+from p2p_hearts.evening.rounds import CurrentRound
+from p2p_hearts.evening.statements import (
+    ID_BYTES,
+    RECENT_LINES,
+    Badge,
+    CalledTable,
+    ChatLine,
+    ChatLines,
+    Content,
+    Statement,
+    Stay,
+    Wish,
+    seat_name,
+    terms_of,
+)
+from p2p_hearts.evening.view import Event
+from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.keyring import lasting_signer
+from p2p_hearts.wire.allowance import Allowance, Rate
+from p2p_hearts.wire.text import MAX_CHAT_CHARS, MAX_NAME_CHARS, clean, distinct_name, folded
+
+GATHER_S = 30
+CHAT_BURST = RECENT_LINES - 4  # so that a line is repeated for some seconds before it is dropped
+MAX_VISITS = 3  # to one table
+
+FULL = f"The party is full: it holds {MAX_PEOPLE} people. Join when somebody has left."
+TABLE_FULL = (
+    "The table is full. If you were playing at it, run `p2p-hearts resume`; "
+    "otherwise join another, or open one with `p2p-hearts host`."
+)
+NO_MORE_SCREENS = f"The party has its {MAX_WATCHERS} big screens already; close one first."
+REMOVED = "The host did not give you a seat; ask them, or join another table."
+REMOVED_AT_TABLE = (
+    "The host has removed you. You can finish this game, and it counts, but it is your last here."
+)
+NO_SPECTATORS = (
+    "This table allows no spectators; its host can open one that does "
+    "with `p2p-hearts host --spectators`."
+)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Somebody who comes in at this machine.
+
+    With `auto` they are in for every round. With `one_game` they leave after their first game.
+    """
+
+    name: str
+    identity: bytes = field(repr=False)
+    auto: bool = False
+    watching: bool = False
+    lent: bool = False
+    one_game: bool = False
+
+
+@dataclass(frozen=True)
+class HeldSeat:
+    """A seat that has a journal, and no peer just now."""
+
+    seat: bytes
+    charters: tuple[Charter, ...]
+
+
+class LocalMember:
+    def __init__(self, number: int, arrival: Arrival, machine: bytes, entropy: Entropy) -> None:
+        self.number, self.arrival, self._entropy = number, arrival, entropy
+        self.key_name = arrival.name
+        self.signer: Signer = lasting_signer(arrival.identity, arrival.name)
+        wish = Wish.WATCH if arrival.watching else Wish.PLAY
+        self.badge = Badge(machine, 0, arrival.name, lent=arrival.lent, wish=wish)
+        self.shown: Badge | None = None  # the last one signed; None until they are let in
+        self.sitting: Sit | None = None
+        self.has_begun = self.for_good = False
+        self.last_game: bytes | None = None  # the table of the last that they played or watched
+        self.leaving: Ended | None = None
+        self.events: list[Event] = []
+        self.orders: list[Sit | LeaveSeat | DropJournal] = []
+        self._filing: tuple[Sit, Stay] | None = None  # a seat that has ended, until it is kept
+        self._is_admitted = self._is_rising = False
+        self._sat_at = self._signed_at = 0.0
+        self._told: set[object] = set()
+        self._visits: list[bytes] = []
+        self._key_names_tried: list[str] = []
+        self._may_say = Allowance(Rate(CHAT_BURST, 1 / CHAT_LINES_PER_SECOND))
+
+    @property
+    def member(self) -> Member:
+        return Member(self.signer.key, self.badge)
+
+    @property
+    def is_at_table(self) -> bool:
+        return bool(self.sitting or self._filing)
+
+    def set(self, **changes: Any) -> None:
+        self.badge = replace(self.badge, **changes)
+
+    def publish(self, party: PartyState, content: Content) -> None:
+        party.gossip.publish(Statement.sign(party.id, self.signer, content))
+
+    def sign(self, party: PartyState, is_relayed: bool = False) -> None:
+        """Publishes their badge if it has changed, or is due to show that they are still here."""
+        now = party.current.now
+        if self.badge != self.shown or (is_relayed and now - self._signed_at > RENEW_EVERY_S):
+            # Above those of this key's earlier runs, some of which may only now have reached us.
+            key = self.signer.key
+            numbers = [m.badge.number for m in party.board.members.values() if m.key == key]
+            self.set(number=min(max([self.badge.number, *numbers]) + 1, 2**63))
+            self.shown, self._signed_at = self.badge, now
+            self.publish(party, self.badge)
+
+    def take_key_of(self, name: str) -> None:
+        self.key_name, self.signer = name, lasting_signer(self.arrival.identity, name)
+
+    def rename(self, party: PartyState, wanted: str) -> None:
+        name, key = clean(wanted, MAX_NAME_CHARS) or self.badge.name, self.signer.key
+        if any(k != key and folded(used) == folded(name) for k, used in party.names.items()):
+            self.events.append(Note(f"Somebody here is called {name}; choose another name."))
+        else:
+            self.set(name=name, key_name=self.key_name)
+
+    def say(self, party: PartyState, text: str) -> None:
+        if not (text := clean(text, MAX_CHAT_CHARS)) or not self.shown:
+            return
+        if not self._may_say.take(party.current.now):
+            self.events.append(Note(f"Not sent, as chat is limited to a line a second: {text}"))
+            return
+        old = party.board.chat.get(self.member.id)
+        lines = old.lines[1 - RECENT_LINES :] if old else ()
+        # The badge's number is above every number from before a restart.
+        number = max(self.badge.number << 16, old.number if old else 0) + 1
+        line = ChatLine(number, text)
+        self.publish(party, ChatLines(self.badge.machine, (*lines, line)))
+
+    def let_in(self, party: PartyState) -> str | None:
+        """Brings their badge up to date, or says why they cannot stay."""
+        agenda, arrival = party.agenda, self.arrival
+        if not self.shown:
+            self._arrive(party)
+        elif (held := party.board.members.get(self.member.id)) and held.badge != self.shown:
+            self.shown = held.badge  # one from before a restart, which must be replaced
+        is_standard = not (agenda.rule_words or agenda.earlier)
+        if arrival.auto or (self.badge.agreed is None and is_standard):
+            self.set(agreed=party.current.terms)
+        if arrival.auto and self.badge.wish is Wish.UNDECIDED:
+            self.set(wish=Wish.PLAY)
+        if self.is_at_table:
+            if self.signer.key in agenda.barred:
+                self._tell_once(REMOVED_AT_TABLE)
+            return None
+        self._yield_to_a_twin(party)
+        return self._refusal(party)
+
+    def _arrive(self, party: PartyState) -> None:
+        """Somebody who comes back takes up their old badge, and the key that they had."""
+        members, arrival = party.board.members, self.arrival
+        if all(each.key != self.signer.key for each in members.values()):
+            for each in members.values():
+                was = each.badge.key_name if each.badge.name == arrival.name else None
+                if was and lasting_signer(arrival.identity, was).key == each.key:
+                    self.take_key_of(was)
+                    self.set(key_name=was)
+        if old := members.get(self.member.id):
+            self.badge, self._is_admitted = old.badge, True
+            stay = Stay.GAVE_UP if old.badge.seated_at else old.badge.stay
+            self.set(number=old.badge.number + 2**24, left=False, away=False, stay=stay)
+            party.scores.settled_before = max(party.scores.settled_before, old.badge.settled)
+
+    def _yield_to_a_twin(self, party: PartyState) -> None:
+        """Terminals that share a home folder and a name share a key, and one must take another.
+
+        If the other is not heard, this is the same person come back, who keeps the key.
+        """
+        listed = {each.id for each in party.line}
+        while True:
+            me = self.member
+            if not any(
+                each.key == me.key
+                and party.presence.is_heard(each.badge.machine)
+                and (each.id not in listed, each.id) < (me.id not in listed, me.id)
+                for each in party.presence.here
+            ):
+                return
+            if self.shown:
+                self.set(left=True)
+                self.sign(party)
+            self._key_names_tried.append(self.key_name)
+            self.take_key_of(distinct_name(self.arrival.name, self._key_names_tried))
+            self.set(name=self.key_name, left=False)
+
+    def _refusal(self, party: PartyState) -> str | None:
+        """Whoever has once been let in stays, however many come later."""
+        me, agenda, current = self.member, party.agenda, party.current
+        if me.key in agenda.barred:
+            return REMOVED
+        if self.arrival.watching:
+            others = [
+                m for m in party.presence.here if m.badge.wish is Wish.WATCH and m.id != me.id
+            ]
+            if not agenda.spectators:
+                return NO_SPECTATORS
+            return NO_MORE_SCREENS if len(others) >= MAX_WATCHERS and not self.shown else None
+        if agenda.is_single_game and current.number and not self.last_game:
+            seated = {
+                key for t in current.tables if (g := party.games.so_far(t.id)) for key in g.keys
+            }
+            if len(seated) == agenda.rules.seats and me.key not in seated:
+                return TABLE_FULL
+        listed = {each.key for each in party.line}
+        self._is_admitted |= me.key in listed
+        is_full = sum(each.key in listed for each in current.players) >= MAX_PEOPLE
+        return FULL if is_full and not self._is_admitted else None
+
+    def leave(self, ended: Ended, for_good: bool) -> None:
+        """They are gone once their peer, if they have one, has said its farewell."""
+        if not self.leaving:
+            self.leaving, self.for_good = ended, for_good
+        self._rise(for_good)
+
+    def watch(self, party: PartyState, number: int) -> None:
+        current = party.current
+        playing = (table for table in current.tables if table.id in current.in_play)
+        table = next((table for table in playing if table.number == number), None)
+        if table and not self.is_at_table:
+            self._visit(party, table, watching=True)
+
+    def seat_ended(self, report: SeatEnded) -> None:
+        """Their badge goes on naming the table until its transcript has been kept."""
+        sitting = self.sitting
+        assert sitting, "only a seat that was opened can end"
+        if report.had_seat or (self.has_begun and self.arrival.watching):
+            self.last_game = sitting.table.id
+        if report.had_seat and not self.arrival.auto and self.badge.wish is Wish.PLAY:
+            self.set(wish=Wish.UNDECIDED)
+        if not report.can_resume:
+            self._filing = sitting, Stay.LEFT if report.had_seat else Stay.GAVE_UP
+        self.sitting, self.has_begun, self._is_rising = None, False, False
+
+    def file_game(self, party: PartyState) -> None:
+        """Once the game that has just ended is among the results, its journal can go."""
+        if self._filing is None or party.games.is_filing(self._filing[0].table.id):
+            return
+        (sitting, stay), self._filing = self._filing, None
+        self.orders.append(DropJournal(sitting.seat))
+        if any(self.signer.key in r.stayed for r in party.games.kept.finished(sitting.table.id)):
+            stay = Stay.FINISHED
+        if not sitting.watching:
+            self.set(stay=stay)
+
+    def resume(self, party: PartyState, held: list[HeldSeat]) -> None:
+        """Takes up the first of their journals whose table we know."""
+        for each in held if not self.is_at_table else ():
+            if each.seat[:ID_BYTES] == self.member.id:
+                tables = party.board.tables.values()
+                if table := next(
+                    (t for t in tables if t.place_among(each.charters) is not None), None
+                ):
+                    held.remove(each)
+                    self._sit(party, Sit(self.number, table, each.seat, resuming=True))
+                    return
+
+    def act(self, party: PartyState) -> None:
+        current = party.current
+        if self.sitting:
+            self._keep_seat(party, self.sitting)
+        elif self._filing:
+            pass
+        elif self.arrival.watching:
+            self._follow_a_game(party)
+        elif current.is_called(self.member):
+            self._answer_call(party, current.due[self.signer.key])
+        elif current.is_in(self.member) and current.in_play and not party.is_fetching:
+            self._come_late(party)
+
+    def _sit(self, party: PartyState, order: Sit) -> None:
+        self.sitting, self._sat_at = order, party.current.now
+        self.orders.append(order)
+        if order.watching:
+            return
+        self.set(table=order.table.id, stay=Stay.SEATED)
+        if not party.board.is_openers(order.table.call):
+            opener = party.names.get(party.board.opener.key, "The opener")
+            self._tell_once(
+                f"{opener} did not call round {order.table.call.round}. Its games count for "
+                "everyone unless somebody from earlier rounds has been playing on without you."
+            )
+
+    def _answer_call(self, party: PartyState, table: CalledTable) -> None:
+        current, call = party.current, table.call
+        wants = self.badge.wish is Wish.PLAY and self.badge.agreed == terms_of(call.agenda)
+        has_begun = party.games.so_far(table.id) or party.games.kept.by_table.get(table.id)
+        if not wants or has_begun or self.badge.away:
+            self.set(table=table.id, stay=Stay.GAVE_UP)
+        elif current.history.is_fair(call):
+            self._sit(party, Sit(self.number, table, seat_name(self.member.id, table.id)))
+
+    def _come_late(self, party: PartyState) -> None:
+        current, key = party.current, self.signer.key
+        if current.has_played(self.member) or self.member in current.to_seat_again:
+            return
+        table = current.vacancy(self.member)
+        game = party.games.so_far(table.id) if table else None
+        if table and game and self._visits.count(table.id) < MAX_VISITS:
+            if self._visit(party, table, watching=False):
+                whose = "your own seat again" if key in game.keys else "a bot's seat"
+                self._tell_once(f"You take {whose} at the next deal.", table.id)
+        elif all(map(party.games.so_far, current.in_play)):
+            text = "No seat is free just now, so you play in the next game."
+            if party.agenda.is_single_game:
+                text = "The last hand has been dealt, so no seat will come free."
+            self._tell_once(text, current.number)
+
+    def _follow_a_game(self, party: PartyState) -> None:
+        """A spectator follows the one table, or at a party the one game that they came for."""
+        current = party.current
+        if not (party.agenda.one_table or self.arrival.one_game):
+            return
+        if not current.number:
+            self._tell_once("The table is still filling.")
+        for table in current.tables:
+            is_new = table.id in current.in_play and table.id not in self._visits
+            if is_new and self._visit(party, table, watching=True):
+                return
+
+    def _visit(self, party: PartyState, table: CalledTable, watching: bool) -> bool:
+        game, present = party.games.so_far(table.id), party.current.in_play[table.id]
+        ids = {each.id for each in present if party.presence.is_heard(each.badge.machine)}
+        seats = game.machines if game else [seat_name(each.id, table.id) for each in table.people]
+        contacts = [seat for seat in seats if seat[:ID_BYTES] in ids]
+        if contacts:
+            contact = contacts[self._visits.count(table.id) % len(contacts)]
+            self._visits.append(table.id)
+            seat = seat_name(self.member.id, self._entropy(32))
+            self._sit(party, Sit(self.number, table, seat, contact, watching))
+        return bool(contacts)
+
+    def _keep_seat(self, party: PartyState, sitting: Sit) -> None:
+        """Gives up a table that will not gather, or whose game has ended while we were away."""
+        current, table = party.current, sitting.table
+        if sitting.watching and current.is_called(self.member):
+            self._rise()
+        elif self.has_begun:
+            if party.presence.is_returning(current.now) and self._has_ended_without_us(
+                party, table
+            ):
+                self._give_up("That game has ended without you.")
+        elif current.now - self._sat_at > GATHER_S:
+            self._give_up(f"Table {table.number} did not gather.")
+        elif not (sitting.contact or sitting.resuming):
+            is_called_off = table.id not in party.history.tables
+            if is_called_off or _lacks_someone(current, table):
+                self._give_up(f"Table {table.number} did not gather.")
+
+    def _has_ended_without_us(self, party: PartyState, table: CalledTable) -> bool:
+        """People for whom our peer is waiting have finished, and nobody is left at the table."""
+        game, key = party.games.so_far(table.id), self.signer.key
+        finished = {key for result in party.games.kept.finished(table.id) for key in result.signers}
+        others = [each for each in party.current.in_play.get(table.id, ()) if each.key != key]
+        return bool(game and key not in finished and finished & {*game.keys} and not others)
+
+    def _give_up(self, why: str) -> None:
+        if not self._is_rising:
+            self.events.append(Note(why))
+        self._rise()
+
+    def _rise(self, for_good: bool = True) -> None:
+        if self.sitting and not self._is_rising:
+            self._is_rising = True
+            self.orders.append(LeaveSeat(self.sitting.seat, for_good))
+
+    def _tell_once(self, text: str, occasion: object = None) -> None:
+        if (text, occasion) not in self._told:
+            self._told.add((text, occasion))
+            self.events.append(Note(text))
+
+
+def _lacks_someone(current: CurrentRound, table: CalledTable) -> bool:
+    """Whether one of its people has gone from the room, or has given the table up."""
+    badges = {member.id: member.badge for member in current.players}
+    return any(
+        (badge := badges.get(each.id)) is None or (badge.table == table.id and not badge.seated_at)
+        for each in table.people
+    )

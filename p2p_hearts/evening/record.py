@@ -1,0 +1,118 @@
+"""The night's record: the file from which anyone can check who won, beside the transcripts."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.evening.board import Board, counted_calls, names
+from p2p_hearts.evening.messages import MAX_BATCH, MAX_OFFERS, MAX_STATEMENTS, KeptGame
+from p2p_hearts.evening.statements import Call, CalledTable, Opener, Statement, Wish
+from p2p_hearts.wire.codec import Limit, Malformed, decode, encode
+from p2p_hearts.wire.phrases import listed
+
+RECORD_FILE = "night.record"
+MAGIC = b"p2p-hearts night\n"
+HEADER = MAGIC + (1).to_bytes(2, "big")
+MAX_NIGHT_BYTES = 32 * 1024 * 1024
+_MOST_NAMED = 4
+
+_Batch = Annotated[tuple[Statement, ...], Limit(MAX_BATCH)]
+
+
+@dataclass(frozen=True)
+class NightRecord:
+    """Every statement but chat, and the games that the folder should hold."""
+
+    opener: Opener
+    batches: Annotated[tuple[_Batch, ...], Limit(MAX_STATEMENTS // MAX_BATCH)]
+    games: Annotated[tuple[KeptGame, ...], Limit(MAX_OFFERS)]
+
+    @classmethod
+    def of(
+        cls, board: Board, games: Iterable[KeptGame], but: Collection[bytes] = ()
+    ) -> "NightRecord":
+        statements = sorted(board.lasting(but), key=lambda each: each.tag)
+        starts = range(0, len(statements), MAX_BATCH)
+        batches = tuple(tuple(statements[n : n + MAX_BATCH]) for n in starts)
+        kept = sorted(set(games), key=lambda each: (each.table, each.ending))
+        return cls(board.opener, batches, tuple(kept[:MAX_OFFERS]))
+
+    def board(self) -> Board:
+        """Raises `Malformed` if a statement is false."""
+        board = Board(self.opener)
+        for batch in self.batches:
+            for statement in batch:
+                board.pin(statement)
+        return board
+
+
+def write_night(record: NightRecord) -> bytes:
+    return HEADER + encode(record)
+
+
+def read_night(data: bytes) -> NightRecord:
+    """Raises `Malformed`."""
+    if not data.startswith(HEADER):
+        is_newer = data.startswith(MAGIC) and data[: len(HEADER)] > HEADER
+        raise Malformed("it is from a newer version" if is_newer else "it is not a night's record")
+    return decode(NightRecord, data[len(HEADER) :], MAX_NIGHT_BYTES)
+
+
+@dataclass(frozen=True)
+class NightResult:
+    """What a set of statements and games says of the night. It needs no transcript to be read."""
+
+    calls: dict[bytes, Call]  # those that count, in order
+    tables: dict[bytes, CalledTable]  # of those calls
+    games: tuple[KeptGame, ...]  # at those tables
+    names: dict[bytes, str]
+    digest: bytes
+    signers: tuple[bytes, ...]  # the keys whose badges sign that digest
+    partial: str  # why these may not be the whole night's games; empty if nothing says so
+
+
+def night_result(board: Board, games: Collection[KeptGame]) -> NightResult:
+    calls = counted_calls(board, {game.table for game in games})
+    tables = {id: table for id, table in board.tables.items() if table.call.id in calls}
+    counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
+    result = digest("party/result", b"".join(sorted(calls)), *(ending for _, ending in counted))
+    shown = names(board, calls.values())
+    signers = sorted(
+        {
+            member.key
+            for member in board.members.values()
+            if member.badge.result == result and member.badge.wish is not Wish.WATCH
+        }
+    )
+    partial = _why_partial(tables.values(), {table for table, _ in counted}, signers, shown)
+    kept = tuple(KeptGame(*game) for game in counted)
+    return NightResult(calls, tables, kept, shown, result, tuple(signers), partial)
+
+
+def _why_partial(
+    tables: Collection[CalledTable],
+    finished: Collection[bytes],
+    signers: Collection[bytes],
+    shown: Mapping[bytes, str],
+) -> str:
+    """A table has no result, or no more than half of the last round's machines have signed."""
+    latest: dict[tuple[int, bytes], CalledTable] = {}
+    for table in sorted(tables, key=lambda t: (t.id in finished, t.call.numbers_taken, t.id)):
+        latest |= {(table.call.round, each.key): table for each in table.people}
+    for table in sorted(tables, key=lambda each: (each.call.round, each.number, each.id)):
+        is_replaced = any(latest[table.call.round, each.key] != table for each in table.people)
+        if table.id not in finished and not is_replaced:
+            return (
+                f"These standings are partial: table {table.number} of round {table.call.round} "
+                "has no result."
+            )
+    last = max((table.call.round for table in tables), default=0)
+    seated = [each for table in tables if table.call.round == last for each in table.people]
+    signed = {each.machine for each in seated if each.key in signers}
+    if not seated or 2 * len(signed) > len({each.machine for each in seated}):
+        return ""
+    people = sorted(shown[key] for key in signers if key in shown)
+    who = listed(people) if len(people) <= _MOST_NAMED else f"{len(people)} people"
+    signed_by = f"they are signed only by {who}" if people else "nobody has signed them"
+    return f"These standings are partial: {signed_by}, and the others may have played on."

@@ -1,1 +1,0 @@
-"""Before the first charter: a host fills the seats, and everyone signs."""

@@ -1,1 +1,0 @@
-"""Joins a party's room to the network, the disk, and the sessions of its tables."""
