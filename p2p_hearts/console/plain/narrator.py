@@ -70,7 +70,7 @@ def told(update: Update) -> list[str]:
             return [
                 f"At the table: {players}.{mark} Type help for help.",
                 *said,
-                *(standing(game) if game.cards or game.scores else []),
+                *(standing(game) if game.cards or game.scores or game.public.plays else []),
             ]
         case Dealt(number) if game:
             no_pass = "" if game.public.rules.has_pass(number) else " There is no pass."
