@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.narrator import spoken
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.console.room.services import RoomServices, advice
@@ -112,8 +113,7 @@ class EveningLines:
         self._held.clear()
 
     def _tell_of_the_table(self, update: Update) -> None:
-        if self._table:
-            self._table.tell(update)
+        self._say(*map(spoken, narrator.told(update)))
         if isinstance(update.event, Ended):
             if update.event.outcome in (Outcome.STOPPED, Outcome.FRAUD):
                 self._write(update.event.text)

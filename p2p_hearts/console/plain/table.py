@@ -49,11 +49,11 @@ class TableLines:
 
     def tick(self, now: float) -> float | None:
         for update in self.presenter.advance(now):
-            self.tell(update)
+            self._tell(update)
         self.keep_up()
         return self.presenter.wait_s()
 
-    def tell(self, update: Update) -> None:
+    def _tell(self, update: Update) -> None:
         if isinstance(update.event, Said):
             self._write(f"{update.event.name} says: {update.event.text}")
         else:
