@@ -1,6 +1,6 @@
 """The ways in: show a table or a party, on a full screen or in lines, until the person is done.
 
-prompt_toolkit is imported only for a full screen, since line mode starts faster without it.
+Each imports only what it shows, so that line mode, and a game against bots, start sooner.
 """
 
 import sys
@@ -10,17 +10,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.evening import EveningLines
 from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
 from p2p_hearts.console.plain.table import TableLines
-from p2p_hearts.console.room.services import RoomServices
-from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.pacing import PACES, RunningTable
-from p2p_hearts.present.room import RunningParty
 from p2p_hearts.present.table import Hinter, Manner, TablePresenter
-from p2p_hearts.review.story import Coach, Story
+
+if TYPE_CHECKING:
+    from p2p_hearts.console.plain.evening import EveningLines
+    from p2p_hearts.console.room.services import RoomServices
+    from p2p_hearts.present.room import RunningParty
+    from p2p_hearts.review.story import Coach, Story
 
 
 def run_table(
@@ -55,7 +57,7 @@ def run_table(
 
 
 def run_party(
-    party: RunningParty, look: Look, services: RoomServices, *, auto: bool = False
+    party: "RunningParty", look: Look, services: "RoomServices", *, auto: bool = False
 ) -> None:
     """Returns when the person has left, or the room has closed. With `auto` nothing is asked."""
     look = look.fitted()
@@ -65,6 +67,7 @@ def run_party(
 
     from p2p_hearts.console.drawing.terminal import Terminal
     from p2p_hearts.console.room.screen import EveningScreen
+    from p2p_hearts.present.evening import EveningPresenter
 
     terminal = Terminal()
     manner = Manner(PACES[look.pace], auto, moments=True, wake=terminal.wake)
@@ -92,11 +95,16 @@ def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
     return (answer or "").lower() in ("r", "rematch")
 
 
-def _party_in_lines(party: RunningParty, look: Look, services: RoomServices, auto: bool) -> None:
+def _party_in_lines(
+    party: "RunningParty", look: Look, services: "RoomServices", auto: bool
+) -> None:
+    from p2p_hearts.console.plain.evening import EveningLines
+    from p2p_hearts.present.evening import EveningPresenter
+
     woken = threading.Event()
     evening = EveningPresenter(party, Manner(_pace_of_lines(look), auto, wake=woken.set))
 
-    def replay(story: Story, coach: Coach | None) -> None:
+    def replay(story: "Story", coach: "Coach | None") -> None:
         from p2p_hearts.console.replay.lines import ReplayLines
 
         ReplayLines(story, look, coach).run()
@@ -109,7 +117,7 @@ def _party_in_lines(party: RunningParty, look: Look, services: RoomServices, aut
 
 
 def _converse(
-    lines: TableLines | EveningLines, woken: threading.Event, is_done: Callable[[], object]
+    lines: "TableLines | EveningLines", woken: threading.Event, is_done: Callable[[], object]
 ) -> None:
     """Take what is typed and tell what is new, waiting for either, until it is done.
 
