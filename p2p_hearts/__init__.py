@@ -11,6 +11,7 @@ __version__ = "0.2.0"
 TYPE_CHECKING = False  # type checkers take it as true, and `typing` is slow to import
 if TYPE_CHECKING:
     from p2p_hearts.api import events as events
+    from p2p_hearts.api.arena import arena as arena
     from p2p_hearts.api.nearby import browse as browse
     from p2p_hearts.api.nearby import tables as tables
     from p2p_hearts.api.opening import come_back as come_back
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from p2p_hearts.api.table import Result as Result
     from p2p_hearts.api.table import Table as Table
     from p2p_hearts.bots import Bot as Bot
+    from p2p_hearts.bots import analyse as analyse
     from p2p_hearts.errors import BadArgument as BadArgument
     from p2p_hearts.errors import BotFailed as BotFailed
     from p2p_hearts.errors import Error as Error
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from p2p_hearts.rules import SeatView as SeatView
 
 _NAMES = {
+    "api.arena": "arena",
     "api.nearby": "browse tables",
     "api.opening": "come_back enter host join party play resume solo watch",
     "api.party": "Party",
@@ -56,7 +59,7 @@ _NAMES = {
     "api.standings": "night_page standings",
     "api.stored": "transcripts unfinished",
     "api.table": "Result Table",
-    "bots": "Bot",
+    "bots": "Bot analyse",
     "errors": "BadArgument BotFailed Error FileTrouble NetworkError NoGame",
     "peer.view": "Outcome Question Update",
     "rules": "Card IllegalMove Rules SeatView",

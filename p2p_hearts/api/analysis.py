@@ -1,35 +1,93 @@
-"""What the bots can tell a player: hints, coached replays, habits, and contests between bots."""
+"""What the bots can tell a player: hints, coached replays, and an engine's answers."""
 
 import contextlib
-import itertools
+import hashlib
 import json
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from p2p_hearts import bots
+from p2p_hearts.advice import Analysis, ChoiceCost, Coach, Habit, Hindsight
 from p2p_hearts.bots import dialogue
-from p2p_hearts.bots.arena import Contest, hold
-from p2p_hearts.bots.tally import Tally
-from p2p_hearts.errors import BadArgument
-from p2p_hearts.levels import ENTRANTS, expert_knows
-from p2p_hearts.rules import BadRule, Card, Rules, SeatView
+from p2p_hearts.levels import expert_knows
+from p2p_hearts.rules import Card, Hand, SeatView
+from p2p_hearts.runtime.home import Home
 
 if TYPE_CHECKING:  # reviewing a game loads the cryptography, which bots alone do not need
     from p2p_hearts.api.party import Party
     from p2p_hearts.api.report import Report
-    from p2p_hearts.review.habits import CostlyHabit
-    from p2p_hearts.review.section import Section
-    from p2p_hearts.review.story import Coach, Story
+    from p2p_hearts.review.story import Story
     from p2p_hearts.table.audit import Audit
-    from p2p_hearts.table.charter import Player
 
-MOST_HANDS = 60
-_ENGINE = "engine:"
 ShowProgress = Callable[[float], None]
+_EDITION = 1
+"""Raise it when the network, the analysis or its reasons change, so that none kept is used."""
+_MOST_KEPT = 8000
+
+
+class KeptCoach(bots.ExpertCoach):
+    """A `Coach` that keeps each answer in a file of the data folder, which may be deleted."""
+
+    def __init__(self) -> None:
+        self._folder, self._tidied = Home.find().data / "analysis", False
+
+    def analyse(
+        self, view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = ()
+    ) -> Analysis:
+        path = self._path(view, list(names), sorted(asked))
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            plan, (best, *others) = json.loads(path.read_bytes())
+            return Analysis(tuple(_choice(*row) for row in (best, *others)), plan)
+        found = super().analyse(view, names, asked)
+        rows = [
+            (_text(c.cards), c.cost, c.error, c.reason, c.habit.name if c.habit else None)
+            for c in found.choices
+        ]
+        self._keep(path, [found.plan, rows])
+        return found
+
+    def hindsight(self, hand: Hand, seat: int, among: Analysis) -> tuple[Hindsight, ...]:
+        path = self._path(
+            hand.view(seat), hand.cards, hand.passes, [c.cards for c in among.choices]
+        )
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            rows = zip(json.loads(path.read_bytes()), among.choices, strict=True)
+            return tuple(Hindsight(float(cost), _cards(line)) for (cost, line), _ in rows)
+        found = super().hindsight(hand, seat, among)
+        self._keep(path, [(each.cost, _text(each.line)) for each in found])
+        return found
+
+    def _path(self, view: SeatView, *more: object) -> Path:
+        seen = view.seat, view.cards, view.passed, view.received, view.totals, view.public.number
+        plays = [(play.seat, play.card) for play in view.public.plays]
+        question = repr((_EDITION, view.rules.words(), seen, plays, more))
+        return self._folder / f"{hashlib.sha256(question.encode()).hexdigest()[:32]}.json"
+
+    def _keep(self, path: Path, answer: object) -> None:
+        """An answer that is lost, or half written, is only worked out again."""
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._tidied:
+                self._tidied = True
+                kept = sorted(self._folder.glob("*.json"), key=lambda each: each.stat().st_mtime)
+                for old in kept[:-_MOST_KEPT]:
+                    old.unlink()
+            path.write_text(json.dumps(answer), encoding="ascii")
+
+
+def _text(cards: Sequence[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def _cards(text: object) -> tuple[Card, ...]:
+    return tuple(map(Card.parse, str(text).split()))
+
+
+def _choice(cards: str, cost: float, error: float, reason: str, habit: str | None) -> ChoiceCost:
+    kind = Habit[habit] if habit else None
+    return ChoiceCost(_cards(cards), float(cost), float(error), str(reason), kind)
 
 
 def hint_for(view: SeatView, passing: bool, names: Sequence[str]) -> tuple[tuple[Card, ...], str]:
@@ -55,119 +113,19 @@ def party_game(party: "Party", file: str) -> "tuple[Story, Coach | None]":
 
 
 def _coach_for(found: "Audit") -> "Coach | None":
-    from p2p_hearts.review.coaching import coach
-
-    return coach if expert_knows(found.parts[0].charter.rules) else None
+    return KeptCoach() if expert_knows(found.parts[0].charter.rules) else None
 
 
 def write_page(out: Path, checked: "Report", with_coach: bool, show: ShowProgress) -> None:
     """Write a game as one web page. Raises `FileTrouble`, and replaces only another page."""
     from p2p_hearts.api.records import save_page
+    from p2p_hearts.review.coaching import peoples_marks
     from p2p_hearts.review.page import page
 
     story, coach = story_of(checked, with_coach)
-    marks = {}
-    for done, chapter in enumerate(story.chapters, start=1):
-        marks[chapter.number] = coach(chapter) if coach else ()
-        show(done / len(story.chapters))
-    save_page(out, page(story, marks).encode())
-
-
-def costly_habits(
-    games: "Iterable[Report]",
-    name: str | None,
-    watch: Callable[[], contextlib.AbstractContextManager[ShowProgress]],
-) -> "tuple[list[CostlyHabit], list[Section]]":
-    """The costliest habits of that player, or of this user, and a report on them."""
-    from p2p_hearts.review import habits
-    from p2p_hearts.review.section import Section
-
-    audits = (game.audit for game in games)
-    hands = list(itertools.islice(habits.sittings(audits, _who(name)), MOST_HANDS))
-    if not hands:
-        whose = f"by {name!r}" if name else "by you"
-        raise BadArgument(
-            f"These games have no finished hand {whose} under rules that the coach knows; "
-            "choose a player with --name, or other files."
-        )
-    slips = []
-    with watch() as show:
-        for done, sitting in enumerate(hands, start=1):
-            slips += habits.slips(sitting)
-            show(done / len(hands))
-    found = habits.costliest(slips)
-    sections = habits.as_sections(found, len(hands))
-    if found:
-        which = " or ".join(f"--again {number + 1}" for number in range(len(found)))
-        sections.append(Section(f"To play such a position against the bots, add {which}."))
-    return found, sections
-
-
-def _who(name: str | None) -> "Callable[[Player], bool]":
-    from p2p_hearts.api.records import own_keys
-
-    if name is None:
-        return own_keys()
-    return lambda player: player.name.casefold() == name.casefold()
-
-
-def _check_entrant(name: str) -> None:
-    """Raise `BadArgument` unless this names one of our bots, or is `engine:COMMAND`."""
-    if name.startswith(_ENGINE):
-        try:
-            bots.engine_arguments(name.removeprefix(_ENGINE))
-        except bots.EngineFault as error:
-            raise BadArgument(str(error)) from error
-    elif name not in ENTRANTS:
-        raise BadArgument(f"{name!r} is not {', '.join(ENTRANTS)} or engine:COMMAND.")
-
-
-def arena(
-    names: tuple[str, str],
-    rule_words: Iterable[str],
-    *,
-    count: int,
-    whole_games: bool,
-    seed: int,
-    think_s: float,
-    workers: int,
-    show: ShowProgress,
-) -> Tally:
-    """Have two bots play `count` hands, or whole games, with each deal from every side."""
-    for name in names:
-        _check_entrant(name)
-    try:
-        rules = Rules.parse(rule_words)
-    except BadRule as error:
-        raise BadArgument(str(error)) from error
-    entrants = partial(_seated, names[0], think_s), partial(_seated, names[1], think_s)
-    return Tally.of(hold(Contest(entrants, count, whole_games, seed, rules), workers, show))
-
-
-def arena_report(tally: Tally, names: tuple[str, str], games: int | None) -> str:
-    """The result of a contest as a small table, and who is better."""
-    lines = [f"   points a hand  moons{'   wins' if games else ''}"]
-    for side, points in enumerate((tally.a, tally.b)):
-        wins = f"{tally.wins[side]:7}" if games else ""
-        lines.append(f"{'AB'[side]}  {points:13.2f}{tally.moons[side]:7}{wins}  {names[side]}")
-    lead = tally.b - tally.a
-    error = "" if tally.stderr is None else f" (standard error {tally.stderr:.2f})"
-    verdict = f"{'A' if lead > 0 else 'B'} is better by {abs(lead):.2f} points a hand"
-    lines.append(f"Over {tally.hands:,} hands {verdict if lead else 'they are level'}{error}.")
-    if games:
-        error = "" if tally.wins_stderr is None else f" (standard error {tally.wins_stderr:.1%})"
-        lines.append(f"A won {tally.wins[0] / games:.1%} of {games:,} games{error}.")
-    return "\n".join(lines)
-
-
-@contextlib.contextmanager
-def _seated(name: str, think_s: float) -> Iterator[bots.Bot]:
-    if not name.startswith(_ENGINE):
-        yield bots.make_bot(name, think_s)
-        return
-    complain = partial(print, f"{name}:", file=sys.stderr)
-    with contextlib.closing(bots.Engine(name.removeprefix(_ENGINE), complain)) as engine:
-        yield engine
+    save_page(out, page(story, {}).encode())  # first, so that a refusal comes before the wait
+    if coach:
+        save_page(out, page(story, peoples_marks(story, coach, show)).encode())
 
 
 def engine_answers(level: str, think_s: float, requests: BinaryIO) -> Iterator[tuple[str, str]]:

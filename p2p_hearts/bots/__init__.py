@@ -1,22 +1,20 @@
-"""Choosing cards from one seat's view. Importing this does not import numpy."""
+"""Choosing cards from one seat's view, and judging choices. Importing it does not import numpy."""
 
-from p2p_hearts.bots.bot import Bot, Hint, choose_moon
-from p2p_hearts.bots.coaching import Advice, coach
+from p2p_hearts.bots.bot import Bot, choose_moon
+from p2p_hearts.bots.coach import ExpertCoach, analyse, hint
 from p2p_hearts.bots.engine import Engine, EngineFault, engine_arguments
-from p2p_hearts.bots.hints import hint
-from p2p_hearts.bots.levels import LEVELS, expert_knows, make_bot
+from p2p_hearts.bots.levels import make_bot
+from p2p_hearts.levels import LEVELS
 
 __all__ = [
     "LEVELS",
-    "Advice",
     "Bot",
     "Engine",
     "EngineFault",
-    "Hint",
+    "ExpertCoach",
+    "analyse",
     "choose_moon",
-    "coach",
     "engine_arguments",
-    "expert_knows",
     "hint",
     "make_bot",
 ]

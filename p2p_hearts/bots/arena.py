@@ -1,19 +1,20 @@
-"""Two bots against each other. Each deal is played in every seating, so that luck cancels."""
+"""Bots against each other. Each deal is played in every seating, so that luck cancels."""
 
-import multiprocessing
-import os
+from __future__ import annotations
+
+import math
 import random
-import signal
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from itertools import combinations
 from multiprocessing.sharedctypes import Synchronized
 
-from p2p_hearts.bots.bot import Bot
+from p2p_hearts.bots.bot import Bot, choose_moon
 from p2p_hearts.rules import Hand, Match, Rules
+from p2p_hearts.workers import CONTEXT, pool
 
 Entrant = Callable[[], AbstractContextManager[Bot]]
 """Opens a bot. It is sent to the worker processes, so it must be picklable."""
@@ -24,6 +25,8 @@ _LONGEST_GAME = 2000
 
 @dataclass(frozen=True)
 class Contest:
+    """Two bots against each other."""
+
     entrants: tuple[Entrant, Entrant]
     count: int
     """Of hands, or of whole games."""
@@ -63,6 +66,7 @@ def seatings_under(rules: Rules) -> list[tuple[int, ...]]:
 
 
 def play_hand(bots: Sequence[Bot], match: Match, rng: random.Random) -> Hand:
+    """Deals the match's next hand, and has these bots, by seat, play it."""
     rules, seats = match.rules, range(match.rules.seats)
     deck = rng.sample(rules.deck, len(rules.deck))
     hand = Hand.deal([deck[seat :: rules.seats] for seat in seats], match.hands_played + 1, rules)
@@ -70,10 +74,13 @@ def play_hand(bots: Sequence[Bot], match: Match, rng: random.Random) -> Hand:
         hand = hand.pass_cards([bots[s].choose_pass(hand.view(s, match.totals)) for s in seats])
     while (seat := hand.turn) is not None:
         hand = hand.play(bots[seat].choose_play(hand.view(seat, match.totals)))
+    if hand.public.awaits_moon_choice and (shooter := hand.public.shooter) is not None:
+        hand = hand.choose_moon(choose_moon(bots[shooter], hand.view(shooter, match.totals)))
     return hand
 
 
 def play_bout(contest: Contest, pair: Sequence[Bot], index: int) -> Bout:
+    """Bouts go through every seating of one deal, and then on to the next deal."""
     rules, every_seating = contest.rules, seatings_under(contest.rules)
     deal, seating = divmod(index, len(every_seating))
     sides, rng = every_seating[seating], random.Random(f"{contest.seed} {deal}")
@@ -93,46 +100,104 @@ def play_bout(contest: Contest, pair: Sequence[Bot], index: int) -> Bout:
     return Bout(deal, match.hands_played - start.hands_played, tuple(points), tuple(moons), wins)
 
 
-_next_bout: "Synchronized[int]"
+_next_bout: Synchronized[int]
 
 
-def _enlist(next_bout: "Synchronized[int]") -> None:
+def _enlist(next_bout: Synchronized[int]) -> None:
     global _next_bout
     _next_bout = next_bout
-    # Ctrl-C is for the parent, which then ends the workers without a traceback from each.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _work(contests: Sequence[Contest]) -> list[tuple[int, Bout]]:
+    """Plays the bouts that no other worker has taken."""
+
+    def take() -> int:
+        with _next_bout.get_lock():
+            _next_bout.value += 1
+            return _next_bout.value - 1
+
+    return list(_play(contests, iter(take, None)))
 
 
-def _work(contest: Contest) -> list[tuple[int, Bout]]:
-    bouts: list[tuple[int, Bout]] = []
-    with contest.entrants[0]() as a, contest.entrants[1]() as b:
-        while True:
-            with _next_bout.get_lock():
-                index = _next_bout.value
-                _next_bout.value += 1
-            if index >= contest.count:
-                return bouts
-            bouts.append((index, play_bout(contest, (a, b), index)))
+def _play(contests: Sequence[Contest], numbers: Iterable[int]) -> Iterator[tuple[int, Bout]]:
+    """Plays the bouts of these rising numbers, which count on from one contest to the next."""
+    with ExitStack() as stack:
+        entrants = dict.fromkeys(entrant for contest in contests for entrant in contest.entrants)
+        bots = {entrant: stack.enter_context(entrant()) for entrant in entrants}
+        for number in numbers:
+            which, index = divmod(number, contests[0].count)
+            if which >= len(contests):
+                return
+            pair = [bots[entrant] for entrant in contests[which].entrants]
+            yield number, play_bout(contests[which], pair, index)
 
 
-def hold(contest: Contest, workers: int, progress: Callable[[float], None]) -> list[Bout]:
-    workers = min(workers, contest.count)
-    context = multiprocessing.get_context("spawn")
-    next_bout = context.Value("q", 0)
-    with ProcessPoolExecutor(workers, context, _enlist, (next_bout,)) as pool:
-        shares = [pool.submit(_work, contest) for _ in range(workers)]
-        try:
-            while wait(shares, timeout=0.2).not_done:
-                progress(max(0, next_bout.value - workers) / contest.count)
-        except KeyboardInterrupt:
-            for worker in multiprocessing.active_children():
-                worker.terminate()
-            raise
+def hold(
+    contests: Sequence[Contest], workers: int, progress: Callable[[float], None]
+) -> list[list[Bout]]:
+    """The bouts of contests of one length. A single worker is this process itself."""
+    count = contests[0].count
+    total = count * len(contests)
+    if workers == 1:
+        bouts = []
+        for number, bout in _play(contests, range(total)):
+            bouts.append(bout)
+            progress((number + 1) / total)
+    else:
+        bouts = _in_processes(contests, total, min(workers, total), progress)
+    return [bouts[start : start + count] for start in range(0, total, count)]
+
+
+def _in_processes(
+    contests: Sequence[Contest], total: int, workers: int, progress: Callable[[float], None]
+) -> list[Bout]:
+    next_bout = CONTEXT.Value("q", 0)
+    with pool(workers, _enlist, next_bout) as executor:
+        shares = [executor.submit(_work, contests) for _ in range(workers)]
+        while (waited := wait(shares, timeout=0.2)).not_done:
+            progress(min(1, max(0, next_bout.value - workers) / total))
+            if any(share.exception() for share in waited.done):
+                next_bout.value = total
     return [bout for _, bout in sorted(item for share in shares for item in share.result())]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The figures of bot A against bot B. Errors are None until there are two deals."""
+
+    hands: int
+    a: float
+    b: float
+    """The mean points a hand of one seat."""
+    stderr: float | None
+    """Of a − b."""
+    moons: tuple[int, int]
+    wins: tuple[int, int]
+    wins_stderr: float | None
+    """Of A's share of the games."""
+
+    @staticmethod
+    def of(bouts: Sequence[Bout]) -> Duel:
+        hands = sum(bout.hands for bout in bouts)
+        return Duel(
+            hands,
+            sum(bout.points[0] for bout in bouts) / hands,
+            sum(bout.points[1] for bout in bouts) / hands,
+            _stderr(bouts, lambda bout: (bout.points[0] - bout.points[1], bout.hands)),
+            (sum(bout.moons[0] for bout in bouts), sum(bout.moons[1] for bout in bouts)),
+            (sum(bout.wins[0] for bout in bouts), sum(bout.wins[1] for bout in bouts)),
+            _stderr(bouts, lambda bout: (bout.wins[0], 1)),
+        )
+
+
+def _stderr(bouts: Sequence[Bout], ratio: Callable[[Bout], tuple[float, int]]) -> float | None:
+    """Of a ratio of sums. Bouts on one deal are not independent, so the deal is the unit."""
+    top, bottom = map(sum, zip(*map(ratio, bouts), strict=True))
+    surprises: dict[int, float] = defaultdict(float)
+    for bout in bouts:
+        amount, weight = ratio(bout)
+        surprises[bout.deal] += amount - weight * top / bottom
+    deals = len(surprises)
+    if deals < 2:
+        return None
+    return math.sqrt(sum(s * s for s in surprises.values()) * deals / (deals - 1)) / float(bottom)

@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from p2p_hearts.advice import is_passing, only_card
 from p2p_hearts.bots.bot import Bot, choose_moon
+from p2p_hearts.bots.coach import analyse
 from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove, PublicHand, Rules, SeatView, check_pass
 
 MAX_LINE_BYTES = 16_384
@@ -61,22 +63,39 @@ def read_moon(line: bytes) -> bool:
 def respond(bot: Bot, line: bytes) -> str:
     """The bot's answer to one request."""
     try:
-        view, passing = read_request(line)
+        view, ask = read_request(line)
+        if ask == "analyse":
+            return json.dumps(_analysis(view, _object(line)))
     except ValueError as error:
         raise Nonsense(str(error)) from error
-    if passing:
+    if ask == "pass":
         return json.dumps({"cards": _names(bot.choose_pass(view))})
     if view.public.awaits_moon_choice:
         return json.dumps({"moon": "subtract" if choose_moon(bot, view) else "add"})
     return json.dumps({"card": str(bot.choose_play(view))})
 
 
-def read_request(line: bytes) -> tuple[SeatView, bool]:
-    """The view, and whether a pass is asked for."""
+def _analysis(view: SeatView, request: dict[str, Any]) -> dict[str, object]:
+    """A request with `plays` is about a play, even if it does not say what was passed."""
+    passing = is_passing(view) and request.get("plays") is None
+    if is_passing(view) and not passing and view.legal:
+        found = only_card(view.legal[0])
+    else:
+        found = analyse(view, asked=_cards(_field(request, "cards", list, [])))
+    choices = [
+        ({"cards": _names(choice.cards)} if passing else {"card": str(choice.card)})
+        | {"cost": choice.cost, "error": choice.error, "reason": choice.reason}
+        for choice in found.choices
+    ]
+    return {"passes" if passing else "cards": choices, "plan": found.plan}
+
+
+def read_request(line: bytes) -> tuple[SeatView, str]:
+    """The view, and what is asked."""
     request = _object(line)
-    if request.get("ask") not in ("pass", "play", "moon"):
-        raise Nonsense('"ask" must be "pass", "play" or "moon".')
-    passing = request["ask"] == "pass"
+    if (ask := request.get("ask")) not in ("pass", "play", "moon", "analyse"):
+        raise Nonsense('"ask" must be "pass", "play", "moon" or "analyse".')
+    passing = ask == "pass"
     rules = Rules.from_dict(_field(request, "rules", dict, {}))
     seat = _field(request, "seat", int)
     totals = tuple(_field(request, "totals", list, [0] * rules.seats))
@@ -94,11 +113,11 @@ def read_request(line: bytes) -> tuple[SeatView, bool]:
     view = SeatView(seat, hand, public, passed, received, totals)
     if passing and (len(hand) < PASS_SIZE or view.direction == "hold"):
         raise Nonsense("There is no pass to make.")
-    if request["ask"] == "moon" and not (public.awaits_moon_choice and public.shooter == seat):
+    if ask == "moon" and not (public.awaits_moon_choice and public.shooter == seat):
         raise Nonsense("That seat has no moon to decide on.")
-    if request["ask"] == "play" and not view.legal:
+    if ask == "play" and not view.legal:
         raise Nonsense("That seat has no card to play now.")
-    return view, passing
+    return view, ask
 
 
 def _hand_number(request: dict[str, Any], rules: Rules) -> int:

@@ -1,32 +1,27 @@
-"""The bots by name."""
+"""The bots by name, and the simplest of them."""
 
-from p2p_hearts.bots.bot import Bot, Hint
-from p2p_hearts.bots.easy import EasyBot
-from p2p_hearts.bots.habits import plan_play
-from p2p_hearts.bots.passing import plan_pass
-from p2p_hearts.bots.yardstick import YardstickBot
-from p2p_hearts.levels import LEVELS as LEVELS
-from p2p_hearts.levels import expert_knows as expert_knows
-from p2p_hearts.rules import Card, SeatView
+from p2p_hearts.bots.bot import Bot
+from p2p_hearts.bots.normal import NormalBot, YardstickBot
+from p2p_hearts.bots.reading import addressed, considerate, giveable
+from p2p_hearts.levels import LEVELS
+from p2p_hearts.rules import Card, SeatView, timer_pass
 
 
-class NormalBot:
-    """A decent club player, who can always say why."""
+class EasyBot:
+    """A beginner: stays low and sheds high cards, but has no plan and remembers nothing."""
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
-        return plan_pass(view).cards
+        return addressed(view, timer_pass(giveable(view)))
 
     def choose_play(self, view: SeatView) -> Card:
-        return plan_play(view).cards[0]
-
-
-def hint(view: SeatView, passing: bool) -> Hint:
-    """What `normal` would do, and why."""
-    return plan_pass(view) if passing else plan_play(view)
+        led, cards = view.public.trick.led, considerate(view)
+        if led and cards[0].suit is not led:
+            return max(cards, key=lambda card: (view.rules.cost(card), card.rank))
+        return min(cards, key=lambda card: (card.rank, card.suit))
 
 
 def make_bot(level: str = "normal", think_s: float = 1.0) -> Bot:
-    """`think_s` limits the expert's time for a move; the others answer at once.
+    """The bot of this name. `think_s` limits the expert's time; the others answer at once.
 
     Beside the levels there are two that never change, to measure against: `yardstick`, which is
     the first release's `normal`, and `released`, which is its network without a search.

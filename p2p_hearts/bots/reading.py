@@ -1,4 +1,4 @@
-"""Counting cards: what an attentive player works out from one seat's view."""
+"""Counting cards, and good company: what every level works out from one seat's view."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -19,7 +19,7 @@ def lowest(cards: Iterable[Card]) -> Card:
 
 
 class Reading:
-    """`among` narrows the legal cards that the seat will consider."""
+    """The facts of a position. `among` narrows the legal cards that the seat will consider."""
 
     def __init__(self, view: SeatView, among: Iterable[Card] | None = None) -> None:
         self.view, self.rules = view, view.rules
@@ -107,3 +107,68 @@ class Reading:
         hearts = sum(card.suit is Suit.HEARTS for trick in public.tricks for card in trick.cards)
         enough = _ALARMING_HEARTS if public.queen_taker is None else _ALARMING_HEARTS_WITH_QUEEN
         return seat if hearts >= enough else None
+
+
+def considerate(view: SeatView) -> tuple[Card, ...]:
+    """The legal cards, less those that burden a partner or end a game that the seat is losing."""
+    partner_takes = view.public.trick.winner in view.rules.side(view.seat)
+    resented = _needless_points(view) if partner_takes else game_losers(view)
+    return tuple(card for card in view.legal if card not in resented)
+
+
+def game_losers(view: SeatView) -> list[Card]:
+    """The cards whose points on an opponent's trick would end the game, and lose it."""
+    taker, cost = view.public.trick.winner, view.rules.cost
+    if taker is None or taker in view.rules.side(view.seat):
+        return []
+    stake, dumps = view.rules.points(view.public.trick.cards), _needless_points(view)
+    if not dumps or _loses_the_game(view, taker, stake + min(map(cost, view.legal))):
+        return []
+    return [card for card in dumps if _loses_the_game(view, taker, stake + cost(card))]
+
+
+def _needless_points(view: SeatView) -> list[Card]:
+    """The cards that lose the trick, and add more points to it than the seat must."""
+    r, cost = Reading(view), view.rules.cost
+    least = min(map(cost, view.legal))
+    return [card for card in view.legal if r.ducks(card) and cost(card) > least]
+
+
+def _loses_the_game(view: SeatView, taker: int, points: int) -> bool:
+    """Whether these points, with those taken so far, push their taker out while another leads."""
+    taken = list(view.public.taken)
+    taken[taker] += points
+    match = view.match.scored(taken, None)
+    over = match.winner is not None or match.tied
+    return view.rules.target is not None and over and view.seat not in match.leaders
+
+
+def overtake_the_partner(r: Reading) -> Card | None:
+    """Last to play, it is all one which partner takes the trick, so a high card goes for free."""
+    if r.behind or r.trick.winner not in r.side:
+        return None
+    if bonus := next(filter(r.rules.bonus, r.legal), None):
+        return bonus
+    if r.legal[0].suit is not r.trick.led:
+        return None
+    least = min(map(r.rules.cost, r.legal))
+    return highest(card for card in r.legal if r.rules.cost(card) == least)
+
+
+def giveable(view: SeatView) -> tuple[Card, ...]:
+    """The cards for a pass. A partner is never handed a spade that costs."""
+    to_partner = set(view.receivers) <= set(view.rules.side(view.seat))
+    spared = view.rules.costly_spades if to_partner else ()
+    return tuple(card for card in view.cards if card not in spared)
+
+
+def addressed(view: SeatView, three: Iterable[Card]) -> tuple[Card, ...]:
+    """A pass in the order of its receivers. Scattered, a partner gets the mildest card.
+
+    The worst goes to the right, since that player then has to play before us.
+    """
+    mild, middling, worst = sorted(
+        three, key=lambda card: (card >= QUEEN_OF_SPADES, view.rules.cost(card), card.rank)
+    )
+    order = (middling, mild, worst) if view.rules.partners else (mild, middling, worst)
+    return view.rules.arranged(order)

@@ -3,10 +3,7 @@
 import argparse
 import json
 import os
-import random
 import sys
-from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 from p2p_hearts.cli import options
@@ -22,7 +19,7 @@ def add_replay(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="default: the latest game")
     add("--html", type=Path, metavar="OUT", help="write one self-contained page instead")
-    add("--no-coach", action="store_true", help="do not mark the plays that cost most")
+    add("--no-coach", action="store_true", help="leave out the analysis")
     options.add_look(parser)
 
 
@@ -56,32 +53,37 @@ def add_coach(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="or a folder; default: your games")
     add("--name", help="coach the player of this name; default: you")
-    add("--again", type=int, choices=(1, 2), help="play a position of that habit against bots")
+    add("--again", type=int, choices=(1, 2, 3), help="play that habit's worst positions again")
     options.add_look(parser)
 
 
 def run_coach(args: argparse.Namespace) -> Status:
-    from p2p_hearts.api.analysis import costly_habits
+    from p2p_hearts.api import practice
     from p2p_hearts.api.transcript_files import gather
     from p2p_hearts.console.printing import print_sections
     from p2p_hearts.console.replay.run import run_practice
 
-    games = map(check_file, gather(args.files) or stored())
-    habits, sections = costly_habits(games, args.name, partial(progress, "Coaching"))
-    if args.again and args.again <= len(habits):
-        slip = random.choice(habits[args.again - 1].slips[:3])
-        run_practice(slip.practice(), options.look(args).fitted())
-    else:
-        print_sections(sections, options.report_look(args))
+    games = (check_file(path).audit for path in gather(args.files) or stored())
+    with progress("Coaching") as show:
+        hands = practice.judged_hands(games, args.name, show)
+    sections, habits = practice.coaching(hands, args.name)
+    if args.again and args.again <= habits:
+        run_practice(practice.habit_practice(hands, args.again), options.look(args).fitted())
+        return Status.DONE
+    print_sections(sections, options.report_look(args))
+    if habits:
+        which = " or ".join(f"--again {number + 1}" for number in range(habits))
+        print(f"\nTo play such positions against the bots, add {which}.")
     return Status.DONE
 
 
 def add_arena(parser: argparse.ArgumentParser) -> None:
     add, count = parser.add_argument, options.whole_number(1, 1_000_000)
-    add("a", metavar="A", help=f"{', '.join(ENTRANTS)} or engine:COMMAND")
-    add("b", metavar="B", help="the same")
+    kinds = f"{', '.join(ENTRANTS)}, FILE.py:Class, module:Class or engine:COMMAND"
+    add("a", metavar="A", help=kinds)
+    add("others", nargs="+", metavar="B", help="the same; with several, every pair plays")
     length = parser.add_mutually_exclusive_group().add_argument
-    length("--hands", type=count, default=1500, metavar="N", help="single hands (default 1500)")
+    length("--hands", type=count, default=1500, metavar="N", help="hands a pair (default 1500)")
     length("--games", type=count, metavar="N", help="whole games, counting wins")
     add("--seed", type=int, default=0, metavar="S", help="chooses the deals (default 0)")
     options.add_think(parser)
@@ -97,25 +99,21 @@ def add_arena(parser: argparse.ArgumentParser) -> None:
 
 
 def run_arena(args: argparse.Namespace) -> Status:
-    from p2p_hearts.api.analysis import arena, arena_report
+    from p2p_hearts.api.arena import arena
 
     with progress("Playing") as show:
-        tally = arena(
-            (args.a, args.b),
-            options.rule_words(args),
-            count=args.games or args.hands,
-            whole_games=bool(args.games),
+        table = arena(
+            args.a,
+            *args.others,
+            hands=args.hands,
+            games=args.games,
+            rules=options.rule_words(args),
             seed=args.seed,
-            think_s=args.think,
+            think=args.think,
             workers=args.workers,
-            show=show,
+            progress=show,
         )
-    if not args.json:
-        print(arena_report(tally, (args.a, args.b), args.games))
-    elif args.games:
-        print(json.dumps({"games": args.games, **asdict(tally)}))
-    else:
-        print(json.dumps({key: v for key, v in asdict(tally).items() if "wins" not in key}))
+    print(json.dumps(table.as_json()) if args.json else table)
     return Status.DONE
 
 

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 from collections.abc import Generator
 from dataclasses import asdict, replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ import p2p_hearts as hearts
 from p2p_hearts.api.preferences import change_settings, settings, usual_name
 from p2p_hearts.cli import options
 from p2p_hearts.cli.process import Status
-from p2p_hearts.console.start.menu import Choice, Option, Preferences, Services, Survey
+from p2p_hearts.console.start.menu import PRACTICE, Choice, Option, Preferences, Services, Survey
 from p2p_hearts.console.start.run import run_start
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _LOOKS_BEFORE_ADVICE = 15
 
 
 def run(args: argparse.Namespace) -> Status:
-    """Show the start screen, and again after a lesson, a replay, or a table not reached."""
+    """Show the start screen, and again after practice, a replay, or a table not reached."""
     stored = settings()
     current = Preferences(usual_name(), stored.level, stored.rules, options.look(args))
     notice = ""
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> Status:
         except hearts.Error as failure:
             notice = str(failure)
             continue
-        if choice.action not in ("learn", "replay"):
+        if choice.action not in (*PRACTICE, "replay"):
             return status
 
 
@@ -55,6 +55,9 @@ def _flat(chosen: Preferences) -> dict[str, object]:
 
 
 def _follow(choice: Choice, current: Preferences) -> Status:
+    if choice.action in PRACTICE:
+        _practise(choice, current)
+        return Status.DONE
     if choice.action == "replay":
         from p2p_hearts.cli.analysis import replay
 
@@ -63,16 +66,36 @@ def _follow(choice: Choice, current: Preferences) -> Status:
 
     if choice.action in ("host", "join") and (name := first_name(current.look)):
         current = replace(current, name=name)
-    if choice.action != "learn":
-        return attend(_sit_down(choice, current), current.look)
-    from tempfile import TemporaryDirectory
+    return attend(_sit_down(choice, current), current.look)
 
-    # A lesson is no game: it is not offered to resume, and counts in no standings.
-    with TemporaryDirectory() as home:
-        lesson = hearts.solo(
-            rules=["hands=1"], level="easy", name=current.name, paced=True, home=home
-        )
-        return attend(lesson, current.look, teach=True)
+
+def _practise(choice: Choice, current: Preferences) -> None:
+    """A lesson, puzzles, the deal of the day, the coach or the record. None of them is a game."""
+    from p2p_hearts.api import practice
+    from p2p_hearts.cli.transcripts import progress
+    from p2p_hearts.console.replay.run import run_practice, run_report
+
+    look, name = current.look.fitted(), current.name
+    if choice.action == "learn":
+        run_practice(practice.Logbook.load().lesson(int(choice.target), name), look)
+    elif choice.action == "daily":
+        run_practice(practice.Logbook.load().deal_of(date.today(), name), look)
+    elif choice.action == "puzzles":
+        with progress("Looking through your games") as show:
+            puzzles = practice.Logbook.load().puzzles(name, show)
+        run_practice(puzzles, look)
+    else:
+        with progress("Coaching") as show:
+            hands = practice.judged_hands(None, None, show)
+        if choice.action == "record":
+            run_report("Your record", practice.Logbook.load().record(hands, date.today()), {}, look)
+            return
+        if not hands:
+            raise hearts.NoGame("Finish a hand first, and the coach will go over it.")
+        sections, habits = practice.coaching(hands)
+        offers = {str(n): "practise that habit" for n in range(1, habits + 1)}
+        while number := run_report("Coach", sections, offers, look):
+            run_practice(practice.habit_practice(hands, int(number)), look)
 
 
 def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Party":
@@ -102,7 +125,17 @@ def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Pa
 
 
 def _games(action: str) -> list[Option]:
-    return _unfinished() if action == "resume" else _played()
+    return {"resume": _unfinished, "replay": _played, "learn": _lessons}[action]()
+
+
+def _lessons() -> list[Option]:
+    """A row for each lesson. Its value is its place among them."""
+    from p2p_hearts.api.practice import Logbook
+
+    return [
+        Option(str(place), title, f"{about} ✓" if finished else about, str(place + 1))
+        for place, (title, about, finished) in enumerate(Logbook.load().syllabus())
+    ]
 
 
 def _unfinished() -> list[Option]:

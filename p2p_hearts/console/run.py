@@ -19,10 +19,11 @@ from p2p_hearts.present.pacing import PACES, RunningTable
 from p2p_hearts.present.table import Hinter, Manner, TablePresenter
 
 if TYPE_CHECKING:
+    from p2p_hearts.advice import Coach
     from p2p_hearts.console.plain.evening import EveningLines
     from p2p_hearts.console.room.services import RoomServices
     from p2p_hearts.present.room import RunningParty
-    from p2p_hearts.review.story import Coach, Story
+    from p2p_hearts.review.story import Story
 
 
 def run_table(

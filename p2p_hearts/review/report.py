@@ -5,7 +5,6 @@ from p2p_hearts.review import verdict
 from p2p_hearts.review.caveats import caveats
 from p2p_hearts.review.known_players import KnownPlayers
 from p2p_hearts.review.luck import luck
-from p2p_hearts.review.par import cards_or_play
 from p2p_hearts.review.section import Row, Section
 from p2p_hearts.rules import sentences
 from p2p_hearts.table.audit import Audit, CheckedHand, before_the_break
@@ -25,8 +24,6 @@ def plain_report(
     """In reading order. Without `known` it says nothing that depends on this machine."""
     sections = [Section(f"Verdict: {found.verdict.value}", notes=verdict.told(found))]
     sections += [_scores(found), _meaning(found, known)]
-    if found.hands:
-        sections.append(cards_or_play(found))
     if details:
         sections += [detailed.players(found, known), luck(found), detailed.checked(found)]
     return sections

@@ -1,6 +1,6 @@
 """A game as a replay shows it: hand by hand, and frame by frame, with every card face up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from p2p_hearts.review.section import Section
@@ -36,6 +36,8 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Story:
+    """A checked game, ready to be replayed."""
+
     verdict: str
     reason: str
     chapters: Sequence[Chapter]
@@ -44,6 +46,8 @@ class Story:
 
 @dataclass(frozen=True)
 class Frame:
+    """The table at one moment of a hand."""
+
     caption: str
     cards: BySeat
     taken: tuple[int, ...]
@@ -61,20 +65,8 @@ class Frame:
         return len(self.trick.plays) in (0, len(self.cards))
 
 
-@dataclass(frozen=True)
-class Mark:
-    """The coach's remark on one of a hand's plays."""
-
-    play: int
-    better: Card
-    text: str
-    saved_points: float = 0.0
-
-
-Coach = Callable[[Chapter], Sequence[Mark]]
-
-
 def frames(chapter: Chapter) -> list[Frame]:
+    """The deal, the pass if it is known, and the table after each card."""
     shown = list(_before_play(chapter))
     return [*shown, *_plays(chapter, shown[-1].cards)]
 
@@ -105,7 +97,7 @@ def _plays(chapter: Chapter, cards: BySeat) -> Iterator[Frame]:
     for index, play in enumerate(scored.public.plays):
         led, number = public.trick.led, len(public.tricks) + 1
         verb = "leads" if not led else "plays" if play.card.suit is led else "discards"
-        timer = ", chosen by the timer" * (play.card in late)
+        timer = ", chosen by the timer" if play.card in late else ""
         said = [f"{names[play.seat]} {verb} the {play.card.pretty}{timer}."]
         public = public.play(play.seat, play.card)
         trick = public.trick if public.trick.plays else public.tricks[-1]
@@ -117,3 +109,50 @@ def _plays(chapter: Chapter, cards: BySeat) -> Iterator[Frame]:
         cards = tuple(tuple(card for card in each if card != play.card) for each in cards)
         totals = scored.match.totals if public.over else scored.before
         yield Frame(" ".join(said), cards, public.taken, totals, frozenset(), trick, number, index)
+
+
+class Bookmark:
+    """Where a replay stands. `way` is 1 for forward and -1 for back; at an end nothing moves."""
+
+    def __init__(self, chapters: Sequence[Chapter]) -> None:
+        self.chapters = chapters
+        self.hand = self.step = 0
+        self.frames = frames(chapters[0])
+
+    @property
+    def chapter(self) -> Chapter:
+        return self.chapters[self.hand]
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[self.step]
+
+    def go(self, hand: int, step: int = 0) -> None:
+        """A negative step counts from the end of the hand."""
+        if hand in range(len(self.chapters)):
+            if hand != self.hand:
+                self.hand, self.frames = hand, frames(self.chapters[hand])
+            self.step = step % len(self.frames)
+
+    def by_card(self, way: int) -> bool:
+        """Whether it moved."""
+        before = self.hand, self.step
+        if self.step + way in range(len(self.frames)):
+            self.step += way
+        else:
+            self.go(self.hand + way, min(0, way))
+        return before != (self.hand, self.step)
+
+    def by_trick(self, way: int) -> bool:
+        moved = self.by_card(way)
+        while not self.frame.at_rest:
+            self.by_card(way)
+        return moved
+
+    def by_hand(self, way: int) -> None:
+        """Back goes to the start of this hand first."""
+        self.go(self.hand if way < 0 and self.step else self.hand + way)
+
+    def to_play(self, play: int | None) -> None:
+        """Goes to where that play has just been made, or with None to the deal."""
+        self.step = next(step for step, frame in enumerate(self.frames) if frame.play == play)

@@ -171,6 +171,6 @@ class Hand:
             self.cards[seat],
             self.public,
             passed=self.passes[seat] if self.passes else (),
-            received=self._received(self.passes, seat) if self.passes else (),
+            received=self._received(self.passes, seat) if self.passes and all(self.passes) else (),
             totals=tuple(totals or (0,) * self.rules.seats),
         )

@@ -19,12 +19,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it comes first)
 
 # isort: split
-from p2p_hearts.api.analysis import arena_report
+from p2p_hearts.api.arena import CrossTable
 from p2p_hearts.bots import Bot, make_bot
-from p2p_hearts.bots.arena import Contest, hold, play_hand
+from p2p_hearts.bots.arena import Contest, Duel, hold, play_hand
 from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network
 from p2p_hearts.bots.expert.player import ExpertBot
-from p2p_hearts.bots.tally import Tally
 from p2p_hearts.cli.transcripts import progress
 from p2p_hearts.rules import Card, Match, Rules, SeatView
 from scripts.training.duel import duel
@@ -103,8 +102,9 @@ def main() -> None:
     entrants = partial(expert, ours, args.think), opponent
     contest = Contest(entrants, args.hands, args.endings, args.seed, rules, totals)
     with progress("Playing") as show:
-        tally = Tally.of(hold(contest, args.workers, show))
-    print(arena_report(tally, ("expert", args.opponent), args.hands if args.endings else None))
+        figures = Duel.of(*hold([contest], args.workers, show))
+    games = args.hands if args.endings else None
+    print(CrossTable(("expert", args.opponent), {(0, 1): figures}, games))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fits the numbers of bots/expert/odds.py, by setting the search's guesses against the true deal.
+"""Fits the numbers of bots/expert/search.py, by setting the search's guesses against the true deal.
 
 The network plays itself. At each choice, every card that the search would try is played out in
 some guessed deals and in the true one. It needs a C compiler.
@@ -21,7 +21,7 @@ import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it co
 import numpy as np
 
 from p2p_hearts.bots import make_bot
-from p2p_hearts.bots.expert import bits, odds, player
+from p2p_hearts.bots.expert import bits, player, search
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
 from p2p_hearts.bots.expert.network import Network
@@ -79,9 +79,9 @@ def main() -> None:
         for choice in choices(network, number):
             by_ply[choice.deals.ply].append(choice)
     found = np.concatenate([gains(Model(network.layers), alike) for alike in by_ply.values()])
-    dislikes = [odds.dislike(each.chances)[1:] for alike in by_ply.values() for each in alike]
+    dislikes = [search.dislike(each.chances)[1:] for alike in by_ply.values() for each in alike]
     true, guessed = found[:, 0], found[:, 1:]
-    scale = odds.spread(guessed) * np.concatenate(dislikes)
+    scale = search.spread(guessed) * np.concatenate(dislikes)
     loss = -guessed.mean(axis=1).sum() / scale.sum()
     luck = guessed.var(axis=1, ddof=1).mean()
     covariances = np.cov(guessed.mean(axis=1) + loss * scale, true + loss * scale)

@@ -7,7 +7,7 @@ import pytest
 
 from p2p_hearts.bots import LEVELS, make_bot
 from p2p_hearts.bots.arena import play_hand
-from p2p_hearts.bots.defence import suspect
+from p2p_hearts.bots.moon import suspect
 from p2p_hearts.bots.reading import Reading
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Match, PublicHand, Rules, SeatView
 from tests.rules.deals import cards, position

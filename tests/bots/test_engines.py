@@ -125,12 +125,12 @@ def test_a_request_carries_the_whole_view():
     rules = Rules.parse(["seats=5", "hands=9", "jack-of-diamonds"])
     hand = Hand.deal([rules.deck[seat::5] for seat in range(5)], 8, rules)
     view = hand.view(2, (1, 2, 3, 4, -5))
-    assert read_request(write_request(view, True).encode()) == (view, True)
+    assert read_request(write_request(view, True).encode()) == (view, "pass")
     hand = hand.pass_cards([held[:3] for held in hand.cards])
     for _ in range(12):
         hand = hand.play(hand.legal_cards()[-1])
     view = hand.view(hand.turn, view.totals)
-    assert read_request(write_request(view, False).encode()) == (view, False)
+    assert read_request(write_request(view, False).encode()) == (view, "play")
 
 
 def shooters_view(totals):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.bots import LEVELS, hint, make_bot
+from p2p_hearts.bots import LEVELS, make_bot
 from p2p_hearts.bots.arena import play_hand
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Hand, Match, Rules, Suit
 from tests.bots.players import unhurried
@@ -36,8 +36,9 @@ def test_no_move_is_illegal_with_freak_hands(level):
         hand = passed_at_random(rng, Rules(), number=4, skewed=True)
         while not hand.over:
             view = hand.view(hand.turn)
-            assert hint(view, passing=False).reason.endswith(".")
-            hand = hand.play(bot.choose_play(view))
+            card = bot.choose_play(view)
+            assert card in view.legal
+            hand = hand.play(card)
 
 
 @pytest.mark.parametrize("word", ["seats=3", "seats=6", "no-tricks-bonus"])

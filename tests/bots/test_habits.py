@@ -2,29 +2,27 @@
 
 import pytest
 
-from p2p_hearts.bots.levels import hint
+from p2p_hearts.bots import make_bot
 from p2p_hearts.rules import PublicHand, Rules, SeatView
 from tests.rules.deals import cards, position
 
 
 def pass_from(text):
-    return hint(SeatView(0, cards(text), PublicHand(Rules(), 1)), passing=True)
+    return make_bot("normal").choose_pass(SeatView(0, cards(text), PublicHand(Rules(), 1)))
 
 
 def test_a_bare_queen_is_passed_with_the_ace():
-    advice = pass_from("2C 5C 7C 9C 3D 6D 8D 2H 4H 6H 3S QS AS")
-    assert set(cards("QS AS")) < set(advice.cards)
-    assert "queen" in advice.reason
+    three = pass_from("2C 5C 7C 9C 3D 6D 8D 2H 4H 6H 3S QS AS")
+    assert set(cards("QS AS")) < set(three)
 
 
 def test_a_well_guarded_queen_is_kept_and_a_void_is_made():
-    advice = pass_from("2C 4C 5C 8D TD KD 2H 2S 4S 6S 8S TS QS")
-    assert advice.cards == cards("8D TD KD")
-    assert advice.reason == "Make a void in diamonds."
+    three = pass_from("2C 4C 5C 8D TD KD 2H 2S 4S 6S 8S TS QS")
+    assert three == cards("8D TD KD")
 
 
 @pytest.mark.parametrize(
-    ("hands", "plays", "card", "reason"),
+    ("hands", "plays", "card", "habit"),
     [
         (["2C", "AC 3S 9S", "3C 2S 4S 5S 6S 7S", "4C"], "2C AC 3C 4C", "9S", "Smoke out"),
         (["2C", "AC KS", "3C QS 2S", "4C"], "2C AC 3C 4C KS", "QS", "give them the queen"),
@@ -32,8 +30,6 @@ def test_a_well_guarded_queen_is_kept_and_a_void_is_made():
         (["2C", "3C", "4C", "5C AC"], "2C 3C 4C", "AC", "clean"),
     ],
 )
-def test_a_habit_and_its_reason(hands, plays, card, reason):
+def test_a_habit(hands, plays, card, habit):
     hand = position(hands, plays)
-    advice = hint(hand.view(hand.turn), passing=False)
-    assert advice.cards == cards(card)
-    assert reason in advice.reason
+    assert (make_bot("normal").choose_play(hand.view(hand.turn)),) == cards(card), habit

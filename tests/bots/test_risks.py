@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from p2p_hearts.bots.expert.batch import Batch
-from p2p_hearts.bots.expert.risks import BEATEN, CERTAIN, STUCK, TAKING, Outlook
-from p2p_hearts.bots.expert.sight import Sight
+from p2p_hearts.bots.expert.sight import BEATEN, CERTAIN, STUCK, TAKING, Outlook, Sight
 from tests.rules.deals import position
 
 

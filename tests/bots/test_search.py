@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 
 from p2p_hearts.bots import make_bot
-from p2p_hearts.bots.expert import bits, odds
-from p2p_hearts.bots.expert.goal import win_the_hand
+from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.network import Network
 from p2p_hearts.bots.expert.player import ExpertBot, candidates
-from p2p_hearts.bots.expert.search import Search
+from p2p_hearts.bots.expert.search import Lookahead, dislike, prospects, win_the_hand
 from p2p_hearts.bots.expert.worlds import Worlds
 from p2p_hearts.rules import QUEEN_OF_SPADES, Hand, IllegalMove, Rules
 from tests.bots.players import Ticking, unhurried
@@ -87,14 +86,14 @@ def guessed(gain, guesses):
     [(0.3, 400, 0.4, True), (0.3, 400, 0.002, False), (3, 400, 0.002, True), (-1, 400, 0.5, False)],
 )
 def test_a_card_that_the_network_dislikes_must_show_more(gain, guesses, chance, overrules):
-    dislikes = odds.dislike(np.array([1 - chance, chance], np.float32))
-    promise, _ = odds.prospects(guessed(gain, guesses), dislikes)
+    dislikes = dislike(np.array([1 - chance, chance], np.float32))
+    promise, _ = prospects(guessed(gain, guesses), dislikes)
     assert (promise[1] > promise[0]) == overrules
 
 
 def test_there_is_most_to_learn_about_a_close_choice_and_few_guesses():
     close, later, plain = (
-        odds.prospects(guessed(*case), np.zeros(2, np.float32))[1].sum()
+        prospects(guessed(*case), np.zeros(2, np.float32))[1].sum()
         for case in [(0, 40), (0, 4000), (6, 40)]
     )
     assert close > 5 * later > 0 and plain < 0.001
@@ -110,7 +109,9 @@ def test_in_a_playout_the_others_stray_from_the_network_and_the_searcher_does_no
         return played
 
     watched, rng = SimpleNamespace(moves=moves), np.random.default_rng(0)
-    Search(watched, Worlds(view), win_the_hand(view), rng).gains(candidates(network, view)[0], 20)
+    Lookahead(watched, Worlds(view), win_the_hand(view), rng).gains(
+        candidates(network, view)[0], 20
+    )
     assert np.flatnonzero(strays == 0).tolist() == [view.seat]
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from p2p_hearts.bots.arena import play_hand
-from p2p_hearts.bots.yardstick import YardstickBot
+from p2p_hearts.bots.normal import YardstickBot
 from p2p_hearts.rules import Match, Rules
 
 GAMES = ("", "seats=3 first-trick-points", "seats=5 jack-of-diamonds", "seats=6", "moon=add to=30")

@@ -19,7 +19,9 @@ SIZE = (60, 16)
     ("keys", "choice"),
     [
         (["enter"], Choice("play")),
-        (["L"], Choice("learn")),
+        (["L", "enter"], Choice("learn", "a")),
+        (["z"], Choice("puzzles")),
+        (["up", "up", "up", "enter"], Choice("record")),
         (["h", "enter"], Choice("host", "code")),
         (["down", "enter", "o"], Choice("host", "open")),
         (["r", "down", "enter"], Choice("resume", "b")),

@@ -4,6 +4,7 @@ import functools
 import io
 from dataclasses import replace
 
+from p2p_hearts.advice import Analysis, ChoiceCost, Habit, Hindsight, is_passing
 from p2p_hearts.table.audit import audit
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.transcript import read_records
@@ -55,3 +56,35 @@ def renamed(found, *names):
     players = tuple(replace(p, name=n) for p, n in zip(last.charter.players, names, strict=True))
     charter = replace(last.charter, terms=replace(last.charter.terms, players=players))
     return replace(found, parts=(*earlier, replace(last, charter=charter)))
+
+
+class RankCoach:
+    """A quick coach with plain opinions: each step down in rank costs a point."""
+
+    def analyse(self, view, names=(), asked=()):
+        passing = is_passing(view)
+        high = tuple(sorted(view.cards, key=lambda card: -card.rank)[:3])
+        options = {frozenset(t): t for t in (tuple(asked) or high, high)} if passing else {}
+        choices = options.values() if passing else [(card,) for card in view.legal]
+        depths = {cards: -sum(card.rank for card in cards) for cards in choices}
+        habit = Habit.TAKING_POINTS if view.public.trick.plays else Habit.LEADING_HIGH
+        return Analysis(
+            tuple(
+                ChoiceCost(cards, float(depth - min(depths.values())), 0.0, "Go <high>.", habit)
+                for cards, depth in sorted(depths.items(), key=lambda item: item[1])
+            )
+        )
+
+    def hindsight(self, hand, seat, among):
+        def line(card):
+            tried = hand.play(card)
+            while not tried.over:
+                tried = tried.play(tried.legal_cards()[0])
+            return tuple(play.card for play in tried.public.plays[len(hand.public.plays) :])
+
+        return tuple(
+            Hindsight(2 * c.cost, () if hand.passing else line(c.card)) for c in among.choices
+        )
+
+    def choose(self, view):
+        return self.analyse(view).best.cards

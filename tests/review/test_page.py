@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
+from p2p_hearts.review.coaching import peoples_marks
 from p2p_hearts.review.page import page
-from p2p_hearts.review.story import Mark, frames
+from p2p_hearts.review.story import frames
 from p2p_hearts.review.telling import tell
-from tests.review.games import HOSTILE, checked, continued, gallery, renamed
+from tests.review.games import HOSTILE, RankCoach, checked, continued, gallery, renamed
 
 FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -55,6 +56,12 @@ def show(tab, tmp_path):
     assert set(heard) == {path.as_uri()}
 
 
+def mistakes(story, number):
+    """Those among that hand's plays."""
+    marks = peoples_marks(story, RankCoach())[number]
+    return [mark for mark in marks if mark.is_mistake and mark.decision.trick]
+
+
 def shown(tab, selector):
     return set(tab.eval_on_selector_all(selector, "all => all.map(card => card.dataset.card)"))
 
@@ -69,8 +76,8 @@ def assert_shows(tab, frame):
 def test_buttons_keys_chart_and_address_move_through_the_game(show):
     story = tell(checked(gallery("fair-change-of-player")))
     first, second = map(frames, story.chapters)
-    better = first[12].cards[0][0]
-    tab = show(story, {1: [Mark(10, better, "Try <this>.")]})
+    mistake = mistakes(story, 1)[0]
+    tab = show(story, {1: [mistake]})
     assert_shows(tab, first[0])
     assert shown(tab, ".fan .lit") == set(map(str, first[0].lit))
     assert tab.is_disabled("#card-back")
@@ -78,8 +85,8 @@ def test_buttons_keys_chart_and_address_move_through_the_game(show):
         tab.click(f"#{button}")
         assert_shows(tab, first[step])
     tab.click("#mark-list button")
-    assert tab.inner_text("#coach") == "Coach: Try <this>."
-    assert shown(tab, ".fan .lit") == {str(better)}
+    assert tab.inner_text("#coach") == f"Coach: {mistake.text}"
+    assert shown(tab, ".fan .lit") == {str(mistake.analysis.best.card)}
     tab.click("#chart rect >> nth=1")
     assert_shows(tab, second[0])
     assert "Di left" in tab.inner_text("#news")
@@ -95,8 +102,9 @@ def test_buttons_keys_chart_and_address_move_through_the_game(show):
 def test_a_finger_steps_and_the_coachs_marks_are_a_press_away(show):
     story = tell(checked(gallery("fair-change-of-player")))
     first, second = map(frames, story.chapters)
-    card = first[0].cards[0][0]
-    tab = show(story, {1: [Mark(10, card, "Slight.", 1)], 2: [Mark(5, card, "Grave.", 9)]}, PHONE)
+    slight = min(mistakes(story, 1)[3:], key=lambda mark: mark.chosen.cost)
+    grave = max(mistakes(story, 2), key=lambda mark: mark.chosen.cost)
+    tab = show(story, {1: [slight], 2: [grave]}, PHONE)
     for x, step in [(300, 1), (300, 2), (30, 1)]:
         tab.tap("#felt", position={"x": x, "y": 100})
         assert_shows(tab, first[step])
@@ -105,11 +113,33 @@ def test_a_finger_steps_and_the_coachs_marks_are_a_press_away(show):
         felt, felt, source_position={"x": 250, "y": 9}, target_position={"x": 9, "y": 9}
     )
     assert_shows(tab, first[5])
-    for frame in (first[12], second[7], first[12]):
+    one, other = first[slight.decision.play + 2], second[grave.decision.play + 2]
+    for frame in (one, other, one):
         tab.tap("#mark-on")
         assert_shows(tab, frame)
     tab.tap("#costliest button >> nth=0")
-    assert tab.inner_text("#coach") == "Coach: Grave."
+    assert tab.inner_text("#coach") == f"Coach: {grave.text}"
+
+
+def test_another_card_is_played_out_by_the_rules_and_the_real_game_comes_back(show):
+    story = tell(checked(gallery("fair-change-of-player")))
+    marks, mistake = peoples_marks(story, RankCoach()), mistakes(story, 1)[5]
+    tab, decision = show(story, marks, PHONE), mistake.decision
+    assert "lost a hand" in tab.inner_text("#report")
+    assert tab.locator("#losses .bars").count() == 4
+    tab.tap(f"#losses .bars >> nth={decision.seat} >> button >> nth={decision.trick}")
+    cost = mistake.chosen.cost
+    assert f"{cost:.1f} · {2 * cost:.1f}" in tab.inner_text("#costs .chosen")
+    tab.tap("#costs button >> nth=0")
+    assert "is best" in tab.inner_text("#coach")
+    tab.fill("#step", "53")
+    tried = decision.hand
+    for card in mistake.hindsight[0].line:
+        tried = tried.play(card)
+    assert tab.locator(".plate .points").all_inner_texts() == [f"+{each}" for each in tried.taken]
+    assert shown(tab, "#trick .card") == set(map(str, tried.public.tricks[-1].cards))
+    tab.tap("#real")
+    assert_shows(tab, frames(story.chapters[0])[decision.play + 2])
 
 
 def test_scrubbing_rewrites_the_address_once(show):

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import re
 import subprocess
@@ -6,16 +7,16 @@ import threading
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.replay.place import Place
+from p2p_hearts.console.plain.stdio import KEYBOARD
+from p2p_hearts.console.replay.lines import ReplayLines
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
-from p2p_hearts.review.coaching import coach
-from p2p_hearts.review.story import Mark, frames
+from p2p_hearts.review.coaching import choices_of, mark
+from p2p_hearts.review.story import Bookmark, frames
 from p2p_hearts.review.telling import tell
-from p2p_hearts.rules import QUEEN_OF_SPADES
 from tests.console.emulator import PROGRAM, Emulator
-from tests.console.player import Player
-from tests.review.games import checked, continued, cut, gallery, renamed, true_game
+from tests.console.player import Player, prose
+from tests.review.games import RankCoach, checked, continued, cut, gallery, renamed, true_game
 from tests.table.gallery import FOLDER
 
 
@@ -24,7 +25,9 @@ def story_of(name="fair-change-of-player"):
 
 
 def viewer(story, size=(80, 24), remarks=None, ascii=False):
-    screen = ReplayScreen(story, Look(ascii=ascii), remarks or Remarks(None, lambda: None))
+    screen = ReplayScreen(
+        story, Look(ascii=ascii, pace="instant"), remarks or Remarks(None, lambda: None)
+    )
     return Player(screen=screen, size=size)
 
 
@@ -49,9 +52,11 @@ def test_a_hand_without_its_seed_starts_after_the_pass():
     assert hidden[1:] == whole[2:]
 
 
-@pytest.mark.parametrize(("move", "places"), [(Place.by_card, 2 * 54), (Place.by_trick, 2 * 15)])
+@pytest.mark.parametrize(
+    ("move", "places"), [(Bookmark.by_card, 2 * 54), (Bookmark.by_trick, 2 * 15)]
+)
 def test_going_back_undoes_going_on(move, places):
-    place = Place(story_of().chapters)
+    place = Bookmark(story_of().chapters)
     seen = [place.frame]
     while move(place, 1):
         seen.append(place.frame)
@@ -67,7 +72,7 @@ def test_every_card_is_on_the_screen(game, size):
     found = checked(continued("Ada", "Y", "Z") if game == "three" else gallery(game))
     names = [f"{seat}王{'n' * 18}" for seat in range(found.match.rules.seats)]
     story = tell(renamed(found, *names))
-    player, place = viewer(story, size), Place(story.chapters)
+    player, place = viewer(story, size), Bookmark(story.chapters)
     for _ in range(4):
         text, frame = player.look(), place.frame
         cards = [*(card for each in frame.cards for card in each), *frame.trick.cards]
@@ -87,7 +92,7 @@ def test_the_keys_move_through_the_game():
     assert "Hand 1 of 2 · trick 13" in player.press("left")
     assert "wins with" in player.press("end")
     assert "Verdict: fair" in player.press("tab")
-    assert "the cards, or the play?" in player.press("pagedown")
+    assert "Was I just unlucky?" in player.press("pagedown", "pagedown")
     assert "led the trick" in player.press("right")
     assert "Hand 1 of 2 · pass left" in player.press("escape", "home")
     assert not player.screen.done
@@ -100,35 +105,67 @@ def test_ascii_is_ascii():
     assert (player.look() + player.press("down", "down") + player.press("tab")).isascii()
 
 
+@contextlib.contextmanager
+def coached(coach, size=(80, 24)):
+    """A viewer, and a function that looks at it once the coach has nothing left to do."""
+    woken = threading.Semaphore(0)
+    with Remarks(coach, woken.release) as remarks:
+        player = viewer(story_of(), size, remarks)
+
+        def settled(*keys):
+            player.press(*keys)
+            while "The coach is " in (text := player.look()):
+                assert woken.acquire(timeout=90)
+            return text
+
+        yield player, settled
+
+
 def test_the_screen_answers_while_the_coach_thinks():
-    may_answer, answered = threading.Event(), threading.Event()
+    may_answer = threading.Event()
 
-    def slow_coach(chapter):
-        assert may_answer.wait(90)
-        return [Mark(5, QUEEN_OF_SPADES, "First."), Mark(30, QUEEN_OF_SPADES, "Second.")]
+    class Slow(RankCoach):
+        def analyse(self, *question):
+            assert may_answer.wait(90)
+            return super().analyse(*question)
 
-    with Remarks(slow_coach, answered.set) as remarks:
-        player = viewer(story_of(), remarks=remarks)
-        assert "The coach is looking" in player.press("right", "c")
+    with coached(Slow()) as (player, settled):
+        assert "The coach is thinking" in player.press("right", "c")
         may_answer.set()
-        assert answered.wait(90)
-        assert "The coach has marked 2 plays." in player.look()
-        for trick, words in [(2, "First"), (8, "Second"), (2, "First")]:
-            assert re.search(rf"(?s)trick {trick} .*Coach: {words}", player.press("c"))
+        assert "Points lost in this hand: Ada " in settled()
+        chapter = story_of().chapters[0]
+        marks = [mark(each, RankCoach()) for each in choices_of(chapter, chapter.people)]
+        for mistake in [each for each in marks if each.is_mistake and each.decision.trick][:2]:
+            assert mistake.text in prose(settled("c"))
+
+
+@pytest.mark.parametrize("size", [(60, 16), (80, 24)])
+def test_the_board_shows_both_costs_tries_a_card_and_gives_up_the_seat(size):
+    with coached(RankCoach(), size) as (player, settled):
+        text = settled("down", "down", "right", "a")
+        assert "Di, trick 2" in text and "in hindsight" in text
+        assert re.search(r"▶ 2♦ +12.0 +0.0 +24.0 +chosen", text)
+        assert re.search(r"▶ 5♠ +9.0 +0.0 +18.0", text := settled("up"))
+        assert "The 5♠ costs about 9 points more than the A" in prose(text)
+        assert re.search(r"cost Di \d+ points?, against 16 at", prose(player.press("enter")))
+        assert "You play as Di" in player.press("q", "t")
+        assert "Hand 1 again · pass left" in player.press("q", "d")
+        assert "Ada, trick 2" in settled("q", "right")
+        assert re.search(r"(?s)Ada lost [\d.]+ points.*██.* P +1 +2", settled("escape", "g"))
+        assert re.search(r"Di +1 ", settled("right"))
+
+
+def test_the_board_in_lines(monkeypatch, capsys):
+    typed = iter(["", "", "", "costs di", "try 5s", "take zed", "take di", "q", "q"])
+    monkeypatch.setattr(KEYBOARD, "ask", lambda look, question: next(typed))
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    ReplayLines(story_of(), Look(plain=True), RankCoach()).run()
+    printed = capsys.readouterr().out
+    for words in ("Di, trick 2:", "in hindsight", "cost Di", "Name one of", "You play as Di"):
+        assert words in printed
 
 
 @pytest.mark.slow
-def test_the_coach_offers_people_a_card_that_they_held():
-    chapter = story_of().chapters[1]
-    marks, plays = coach(chapter), chapter.scored.public.plays
-    assert marks
-    for mark in marks:
-        seat = plays[mark.play].seat
-        assert seat != 3, "a bot is not coached"
-        assert mark.better in [play.card for play in plays[mark.play + 1 :] if play.seat == seat]
-        assert mark.text.startswith(chapter.names[seat])
-
-
 def test_plain_lines_obey_and_tell_the_rest_when_the_input_ends():
     arguments = ["replay", str(FOLDER / "fair-timeouts.hearts"), "--plain"]
     orders = "b\n\n\n\nb\nh\nwhat\nr\n"
@@ -161,7 +198,9 @@ def test_a_game_with_no_finished_hand_says_so(run):
 
 def test_the_page_overwrites_only_a_page(run, tmp_path):
     for _ in range(2):
-        assert run("replay", true_game(), "--html", "page").status == 0
+        assert run("replay", true_game(), "--html", "page", "--no-coach").status == 0
     assert run("replay", true_game(), "--html", "0.hearts").status == 2
     assert (tmp_path / "0.hearts").read_bytes() == true_game()
-    assert "Cannot write" in run("replay", true_game(), "--html", "absent/page.html").err
+    assert (
+        "Cannot write" in run("replay", true_game(), "--html", "absent/page.html", "--no-coach").err
+    )

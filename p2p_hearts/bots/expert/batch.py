@@ -10,15 +10,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from p2p_hearts.bots.expert import bits
-from p2p_hearts.bots.expert.bits import HEARTS, Flags, Ints, mask
-from p2p_hearts.bots.expert.values import Values, values_of
+from p2p_hearts.bots.expert.bits import HEARTS, CardValues, Flags, Ints, mask, values_of
 from p2p_hearts.rules import PASS_SIZE, Rules, SeatView, Trick
 from p2p_hearts.rules.ruleset import JACK_BONUS, NO_TRICKS_BONUS
-
-# These three are for the standard table. A batch goes by its own rules.
-SEATS = 4
-FIRST_PLY = -SEATS * PASS_SIZE
-LAST_PLY = 52
 
 
 def _unset() -> Ints:
@@ -119,7 +113,7 @@ class Batch:
         return self.ply == len(self.rules.deck)
 
     @property
-    def values(self) -> Values:
+    def values(self) -> CardValues:
         return values_of(self.rules)
 
     @property
@@ -180,7 +174,7 @@ class Batch:
             self.ply += 1
             self.turn = np.full_like(self.turn, seats + self.ply // PASS_SIZE)
             if self.ply == 0:
-                self._exchange()
+                self.exchange(self.passed)
             return
         self.played[at] |= cards
         if self.ply % seats == 0:
@@ -201,7 +195,10 @@ class Batch:
             self.turn = self.winner
             self.trick = self.led = self.high = np.zeros_like(cards)
 
-    def _exchange(self) -> None:
+    def exchange(self, passes: Ints) -> None:
+        """Makes the whole pass, in which each seat gives these cards."""
+        self.ply, self.passed = 0, passes
+        self.held &= ~passes
         givers = (np.arange(self.rules.seats) - self.offset[:, None]) % self.rules.seats
         self.held |= np.take_along_axis(self.passed, givers, axis=1)
         self.turn = (self.held & mask([self.rules.opening_card])).argmax(axis=1)

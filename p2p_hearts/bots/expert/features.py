@@ -1,4 +1,7 @@
-"""What the network is told: numbers for the situation, and traits of each card on offer."""
+"""What the network is told: numbers for the situation, and traits of each card on offer.
+
+A network reads as many of each as it was trained on, so new ones go last.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +11,168 @@ from numpy.typing import NDArray
 
 from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
-from p2p_hearts.bots.expert.bits import COUNT, JACK, QUEEN, Floats, Ints
-from p2p_hearts.bots.expert.holdings import OVER, PLANE, SUMMARY, UNDER
-from p2p_hearts.bots.expert.risks import LEVEL, Outlook, Risks
-from p2p_hearts.bots.expert.sight import Sight
-from p2p_hearts.bots.expert.situation import SITUATION_SIZE, Parts, situation
+from p2p_hearts.bots.expert.bits import (
+    COUNT,
+    EDGES,
+    FEW,
+    HEIGHT,
+    JACK,
+    OVER,
+    PLANE,
+    QUEEN,
+    SUMMARY,
+    UNDER,
+    Floats,
+    Ints,
+    by_suit,
+)
+from p2p_hearts.bots.expert.sight import LEVEL, Outlook, Risks, Sight, by_place, places
 
-__all__ = ["PLANE", "SITUATION_SIZE", "SUMMARY", "TRAIT_SIZE", "Choices", "describe"]
+SITUATION_SIZE = 416
+Parts = tuple[NDArray[np.generic], ...]
+
+_ONE_OF_FOUR = np.eye(4, dtype=np.float32)
+_SHORT = (COUNT[:, None] == np.arange(3)).astype(np.float32)
+
+
+def situation(batch: Batch, sight: Sight, outlook: Outlook) -> Floats:
+    parts = (
+        *_cards(batch, sight),
+        *_standing(batch, sight),
+        *_signs(batch, sight),
+        *_stakes(batch, sight),
+        *_prospects(batch, sight, outlook),
+    )
+    return np.concatenate([p.reshape(len(batch), -1) for p in parts], axis=1, dtype=np.float32)
+
+
+def _cards(batch: Batch, sight: Sight) -> Parts:
+    mine, unseen = by_suit(sight.mine), by_suit(sight.unseen)
+    possible = by_place(sight.possible)
+    if batch.rules.seats == 3:
+        # Nobody sits across, which must not look like a seat that is void in everything.
+        possible[:, 1] = sight.unseen
+    place = _ONE_OF_FOUR[places(batch.rules.seats)]
+    return (
+        PLANE.take(mine, axis=0),
+        PLANE.take(unseen, axis=0),
+        SUMMARY.take(by_suit(by_place(sight.played)), axis=0),
+        SUMMARY.take(by_suit(sight.given), axis=0),
+        SUMMARY.take(by_suit(sight.received), axis=0),
+        SUMMARY.take(by_suit(batch.high), axis=0),
+        FEW.take(EDGES.take(mine, axis=0) & unseen[:, :, None]),
+        _SHORT.take(mine, axis=0),
+        FEW.take(mine),
+        FEW.take(unseen),
+        by_suit(possible) == 0,
+        possible & QUEEN != 0,
+        FEW.take(by_suit(batch.trick)),
+        FEW.take(by_suit(sight.threats & batch.led & -batch.high)),
+        place.take(sight.winner, axis=0) * (sight.position > 0),
+        place.take(batch.offset, axis=0),
+    )
+
+
+def _standing(batch: Batch, sight: Sight) -> Parts:
+    """Who has taken what, and how far the hand and the trick have come."""
+    won = np.hstack([sight.won[:, :1], by_place(sight.won[:, 1:])])
+    scored, jack = won & batch.values.penalties != 0, batch.values.jack
+    takers = (sight.won & batch.values.penalties != 0) @ np.ones(batch.rules.seats, np.uint8)
+    stage = np.zeros(9, np.float32)
+    in_trick = max(1, 3 - sight.to_play) if sight.position else 0
+    stage[in_trick if batch.ply >= 0 else 4 + batch.ply % 3] = 1
+    stage[7:] = 0 <= batch.ply < batch.rules.seats, 2 * max(batch.ply, 0) / len(batch.rules.deck)
+    return (
+        scored,
+        scored & (takers == 1)[:, None],
+        takers[:, None] == np.arange(2),
+        bits.hearts_in(won) / 6,
+        won & QUEEN != 0,
+        np.stack([batch.trick, sight.threats, sight.given, sight.received], axis=1) & QUEEN != 0,
+        np.stack([batch.trick, sight.mine, sight.unseen], axis=1) & jack != 0,
+        won & jack != 0,
+        won[:, 0] == 0,
+        sight.mine & batch.led != 0,
+        batch.hearts_open,
+        np.broadcast_to(stage, (len(batch), len(stage))),
+    )
+
+
+def _signs(batch: Batch, sight: Sight) -> Parts:
+    """What the others' choices give away, and which of one's own cards are sure to win or lose."""
+    mine, unseen, played = by_suit(sight.mine), by_suit(sight.unseen), by_place(sight.played)
+    likely = by_place(sight.likely)
+    return (
+        HEIGHT.take(by_suit(played & batch.leads[:, None])),
+        HEIGHT.take(by_suit(played & batch.thrown[:, None])),
+        FEW.take(by_suit(likely)),
+        FEW.take(mine & OVER.take(unseen)),
+        FEW.take(mine & UNDER.take(unseen)),
+        sight.voids_behind > 0,
+        (batch.rules.seats - 1 - sight.holders) / 2,
+    )
+
+
+def _stakes(batch: Batch, sight: Sight) -> Parts:
+    """The rules, the points at stake, and the one other side that has all the points so far."""
+    rules, values = batch.rules, batch.values
+    scored = sight.won & values.penalties != 0
+    if rules.partners:
+        scored |= np.roll(scored, 2, axis=1)
+    takers = scored @ np.ones(rules.seats, np.uint8)
+    shooter = scored[:, 1:] & ((takers == 1 + rules.partners) & ~scored[:, 0])[:, None]
+    seat = np.arange(1, rules.seats)
+    roles = (
+        seat > 0,
+        seat <= sight.to_play,
+        (seat == sight.winner[:, None]) & (sight.position > 0),
+    )
+    cards = [batch.trick, sight.mine, sight.unseen, sight.won[:, 0]]
+    costly = values.penalties & ~bits.HEARTS & ~QUEEN
+    table = [
+        *(rules.seats == seats for seats in (3, 5, 6)),
+        *(rules.partners, rules.spot_hearts, rules.black_maria, rules.shoot_the_sun),
+        *(rules.jack_of_diamonds, rules.no_tricks_bonus),
+        max(sight.to_play - 3, 0),
+        (rules.seats > 4) * sight.position / 4,
+        (batch.ply < rules.seats) * rules.first_trick_points,
+    ]
+    return (
+        np.broadcast_to(np.array(table, np.float32), (len(batch), len(table))),
+        np.sqrt(values.points(np.stack(cards, axis=1)) * (2 / rules.moon_points)),
+        FEW.take(by_suit(np.stack(cards[:3], axis=1) & costly)[:, :, 3]),
+        by_place(sight.won[:, 1:]) == 0,
+        (sight.won[:, 0] == 0) & rules.no_tricks_bonus,
+        (takers == 2) & rules.partners & scored[:, 0],
+        (sight.winner == 2) & (rules.partners and sight.position > 0),
+        *((shooter & role) @ np.ones(len(seat), np.bool_) for role in roles),
+        FEW.take(by_suit(bits.union(sight.likely * shooter))),
+        HEIGHT.take(by_suit(bits.union(sight.played * shooter))),
+        HEIGHT.take(by_suit(bits.union(sight.played * shooter) & batch.leads)),
+        HEIGHT.take(by_suit(bits.union(sight.played * shooter) & batch.thrown)),
+    )
+
+
+def _prospects(batch: Batch, sight: Sight, outlook: Outlook) -> Parts:
+    """How near the hand is to a moon, and how easily it can lose the lead."""
+    rivals = sight.won[:, 1 :: 1 + batch.rules.partners]
+    moon_open = (bits.union(rivals) & batch.values.penalties == 0)[:, None]
+    losers, winners, exits = (
+        np.column_stack([each, each @ np.ones(4)])
+        for each in (outlook.losers, outlook.winners, outlook.exits)
+    )
+    safe, unseen = np.exp(-losers), COUNT.take(by_suit(sight.unseen))
+    cards_left = COUNT.take(by_suit(sight.mine)) @ np.ones(4)
+    return (
+        *(np.sqrt(each / 4) for each in (losers, winners, exits)),
+        safe[:, 2::2],
+        moon_open,
+        moon_open * safe,
+        moon_open * np.maximum(1 - losers[:, 4:] / 4, 0),
+        unseen / np.maximum(sight.holders, 1) / 4,
+        cards_left[:, None] == np.arange(2, 6),
+    )
+
 
 _TRAIT_SIZES = (4, 13, 5, 7, 6, 4, 3, 6, 9, 4, 3, 2, 3, 2, 4, 3, 2, 4, 4, 4, 4, 8, 8, 8, 4, 4)
 """How many values each trait has. A network reads as many as it was trained on: add at the end."""

@@ -6,15 +6,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from p2p_hearts.bots.bot import Bot
-from p2p_hearts.bots.company import addressed, considerate, giveable
-from p2p_hearts.bots.expert import bits, goal
+from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
 from p2p_hearts.bots.expert.features import describe
 from p2p_hearts.bots.expert.network import Network, log_chances
-from p2p_hearts.bots.expert.search import Clock, Deadline, Search, likely_worlds
+from p2p_hearts.bots.expert.search import (
+    Clock,
+    Deadline,
+    Lookahead,
+    game_may_end,
+    likely_worlds,
+    win_the_game,
+    win_the_hand,
+)
 from p2p_hearts.bots.moon import sure_spoilers
-from p2p_hearts.bots.reading import Reading
+from p2p_hearts.bots.reading import Reading, addressed, considerate, giveable
 from p2p_hearts.levels import expert_knows
 from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES, Card, SeatView
 
@@ -22,7 +29,7 @@ _MOST_CANDIDATES = 4
 
 
 class ExpertBot:
-    """`stand_in` plays under the rules that the network was not trained for."""
+    """The strongest level. `stand_in` plays under rules that the network was not trained for."""
 
     def __init__(
         self,
@@ -52,8 +59,10 @@ class ExpertBot:
         searching = self._think_s and len(moves) > 1 and not view.public.settled
         if not searching or not (worlds := likely_worlds(self._network, view)).exist:
             return bits.card_of(moves[0])
-        aim = goal.win_the_game(view) if goal.game_may_end(view) else goal.win_the_hand(view)
-        search = Search(self._network, worlds, aim, np.random.default_rng(len(view.public.plays)))
+        aim = win_the_game(view) if game_may_end(view) else win_the_hand(view)
+        search = Lookahead(
+            self._network, worlds, aim, np.random.default_rng(len(view.public.plays))
+        )
         return bits.card_of(search.best(moves, deadline, chances))
 
 
@@ -68,7 +77,7 @@ def candidates(network: Network, view: SeatView) -> tuple[Ints, Floats]:
 
 def respectable(view: SeatView) -> Iterable[Card]:
     """The legal cards, less those that a person across the table would call a blunder."""
-    reading = Reading(view, considerate(view)[0])
+    reading = Reading(view, considerate(view))
     if QUEEN_OF_SPADES in reading.trick.cards and not reading.behind and not reading.moon_open:
         return [card for card in reading.legal if reading.ducks(card)] or reading.legal
     return sure_spoilers(reading) or reading.legal

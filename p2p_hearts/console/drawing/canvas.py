@@ -14,8 +14,8 @@ from wcwidth import iter_graphemes, wcswidth, wcwidth
 _ASCII = str.maketrans(
     dict(
         zip(
-            "♣♦♥♠╭╮╰╯─│┏┓┗┛━┃▲▼◀▶←→↑↓‹›✓●○·−…★’×",
-            "CDHS++++-|####=|^v<><>^v<>+*o--~*'x",
+            "♣♦♥♠╭╮╰╯─│┏┓┗┛━┃▲▼◀▶←→↑↓‹›✓●○·−…★’×█",
+            "CDHS++++-|####=|^v<><>^v<>+*o--~*'x#",
             strict=True,
         )
     )

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from p2p_hearts.advice import Coach
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.narrator import spoken
 from p2p_hearts.console.plain.table import TableLines
-from p2p_hearts.console.room.services import RoomServices, advice
+from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
 from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, Ranked, RoundCalled, Seated, State
 from p2p_hearts.levels import LEVELS
@@ -15,8 +16,9 @@ from p2p_hearts.present import room_words
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.prompt import joined
 from p2p_hearts.present.room import with_bots, with_rules
+from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.section import as_lines
-from p2p_hearts.review.story import Coach, Story
+from p2p_hearts.review.story import Story
 from p2p_hearts.wire.phrases import listed
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean, folded
 

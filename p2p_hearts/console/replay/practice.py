@@ -1,117 +1,163 @@
-"""Playing a position again, on a full screen."""
+"""Practice on a full screen: a hand to play with the coach, and the coach's reports."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.drawing.cards import SMALL, Face, draw_fan
+from p2p_hearts.console.drawing.cards import MEDIUM, SMALL, Face, draw_fan
 from p2p_hearts.console.drawing.felt import Plate, draw_felt
 from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_header, draw_keys
-from p2p_hearts.console.drawing.panels import Page, Reader, draw_lines, paragraphs
+from p2p_hearts.console.drawing.panels import Lines, Page, Reader, draw_lines, paragraphs
 from p2p_hearts.console.drawing.sheet import trick_lines
 from p2p_hearts.console.look import Look
+from p2p_hearts.present.pacing import PACES
 from p2p_hearts.present.words import arranged
-from p2p_hearts.review.practice import Practice
-from p2p_hearts.rules import Card, IllegalMove
+from p2p_hearts.review.practice import Mode, Practice
+from p2p_hearts.review.section import Section
+from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove
 
 _FELT_ROWS = 8
+_CARD_S, _TRICK_S = 0.45, 1.2
 
 
 class PracticeScreen:
-    def __init__(self, practice: Practice, look: Look) -> None:
+    """The expert's cards arrive at the player's pace. `leaving` labels the key that ends it."""
+
+    def __init__(self, practice: Practice, look: Look, leaving: str = "quit") -> None:
         self.look, self.done = look, False
-        self._practice = practice
+        self._practice, self._leaving = practice, leaving
         self._reader: Reader | None = None
         self._aim: Card | None = None
-        self._restart()
+        self._picked: list[Card] = []
+        self._refusal = ""
+        self._due: float | None = None  # when the expert's next card is
+        self._paused = False
+        self._new_turn()
 
     def tick(self, now: float) -> float | None:
+        practice = self._practice
+        while practice.waiting and not (self._reader or self._paused):
+            if self._due is None:
+                between_tricks = not practice.view.public.trick.plays
+                self._due = now + PACES[self.look.pace] * (_TRICK_S if between_tricks else _CARD_S)
+            if now < self._due:
+                return self._due - now
+            practice.step()
+            self._new_turn()
         return None
 
     def press(self, key: str, now: float) -> None:
-        if key.startswith("card:") and not self._reader and not self._practice.over:
-            clicked = Card.parse(key.removeprefix("card:"))
-            if clicked == self._aim:
-                self._play()
-            else:
-                self._aim = clicked
-        else:
+        self._refusal = ""
+        if not key.startswith("card:"):
             dispatch(self._bindings(), key)
+        elif self._choosing and not self._reader:
+            clicked = Card.parse(key.removeprefix("card:"))
+            again, self._aim = clicked == self._aim, clicked
+            if self._practice.passing:
+                self._pick()
+            elif again:
+                self._choose()
 
-    def draw(self, canvas: Canvas) -> None:
-        window, practice = canvas.box, self._practice
-        view, public = practice.view, practice.view.public
-        place = f"trick {len(public.tricks) + (not public.over)}"
-        draw_header(canvas, Box(0, 0, window.width, 1), ["Practice", place], [])
-        said = paragraphs(
-            [*filter(None, [self._said, self._last_trick()])], window.width - 2, "strong"
-        )
-        rows = max(1, min(max(4, len(said)), window.height - 3 - SMALL.height - _FELT_ROWS))
-        text = Box(1, window.bottom - 1 - rows, window.width - 2, rows)
-        fan = Box(0, text.y - SMALL.height - 1, window.width, SMALL.height + 1)
-        plates = [
-            Plate(name, f"{public.taken[seat]:+}", on_turn=seat == public.turn)
-            for seat, name in enumerate(practice.names)
-        ]
-        trick = public.tricks[-1] if public.over else public.trick
-        draw_felt(canvas, Box(0, 1, window.width, fan.y - 1), plates, trick, practice.seat)
-        faces = {card: Face("dull") for card in view.cards if card not in view.legal}
-        faces |= {self._aim: Face("lit", raised=True, cursor=True)} if self._aim else {}
-        canvas.fill(fan, "felt")
-        draw_fan(canvas, fan, arranged(view.cards), SMALL, faces)
-        draw_lines(canvas, text, said)
-        if self._reader:
-            page = Box(0, 1, window.width, window.height - 2)
-            canvas.fill(page, "felt")
-            self._reader.draw(canvas, page)
-        draw_keys(canvas, Box(1, window.bottom - 1, window.width - 2, 1), self._bindings())
+    @property
+    def _choosing(self) -> bool:
+        return not (self._practice.waiting or self._practice.over or self._paused)
 
-    def _last_trick(self) -> str:
-        last = self._practice.view.public.tricks[-1:]
-        return "".join(f"Last trick: {self._practice.tell(trick)}" for trick in last)
+    @property
+    def _options(self) -> Sequence[Card]:
+        view = self._practice.view
+        return arranged(view.cards if self._practice.passing else view.legal)
+
+    @property
+    def _selection(self) -> tuple[Card, ...]:
+        if self._practice.passing:
+            return tuple(self._picked)
+        return (self._aim,) if self._aim else ()
 
     def _bindings(self) -> list[Binding]:
-        leave = [Binding(key, label, self._quit) for key, label in (("q", "quit"), ("c-c", ""))]
+        practice, keys = self._practice, []
+        leave = [Binding("q", self._leaving, self._quit), Binding("c-c", "", self._quit)]
         if self._reader:
             return [*self._reader.bindings(), Binding("tab", "", self._close), *leave]
-        playing = [
-            Binding("left", "card", lambda: self._move(-1)),
-            Binding("right", "card", lambda: self._move(1)),
-            Binding("enter", "play", self._play),
-            Binding("i", "hint", self._hint),
-        ]
-        always = [
-            *leave,
-            Binding("tab", "tricks", self._open),
-            Binding("r", "again", self._restart),
-        ]
-        return always if self._practice.over else playing + always
+        if self._choosing:
+            keys += [Binding("left", "card", partial(self._move, -1))]
+            keys += [Binding("right", "card", partial(self._move, 1))]
+            if practice.passing:
+                keys.append(Binding("space", "pick", self._pick))
+            keys.append(Binding("enter", "pass" if practice.passing else "play", self._choose))
+        elif practice.answered and (practice.over or self._paused):
+            keys.append(Binding("enter", "go on", self._advance))
+        if self._paused:
+            keys.append(Binding("p", "play it out", self._unpause))
+        elif practice.exercise.mode is Mode.WATCH and not practice.over:
+            keys.append(Binding("enter", "to the end", self._finish))
+        if practice.may_ask and self._choosing:
+            keys += [Binding("i", "hint", self._hint), Binding("y", "why not this", self._why_not)]
+        keys += [*leave, Binding("escape", "", self._quit), Binding("tab", "tricks", self._open)]
+        if practice.exercise.mode is not Mode.TEST or practice.over:
+            keys.append(Binding("r", "again", self._restart))
+        return keys
+
+    def _new_turn(self) -> None:
+        """Puts the cursor on what the coach advises, if anything."""
+        practice, self._due = self._practice, None
+        self._picked = list(practice.advised) if practice.passing else []
+        self._aim = next(iter(practice.advised or self._options), None)
 
     def _restart(self) -> None:
+        self._paused = False
         self._practice.restart()
         self._new_turn()
 
-    def _new_turn(self) -> None:
-        self._said = self._practice.remark
-        self._aim = next(iter(arranged(self._practice.view.legal)), None)
+    def _advance(self) -> None:
+        self._paused, self.done = False, not self._practice.advance()
+        self._new_turn()
+
+    def _unpause(self) -> None:
+        self._paused = False
+
+    def _finish(self) -> None:
+        while self._practice.waiting:
+            self._practice.step()
 
     def _move(self, way: int) -> None:
-        legal = arranged(self._practice.view.legal)
-        place = legal.index(self._aim) if self._aim in legal else 0
-        self._aim = legal[(place + way) % len(legal)]
+        options = self._options
+        place = options.index(self._aim) if self._aim in options else 0
+        self._aim = options[(place + way) % len(options)]
+
+    def _pick(self) -> None:
+        if self._aim in self._picked:
+            self._picked.remove(self._aim)
+        elif self._aim and len(self._picked) < PASS_SIZE:
+            self._picked.append(self._aim)
+        else:
+            self._refusal = "You have picked three. Put one back first."
 
     def _hint(self) -> None:
-        self._aim, self._said = self._practice.hint()
+        self._practice.hint()
+        self._new_turn()
 
-    def _play(self) -> None:
-        try:
-            if self._aim:
-                self._practice.play(self._aim)
+    def _why_not(self) -> None:
+        self._unless_refused(self._practice.why_not)
+
+    def _choose(self) -> None:
+        practice, answered = self._practice, self._practice.answered
+        if self._unless_refused(practice.choose):
+            # A puzzle stops at its answer, so that the position stays to be looked at.
+            self._paused = practice.answered and not (answered or practice.over)
             self._new_turn()
+
+    def _unless_refused(self, act: Callable[[tuple[Card, ...]], None]) -> bool:
+        try:
+            act(self._selection)
         except IllegalMove as error:
-            self._said = str(error)
+            self._refusal = str(error)
+        return not self._refusal
 
     def _open(self) -> None:
-        names, public = self._practice.names, self._practice.view.public
+        names, public = self._practice.exercise.names, self._practice.view.public
         pages: dict[str, Page] = {
-            "Tricks": lambda room: trick_lines(names, public.tricks, room, public.rules)
+            "Tricks": lambda room: trick_lines(names, public.tricks, room, public.rules),
+            "Coach": lambda room: paragraphs(self._practice.remark.splitlines(), room),
         }
         self._reader = Reader(pages, self._close)
 
@@ -120,3 +166,96 @@ class PracticeScreen:
 
     def _quit(self) -> None:
         self.done = True
+
+    def draw(self, canvas: Canvas) -> None:
+        window, practice = canvas.box, self._practice
+        public, size = practice.view.public, MEDIUM if window.height >= 34 else SMALL
+        when = f"trick {len(public.tricks) + (not public.over)}"
+        if practice.passing:
+            when = f"pass {practice.view.direction}"
+        draw_header(canvas, Box(0, 0, window.width, 1), [practice.exercise.title, when], [])
+        said = paragraphs(filter(None, [self._refusal]), window.width - 2, "alert")
+        said += paragraphs(practice.remark.splitlines(), window.width - 2, "strong")
+        most = max(2, window.height - 3 - size.height - _FELT_ROWS)
+        if len(said) > most:
+            said[most - 1 :] = [[("… Tab and then → show the rest.", "quiet")]]
+        rows = min(most, max(5, len(said)))
+        text = Box(1, window.bottom - 1 - rows, window.width - 2, rows)
+        fan = Box(0, text.y - size.height - 1, window.width, size.height + 1)
+        self._draw_table(canvas, Box(0, 1, window.width, fan.y - 1))
+        canvas.fill(fan, "felt")
+        draw_fan(canvas, fan, arranged(practice.view.cards), size, self._faces())
+        draw_lines(canvas, text, said)
+        if self._reader:
+            page = Box(0, 1, window.width, window.height - 2)
+            canvas.fill(page, "felt")
+            self._reader.draw(canvas, page)
+        draw_keys(canvas, Box(1, window.bottom - 1, window.width - 2, 1), self._bindings())
+
+    def _draw_table(self, canvas: Canvas, box: Box) -> None:
+        exercise, public = self._practice.exercise, self._practice.view.public
+        plates = []
+        for seat, name in enumerate(exercise.names):
+            won = (card for trick in public.tricks if trick.winner == seat for card in trick.cards)
+            loot = tuple(
+                card for card in won if public.rules.cost(card) or public.rules.bonus(card)
+            )
+            score = f"{public.taken[seat]:+}"
+            plates.append(Plate(name, score, on_turn=seat == public.turn, loot=loot))
+        # A finished trick stays on the table until the next is led.
+        trick = public.trick if public.trick.plays or not public.tricks else public.tricks[-1]
+        draw_felt(canvas, box, plates, trick, exercise.seat)
+
+    def _faces(self) -> dict[Card, Face]:
+        if not self._choosing:
+            return {}
+        faces = {}
+        for card in self._practice.view.cards:
+            raised = card in self._selection
+            ground = "lit" if raised else "card" if card in self._options else "dull"
+            faces[card] = Face(ground, raised, cursor=card == self._aim)
+        return faces
+
+
+def section_lines(sections: Sequence[Section], room: int) -> Lines:
+    """A report's sections, one below the other."""
+    lines: Lines = []
+    for section in sections:
+        lines += [[], *paragraphs([section.title], room, "title")]
+        lines += [[(row, "")] for row in section.table(room)]
+        lines += paragraphs(section.notes, room)
+    return lines[1:]
+
+
+class ReportScreen:
+    """Sections to read. `offers` are labels by key, and `taken` is the key that ended it."""
+
+    def __init__(
+        self, title: str, sections: Sequence[Section], offers: Mapping[str, str], look: Look
+    ) -> None:
+        self.look, self.done = look, False
+        self.taken: str | None = None
+        self._title, self._offers = title, offers
+        self._reader = Reader({title: partial(section_lines, sections)}, partial(self._take, None))
+
+    def _take(self, key: str | None) -> None:
+        self.taken, self.done = key, True
+
+    def _bindings(self) -> list[Binding]:
+        offers = [Binding(k, label, partial(self._take, k)) for k, label in self._offers.items()]
+        leave = [Binding(key, "", partial(self._take, None)) for key in ("q", "c-c")]
+        return [*self._reader.bindings(), *offers, *leave]
+
+    def tick(self, now: float) -> float | None:
+        return None
+
+    def press(self, key: str, now: float) -> None:
+        dispatch(self._bindings(), key)
+
+    def draw(self, canvas: Canvas) -> None:
+        window = canvas.box
+        draw_header(canvas, Box(0, 0, window.width, 1), [self._title], [])
+        page = Box(0, 1, window.width, window.height - 2)
+        canvas.fill(page, "felt")
+        self._reader.draw(canvas, page)
+        draw_keys(canvas, Box(1, window.bottom - 1, window.width - 2, 1), self._bindings())

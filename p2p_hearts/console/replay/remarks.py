@@ -1,47 +1,39 @@
-"""The coach's marks, worked out on a thread of their own as each hand comes into view."""
+"""The coach's marks for a replay, worked out on one thread, for whatever is in view first."""
 
-import threading
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from p2p_hearts.review.story import Chapter, Coach, Mark
+from p2p_hearts.advice import Coach
+from p2p_hearts.review.coaching import Decision, Mark, mark
 
 
 class Remarks:
+    """A screen asks again at each drawing, and is woken whenever one more mark is ready."""
+
     def __init__(self, coach: Coach | None, wake: Callable[[], None]) -> None:
-        self.coached = coach is not None
-        self._wake = wake
-        self._marks: dict[int, Sequence[Mark]] = {}
-        self._wanted: Chapter | None = None
-        self._calls: SimpleQueue[bool] = SimpleQueue()  # False ends the thread
-        self._error: Exception | None = None
-        if coach:
-            threading.Thread(target=self._work, args=[coach], name="coach", daemon=True).start()
+        self.coach, self._wake = coach, wake
+        self._marks: dict[tuple[int, int, int | None], Mark] = {}
+        self._worker = ThreadPoolExecutor(1, "coach")
+        self._job: Future[Mark] | None = None
 
     def __enter__(self) -> "Remarks":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._wanted = None
-        self._calls.put(False)
+        self._worker.shutdown(wait=False)
 
-    def on(self, chapter: Chapter) -> Sequence[Mark] | None:
-        """None while the coach is still thinking. A hand that is leafed past is not waited for."""
-        if self._error:
-            raise self._error
-        if not self.coached:
-            return ()
-        if chapter is not self._wanted:
-            self._wanted = chapter
-            self._calls.put(True)
-        return self._marks.get(chapter.number)
-
-    def _work(self, coach: Coach) -> None:
-        while self._calls.get():
-            chapter = self._wanted
-            if chapter and chapter.number not in self._marks:
-                try:
-                    self._marks[chapter.number] = coach(chapter)
-                except Exception as error:  # raised on the screen's thread, which restores it
-                    self._error = error
-                self._wake()
+    def on(self, decisions: Sequence[Decision], hindsight: bool = False) -> list[Mark] | None:
+        """Their marks, or None while the coach is thinking. It starts on the first missing."""
+        if self._job and self._job.done():
+            found, self._job = self._job.result(), None  # a fault is raised here, on the screen
+            self._marks[found.decision.key] = found
+        marks = []
+        for decision in decisions if self.coach else ():
+            known = self._marks.get(decision.key)
+            if known is None or (hindsight and not known.hindsight):
+                if self._job is None and self.coach:
+                    self._job = self._worker.submit(mark, decision, self.coach, hindsight)
+                    self._job.add_done_callback(lambda _: self._wake())
+                return None
+            marks.append(known)
+        return marks

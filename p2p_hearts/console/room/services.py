@@ -1,11 +1,13 @@
 """What the room's screens ask of the program around them: finished games, and extra panels."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from p2p_hearts.advice import Coach
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.review.story import Coach, Story
+from p2p_hearts.review.coaching import advice
+from p2p_hearts.review.story import Story
 
 
 @dataclass(frozen=True)
@@ -25,22 +27,6 @@ class RoomServices:
     open_game: Callable[[str], tuple[Story, Coach | None]]
     remember_name: Callable[[str], object] = lambda name: None
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by key
-
-
-def advice(story: Story, coach: Coach | None, name: str) -> Iterator[str]:
-    """A line for each of this person's costliest plays, as fast as the coach finds them."""
-    if coach is None:
-        yield "The coach does not know these rules."
-        return
-    found = False
-    for chapter in story.chapters:
-        plays, seats = chapter.scored.public.plays, len(chapter.names)
-        for mark in coach(chapter):
-            if chapter.names[plays[mark.play].seat] == name:
-                found = True
-                yield f"Hand {chapter.number}, trick {mark.play // seats + 1}: {mark.text}"
-    if not found:
-        yield "The coach would not have played any card differently."
 
 
 class PastGame:

@@ -16,12 +16,15 @@ from p2p_hearts.console.start.menu import (
     Services,
     SettingsDraft,
 )
+from p2p_hearts.errors import Error
 from p2p_hearts.rules import HOUSE_RULES
 
 _SURVEYS = 3
 
 
 class StartLines:
+    """Asks until the player chooses something to do, or quits."""
+
     def __init__(self, preferences: Preferences, services: Services) -> None:
         self.preferences = preferences
         self._services = services
@@ -32,7 +35,7 @@ class StartLines:
             try:
                 if choice := self._follow(action):
                     return choice
-            except ValueError as error:
+            except (ValueError, Error) as error:
                 self._say(str(error))
         return None
 
@@ -46,7 +49,7 @@ class StartLines:
         self._say(*(f"{n}. {o.label}: {o.detail}" for n, o in enumerate(options, start=1)))
         while answer := self._ask(f"Type a number, or press enter to {otherwise}.").lower():
             for number, option in enumerate(options, start=1):
-                if answer in (str(number), option.key, option.value.lower()):
+                if answer in (str(number), option.key, option.label.lower(), _word(option)):
                     return option.value
             if answer in ("q", "quit", "exit"):
                 break
@@ -59,7 +62,7 @@ class StartLines:
             self.preferences = self._rules() if action == "rules" else self._settings()
             self._services.save(self.preferences)
             return None
-        if action in ("play", "learn"):
+        if action not in ("host", "learn", *NOTHING):
             return Choice(action)
         options = HOSTING if action == "host" else self._services.games(action)
         if not options:
@@ -94,3 +97,8 @@ class StartLines:
                 field.type(self._ask(field.about))
             elif field.step:
                 field.step(1)
+
+
+def _word(option: Option) -> str:
+    """Its value, unless that could be taken for another row's number."""
+    return "" if option.value.isdigit() else option.value.lower()

@@ -27,8 +27,12 @@ MENU = (
     Option("host", "Host a table", "friends join with a code", "h"),
     Option("join", "Join a table", "see the tables nearby", "j"),
     Option("resume", "Resume", "an unfinished game", "r"),
-    Option("learn", "Learn", "one hand, explained", "l"),
+    Option("learn", "Learn", "five short lessons", "l"),
     Option("replay", "Replay", "step through a past game", "v"),
+    Option("coach", "Coach", "your costliest habits", "c"),
+    Option("puzzles", "Puzzles", "find the best card", "z"),
+    Option("daily", "Deal of the day", "you against the expert's score", "d"),
+    Option("record", "Your record", "trend and results", "y"),
     Option("rules", "House rules", "for games that you start", "u"),
     Option("settings", "Settings", "name, look and pace", "s"),
 )
@@ -38,13 +42,14 @@ HOSTING = (
     Option("open", "Open", "anyone nearby can sit down", "o"),
     Option("party", "A party", "any number of people, in rounds", "p"),
 )
+PRACTICE = ("learn", "coach", "puzzles", "daily", "record")
 _SWITCH = (False, True)
 NOTHING = {"resume": "There is no unfinished game.", "replay": "There is no past game yet."}
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`play`; `learn`; `host` in some way; `join`, `watch` a code; `resume`, `replay` a game."""
+    """A value of `MENU`, or `watch`. The target is a way of hosting, a code, a game or a lesson."""
 
     action: str
     target: str = ""
@@ -60,6 +65,8 @@ class Survey:
 
 @dataclass(frozen=True)
 class Preferences:
+    """What the player has chosen in the settings and the house rules."""
+
     name: str
     level: str
     rules: Rules
@@ -68,10 +75,10 @@ class Preferences:
 
 @dataclass(frozen=True)
 class Services:
-    """`save` and `check_code` raise `ValueError` with a sentence for the player."""
+    """What the start screen asks of the program. Their errors have a sentence to show."""
 
     save: Callable[[Preferences], None]
-    games: Callable[[str], Sequence[Option]]  # to "resume", or to "replay"
+    games: Callable[[str], Sequence[Option]]  # to "resume" or "replay", or lessons to "learn"
     look_around: Callable[[], Generator[Survey, None, None]]  # listens until it is closed
     check_code: Callable[[str], str]
 

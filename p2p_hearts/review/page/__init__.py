@@ -8,19 +8,22 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from p2p_hearts.review.coaching import Mark, skill
 from p2p_hearts.review.export import by_seat
 from p2p_hearts.review.section import Section
-from p2p_hearts.review.story import Chapter, Frame, Mark, Story, frames
+from p2p_hearts.review.story import Chapter, Frame, Story, frames
 
 
 def page(story: Story, marks: Mapping[int, Sequence[Mark]]) -> str:
-    """`marks` are by hand number. The page's policy lets only its own script and style run."""
+    """The page, whose policy lets only its own script run. `marks`, with hindsight, are by hand."""
     template, style, script = (
         files(__name__).joinpath(f"replay.{kind}").read_text("utf-8")
         for kind in ("html", "css", "js")
     )
     hands = [_hand(chapter, marks.get(chapter.number, ())) for chapter in story.chapters]
     *sections, verdict = story.report
+    if any(marks.values()):
+        sections.insert(0, skill(story, marks))
     return Template(template).substitute(
         style=style,
         style_hash=_hash(style),
@@ -40,32 +43,54 @@ def _hash(source: str) -> str:
 
 
 def _hand(chapter: Chapter, marks: Sequence[Mark]) -> dict[str, object]:
-    by_play = {mark.play: mark for mark in marks}
+    shown, rules = frames(chapter), chapter.hand.rules
+    steps = {frame.play: step for step, frame in reversed(list(enumerate(shown)))}
+    values = {str(card): rules.cost(card) + rules.bonus(card) for card in rules.deck}
     return {
         "number": chapter.number,
         "names": chapter.names,
         "passing": chapter.passing,
         "news": " ".join(chapter.news),
-        "frames": [
-            _frame(frame, None if frame.play is None else by_play.get(frame.play))
-            for frame in frames(chapter)
-        ],
+        "frames": [_frame(frame) for frame in shown],
+        "marks": [_mark(mark, steps[mark.decision.play]) for mark in marks],
+        "values": {card: value for card, value in values.items() if value},
     }
 
 
-def _frame(frame: Frame, mark: Mark | None) -> dict[str, object]:
+def _frame(frame: Frame) -> dict[str, object]:
     return {
         "caption": frame.caption,
         "cards": [" ".join(cards) for cards in by_seat(frame.cards) or ()],
-        "lit": sorted(map(str, [mark.better] if mark else frame.lit)),
+        "lit": sorted(map(str, frame.lit)),
         "trick": [[play.seat, str(play.card)] for play in frame.trick.plays],
         "number": frame.trick_number,
         "high": frame.trick.winner,
         "rest": frame.at_rest,
         "taken": frame.taken,
         "totals": frame.totals,
-        "coach": mark.text if mark else "",
-        "cost": round(mark.saved_points, 1) if mark else 0,
+    }
+
+
+def _mark(mark: Mark, step: int) -> dict[str, object]:
+    choices = [
+        {
+            "cards": list(map(str, choice.cards)),
+            "cost": choice.cost,
+            "error": choice.error,
+            "verdict": mark.analysis.verdict(choice.cards),
+            "hindsight": true_deal.cost,
+            "line": " ".join(map(str, true_deal.line)),
+        }
+        for choice, true_deal in zip(mark.analysis.choices, mark.hindsight, strict=True)
+    ]
+    return {
+        "step": step,
+        "seat": mark.decision.seat,
+        "trick": mark.decision.trick,
+        "choices": choices,
+        "chosen": mark.analysis.choices.index(mark.chosen),
+        "mistake": mark.text if mark.is_mistake else "",
+        "plan": mark.analysis.plan,
     }
 
 

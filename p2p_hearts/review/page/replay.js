@@ -12,12 +12,17 @@ const STAY_MS = { card: 700, trick: 1500, reading: 5000 };
 const ADDRESS_AFTER_MS = 400;
 const SWIPE_PX = 40;
 const MOST_COSTLIEST = 5;
-// Every decision that the coach marked, in the order of play.
-const marks = hands.flatMap(({ frames }, hand) =>
-  frames.flatMap((frame, step) => (frame.coach ? [{ hand, step, frame }] : [])),
-);
+// Every choice of a person's that the coach judged, in the order of play, and those that cost most.
+const judged = hands.flatMap((each, hand) => each.marks.map((mark) => ({ ...mark, hand })));
+const marks = judged.filter((mark) => mark.mistake);
+const costOf = (mark) => mark.choices[mark.chosen].cost;
 let hand = 0;
 let step = 0;
+let studied = null; // the judged choice on show, and `asked`, the place of the one asked about
+let asked = null;
+let trial = null; // the frames of the hand, if another card is being tried
+const framesOf = (index) => (trial && index === hand ? trial : hands[index].frames);
+const pretty = (name) => `${name[0].replace("T", "10")}${SUITS[name[1]][0]}\ufe0e`;
 let timer = null; // set while the page plays itself
 let addressTimer = 0;
 
@@ -80,39 +85,138 @@ function drawSpot(frame, name, seat) {
   return spot;
 }
 
+function visit(mark) {
+  trial = null;
+  go(mark.hand, mark.step, mark);
+  byId("replay").scrollIntoView({ block: "nearest" });
+}
+
 function markButton(mark, place) {
-  const button = make("button", "", make("b", "", `${place} ${mark.frame.number}. `), mark.frame.coach);
-  button.onclick = () => {
-    go(mark.hand, mark.step);
-    byId("replay").scrollIntoView({ block: "nearest" });
-  };
+  const when = `${place}${mark.trick ? `Trick ${mark.trick}` : "The pass"}. `;
+  const button = make("button", "", make("b", "", when), mark.mistake);
+  button.onclick = () => visit(mark);
   return button;
 }
 
+// One person's row of bars: the pass, and then each trick.
+function lossChart(own, tricks, worst) {
+  const bars = Array.from({ length: tricks + 1 }, (_, trick) => {
+    const mark = own.find((each) => each.trick === trick);
+    const bar = make("i", mark?.mistake ? "mistake" : "");
+    const button = make("button", "", bar, trick ? `${trick}` : "P");
+    button.disabled = !mark;
+    if (mark) {
+      bar.style.height = `${2 + (38 * costOf(mark)) / worst}px`;
+      button.title = `${trick ? `Trick ${trick}` : "The pass"}: ${costOf(mark).toFixed(1)}`;
+      button.setAttribute("aria-label", button.title);
+      button.onclick = () => visit(mark);
+    }
+    return button;
+  });
+  const lost = own.reduce((sum, mark) => sum + costOf(mark), 0).toFixed(1);
+  const name = hands[hand].names[own[0].seat];
+  return [make("b", "", `${name} lost ${lost} points`), make("div", "bars", ...bars)];
+}
+
 function drawMarks() {
-  const here = marks.filter((mark) => mark.hand === hand);
-  byId("mark-list").replaceChildren(...here.map((mark) => markButton(mark, "Trick")));
+  const here = judged.filter((mark) => mark.hand === hand);
+  const worst = Math.max(4, ...here.map(costOf));
+  const tricks = hands[hand].frames.at(-1).number;
+  const people = hands[hand].names.map((_, seat) => here.filter((mark) => mark.seat === seat));
+  const charts = people.flatMap((own) => (own.length ? lossChart(own, tricks, worst) : []));
+  byId("losses").replaceChildren(...charts);
+  const mistakes = here.filter((mark) => mark.mistake);
+  byId("mark-list").replaceChildren(...mistakes.map((mark) => markButton(mark, "")));
   byId("marks").hidden = !here.length;
   byId("marks").dataset.hand = hand;
 }
 
 function drawCostliest() {
-  const worst = [...marks].sort((a, b) => b.frame.cost - a.frame.cost).slice(0, MOST_COSTLIEST);
-  const buttons = worst.map((mark) => markButton(mark, `Hand ${hands[mark.hand].number}, trick`));
+  const worst = [...marks].sort((a, b) => costOf(b) - costOf(a)).slice(0, MOST_COSTLIEST);
+  const buttons = worst.map((mark) => markButton(mark, `Hand ${hands[mark.hand].number}. `));
   byId("costliest-list").append(...buttons);
   byId("costliest").hidden = hands.length === 1 || !worst.length;
 }
 
+// The frames of the hand, had these cards been played from the studied choice on.
+function framesAfter(line) {
+  const { names, values, frames } = hands[hand];
+  const shown = frames.slice(0, studied.step);
+  let seat = studied.seat;
+  for (const name of line) {
+    const last = shown.at(-1);
+    const trick = [...(last.rest ? [] : last.trick), [seat, name]];
+    const power = ([, each]) => (each[1] === trick[0][1][1] ? RANKS.indexOf(each[0]) : -1);
+    const [high] = trick.reduce((best, play) => (power(play) > power(best) ? play : best));
+    const rest = trick.length === names.length;
+    const points = rest ? trick.reduce((sum, [, each]) => sum + (values[each] ?? 0), 0) : 0;
+    const ending = rest ? ` ${names[high]} takes the trick.` : "";
+    shown.push({
+      ...last,
+      caption: `${names[seat]} would play the ${pretty(name)}.${ending}`,
+      cards: last.cards.map((held) => held.replace(name, "")),
+      lit: [],
+      number: last.number + (last.rest ? 1 : 0),
+      taken: last.taken.map((taken, each) => taken + (each === high ? points : 0)),
+      trick,
+      high,
+      rest,
+    });
+    seat = rest ? high : (seat + 1) % names.length;
+  }
+  const [tried, real] = [shown, frames].map((each) => each.at(-1).taken[studied.seat]);
+  shown.at(-1).caption += ` ${names[studied.seat]} takes ${tried} this way, and took ${real}.`;
+  return shown;
+}
+
+// Says why a choice costs what it does. A card that was not played is then played out.
+function ask(place) {
+  const { line } = studied.choices[place];
+  trial = line && place !== studied.chosen ? framesAfter(line.split(" ")) : null;
+  go(hand, studied.step, studied, place);
+  if (trial) play();
+}
+
+function backToTheGame() {
+  if (trial) visit(studied);
+}
+
+function costButton(choice, place) {
+  const figures = make("small", "", `${choice.cost.toFixed(1)} · ${choice.hindsight.toFixed(1)}`);
+  const kind = place === studied.chosen ? "chosen" : "";
+  const button = make("button", kind, choice.cards.map(pretty).join(" "), figures);
+  button.title = `Costs ${choice.cost} ± ${choice.error}, and ${choice.hindsight} in hindsight`;
+  button.setAttribute("aria-pressed", place === (asked ?? studied.chosen));
+  button.onclick = () => ask(place);
+  return button;
+}
+
+function drawCosts() {
+  const costs = byId("costs");
+  const focused = [...costs.children].indexOf(document.activeElement);
+  const scrolled = trial || asked !== null ? costs.scrollLeft : 0;
+  costs.replaceChildren(...(studied?.choices.map(costButton) ?? []));
+  costs.children[focused]?.focus({ preventScroll: true });
+  costs.scrollLeft = scrolled;
+  const plan = studied?.plan && `${hands[hand].names[studied.seat]}'s plan: ${studied.plan}`;
+  const said = asked === null ? studied?.mistake || plan : studied.choices[asked].verdict;
+  byId("coach").textContent = said ? `Coach: ${said}` : "";
+  byId("real").hidden = !trial;
+  byId("mark-on").hidden = Boolean(trial) || !marks.length;
+}
+
 function draw() {
-  const { names, frames, news } = hands[hand];
-  const frame = frames[step];
+  const { names, news } = hands[hand];
+  const frames = framesOf(hand);
+  const better = studied?.mistake && studied.trick && !trial;
+  const frame = better ? { ...frames[step], lit: studied.choices[0].cards } : frames[step];
   const trick = make("div", "", ...names.map((name, seat) => drawSpot(frame, name, seat)));
   trick.id = "trick";
-  byId("felt").className = `seats-${names.length}`;
+  byId("felt").className = `seats-${names.length}${trial ? " trial" : ""}`;
   byId("felt").replaceChildren(...names.map((name, seat) => drawSeat(frame, name, seat)), trick);
   byId("news").textContent = step === 0 ? news : "";
   byId("caption").textContent = (frame.number ? `Trick ${frame.number}. ` : "") + frame.caption;
-  byId("coach").textContent = frame.coach && `Coach: ${frame.coach}`;
+  drawCosts();
   byId("hand").selectedIndex = hand;
   Object.assign(byId("step"), { max: frames.length - 1, value: step });
   for (const unit of ["card", "trick"]) {
@@ -169,7 +273,7 @@ function roundStep(least) {
 // The place one frame on or back, or null at either end of the game.
 function next([hand, step], way) {
   if (hands[hand].frames[step + way]) return [hand, step + way];
-  const other = hands[hand + way];
+  const other = !trial && hands[hand + way];
   return other ? [hand + way, way > 0 ? 0 : other.frames.length - 1] : null;
 }
 
@@ -181,8 +285,9 @@ function move(way, wholeTrick) {
 
 function toNextMark() {
   const later = marks.find((mark) => mark.hand > hand || (mark.hand === hand && mark.step > step));
-  const mark = later ?? marks[0];
-  if (mark) go(mark.hand, mark.step);
+  const following = marks.includes(studied) && marks[marks.indexOf(studied) + 1];
+  const mark = following || later || marks[0];
+  if (mark) visit(mark);
 }
 
 function pause() {
@@ -193,9 +298,9 @@ function pause() {
 }
 
 function play() {
-  const { frames } = hands[hand];
+  const frames = framesOf(hand);
   const frame = frames[step];
-  const toRead = frame.coach || !frame.number || frame === frames.at(-1);
+  const toRead = (studied?.mistake && !trial) || !frame.number || frame === frames.at(-1);
   timer = setTimeout(
     () => {
       move(1, false);
@@ -227,13 +332,19 @@ function followFinger(felt) {
 }
 
 // The address names the place, so that it can be sent to whoever has the same page.
-function go(toHand, toStep) {
+function go(toHand, toStep, mark = null, place = null) {
   if (!hands[toHand]?.frames[toStep]) return;
   pause();
+  if (trial && (toHand !== hand || toStep < studied.step)) trial = null;
+  if (mark || !trial) {
+    const here = judged.filter((each) => each.hand === toHand && each.step === toStep);
+    [studied, asked] = [mark ?? here.sort((a, b) => costOf(b) - costOf(a))[0] ?? null, place];
+  }
   [hand, step] = [toHand, toStep];
   draw();
   clearTimeout(addressTimer);
-  const address = `#${hands[hand].number}.${step}`;
+  if (location.protocol === "about:") return; // a page within a page has no address to rewrite
+  const address = `#${hands[hand].number}.${trial ? studied.step : step}`;
   addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_AFTER_MS);
 }
 
@@ -251,7 +362,7 @@ for (const unit of ["card", "trick"]) {
 }
 byId("play").onclick = playOrPause;
 byId("mark-on").onclick = toNextMark;
-byId("mark-on").hidden = !marks.length;
+byId("real").onclick = backToTheGame;
 followFinger(byId("felt"));
 document.onkeydown = (event) => {
   const action = {
@@ -260,6 +371,7 @@ document.onkeydown = (event) => {
     "[": () => go(step ? hand : hand - 1, 0),
     "]": () => go(hand + 1, 0),
     c: toNextMark,
+    Escape: backToTheGame,
     " ": event.target === document.body && playOrPause, // elsewhere it presses what has the focus
   }[event.key];
   if (action && !event.altKey && !event.ctrlKey && !event.metaKey) {
@@ -270,6 +382,7 @@ document.onkeydown = (event) => {
 window.onhashchange = followAddress;
 drawChart();
 drawCostliest();
+studied = judged.find((mark) => mark.hand === 0 && mark.step === 0) ?? null;
 draw();
 if (location.hash) followAddress();
 else if (!matchMedia("(prefers-reduced-motion)").matches) play();

@@ -7,7 +7,7 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
-from p2p_hearts.bots.expert import risks
+from p2p_hearts.bots.expert import sight
 
 _HERE = Path(__file__).parent
 _FLAGS = (
@@ -29,6 +29,6 @@ def library() -> ctypes.CDLL:
         partial.replace(built)
     loaded = ctypes.CDLL(str(built))
     loaded.add_gradient.restype = ctypes.c_double
-    for name, table in (("CHANCES", risks.CHANCES), ("LEVEL", risks.LEVEL)):
+    for name, table in (("CHANCES", sight.CHANCES), ("LEVEL", sight.LEVEL)):
         (ctypes.c_char * table.nbytes).in_dll(loaded, name).raw = table.tobytes()
     return loaded

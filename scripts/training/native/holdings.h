@@ -1,4 +1,4 @@
-/* Numbers about the holding in one suit, like bots/expert/holdings.py. */
+/* Numbers about the holding in one suit, like bots/expert/bits.py. */
 
 #pragma once
 

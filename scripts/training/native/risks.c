@@ -1,4 +1,4 @@
-/* bots/expert/risks.py a second time, with its tables; and the same in the true deal. */
+/* The risks of bots/expert/sight.py a second time, with its tables; and the same in the true deal. */
 
 #include "holdings.h"
 

@@ -1,4 +1,4 @@
-/* bots/expert/situation.py a second time, for speed. The tests compare every number. */
+/* `situation` of bots/expert/features.py a second time, for speed. The tests compare every number. */
 
 #include "holdings.h"
 

@@ -33,7 +33,7 @@ typedef struct {
     Cards played[MOST_SEATS], won[MOST_SEATS], possible[MOST_SEATS], likely[MOST_SEATS];
     Cards held[MOST_SEATS]; /* Only the critic and the answers for `belief` may use this. */
     int seats, position, to_play, winner, voids_behind[4], holders[4];
-    double losers[4], winners[4], exits[4]; /* the Outlook of bots/expert/risks.py */
+    double losers[4], winners[4], exits[4]; /* the Outlook of bots/expert/sight.py */
 } Sight;
 
 typedef struct {
