@@ -36,13 +36,14 @@ from p2p_hearts.evening.agenda import (
 )
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.runtime import lone_table
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.node import Node, Participant, Surroundings
 from p2p_hearts.runtime.places import stored_places
 from p2p_hearts.runtime.setup import Setup
 from p2p_hearts.runtime.store import AlreadyRunning
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.audit import Part, Verdict, audit
 from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, CutShort, Kind, Record, read_records
+from p2p_hearts.wire.text import folded
 
 if TYPE_CHECKING:
     from p2p_hearts.api.party import Party
@@ -202,7 +203,7 @@ def stored_node(
     """The latest stored place that fits and can be taken up, and whether it is in a room."""
     prefix, troubles = (game or "").replace(" ", "").lower(), list[FileTrouble]()
     for place in stored_places(setup.platform.disk, setup.home, troubles):
-        is_named = name is None or setup.name.casefold() in map(str.casefold, place.names)
+        is_named = name is None or folded(setup.name) in map(folded, place.names)
         has_game = len(place.ids) > 1 or not (place.is_party and one_game)
         if is_named and has_game and any(each.startswith(prefix) for each in place.ids):
             try:

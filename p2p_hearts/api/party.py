@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from p2p_hearts.api import events
-from p2p_hearts.api.running import LONGEST_WAIT_S, Running
+from p2p_hearts.api.running import Running
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
 from p2p_hearts.errors import BadArgument, NoGame, UnsoundTranscript
@@ -20,6 +20,7 @@ from p2p_hearts.review.columns import Standing
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.node import Node, Participant
 from p2p_hearts.runtime.running_room import RunningRoom
+from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.table.audit import Audit, Auditor
 
 MAX_UNREAD = 4096

@@ -15,8 +15,7 @@ from p2p_hearts.errors import Error
 from p2p_hearts.peer.commands import Leave
 from p2p_hearts.peer.view import Note
 from p2p_hearts.runtime.node import AnyCommand, Node
-
-LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
+from p2p_hearts.system import LONGEST_WAIT_S
 
 _log = logging.getLogger(__name__)
 

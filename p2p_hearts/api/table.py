@@ -10,7 +10,7 @@ from pathlib import Path
 
 from p2p_hearts.api.events import Event
 from p2p_hearts.api.narration import Narrator
-from p2p_hearts.api.running import LONGEST_WAIT_S, Running
+from p2p_hearts.api.running import Running
 from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.evening import view as room
@@ -19,6 +19,7 @@ from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import Ended, GameView, Hosting, Note, Outcome, Question, Update
 from p2p_hearts.rules import Card, SeatView, timer_moon
 from p2p_hearts.runtime.node import AnyCommand, Node
+from p2p_hearts.system import LONGEST_WAIT_S
 
 
 @dataclass(frozen=True)

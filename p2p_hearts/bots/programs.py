@@ -8,22 +8,13 @@ import subprocess
 import sys
 from typing import Any
 
-
-def environment() -> dict[str, str]:
-    """The one-file build points the loader at its own libraries, which suit no other program."""
-    variables = dict(os.environ)
-    if getattr(sys, "frozen", False):
-        variables["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
-        variables.pop("LD_LIBRARY_PATH", None)
-        if original := variables.get("LD_LIBRARY_PATH_ORIG"):
-            variables["LD_LIBRARY_PATH"] = original
-    return variables
+from p2p_hearts.system import child_environment
 
 
 def _start(arguments: list[str], **how: Any) -> subprocess.Popen[bytes]:
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        arguments, stdin=pipe, stdout=pipe, stderr=pipe, env=environment(), **how
+        arguments, stdin=pipe, stdout=pipe, stderr=pipe, env=child_environment(), **how
     )
 
 

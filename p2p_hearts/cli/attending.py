@@ -19,7 +19,8 @@ from p2p_hearts.api.stored import home_at
 from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import Failure, Status, running
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import LONGEST_WAIT_S, ask, write
+from p2p_hearts.console.plain.stdio import ask, write
+from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
     from p2p_hearts.console.drawing.canvas import Box, Canvas

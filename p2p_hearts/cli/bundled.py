@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from p2p_hearts.cli.main import main
+from p2p_hearts.system import child_environment
 
 _OWN_WINDOW = "P2P_HEARTS_OWN_WINDOW"
 # Each terminal, with the option after which it takes a command.
@@ -49,11 +50,9 @@ def _lacks_a_window() -> bool:
 
 
 def _open_a_window() -> bool:
-    from p2p_hearts.bots.programs import environment
-
     for terminal, option in _TERMINALS.items():
         if program := shutil.which(terminal):
             command = [program, option, "env", f"{_OWN_WINDOW}=1", sys.executable]
-            subprocess.run(command, env=environment())
+            subprocess.run(command, env=child_environment())
             return True
     return False

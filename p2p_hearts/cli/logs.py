@@ -14,7 +14,7 @@ from typing import Any
 from p2p_hearts import __version__
 from p2p_hearts.api.stored import home_at
 from p2p_hearts.cli.process import Failure
-from p2p_hearts.runtime.causes import cause_and_cure
+from p2p_hearts.system import cause_and_cure
 
 _log = logging.getLogger("p2p_hearts")
 _HEADING = "p2p-hearts log"

@@ -12,6 +12,7 @@ from p2p_hearts import __version__
 from p2p_hearts.cli import process
 from p2p_hearts.cli.process import Failure, Status, status_of
 from p2p_hearts.errors import Error
+from p2p_hearts.system import cause_and_cure
 
 # For each, the module here that has `add_NAME(parser)` and `run_NAME(args)`, and a summary.
 COMMANDS = {
@@ -96,8 +97,6 @@ def _explain(error: BaseException) -> Status:
         case KeyboardInterrupt():
             text, status = "Interrupted.", Status.UNFINISHED
         case OSError(filename=name):
-            from p2p_hearts.runtime.causes import cause_and_cure
-
             text = f"Stopped{f' at {name}' if name else ''} {cause_and_cure(error)}."
             status = Status.USAGE
         case _:

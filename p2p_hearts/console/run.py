@@ -13,10 +13,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD, LONGEST_WAIT_S, write
+from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.present.pacing import PACES, RunningTable
 from p2p_hearts.present.table import Hinter, Manner, TablePresenter
+from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
     from p2p_hearts.advice import Coach

@@ -38,10 +38,6 @@ def wrong_kind(table: Nearby) -> str:
     return f"Table {table.number} needs its two words too. Ask {table.notice.host} for the code."
 
 
-def started(table: Nearby) -> str:
-    return f"The game at table {table.number} has started. Join another table, or host one."
-
-
 def deaf(table: Nearby) -> str:
     return (
         f"Table {table.number} is at {table.address.ip} but does not answer: the host's firewall "

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from p2p_hearts.net import advice
-from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Foreign, Offer
+from p2p_hearts.net.datagrams import ANY_TABLE, Foreign, Offer, Query
 from p2p_hearts.net.interfaces import bound_interface, resolve
 from p2p_hearts.net.limits import MAX_NEARBY
 from p2p_hearts.net.notice import Address, Nearby
@@ -40,7 +40,7 @@ class Directory:
         return [nearby for nearby, at in self._heard.values() if now - at < FORGET_S]
 
     def tables(self, now: float) -> list[Nearby]:
-        """A row for each table, lobbies first: its latest notice, at an address others can use."""
+        """A row for each table, unstarted first: its latest notice, at an address for all."""
         heard = self.machines(now)
         notices = {nearby.machine: nearby.notice for nearby in heard}
         rows: dict[object, Nearby] = {}
@@ -108,9 +108,9 @@ class Browser:
             return
         self._ask_at = now + _ASK_EVERY_S
         for target in self._targets:
-            self._radio.tell(target, ANY_TABLE, Ask())
+            self._radio.tell(target, ANY_TABLE, Query())
         if not self._targets:
-            self._radio.shout(ANY_TABLE, Ask(), now)
+            self._radio.shout(ANY_TABLE, Query(), now)
 
     def _discard_backlog(self) -> None:
         """Empty the sockets, since what waited there may be from tables long gone."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from p2p_hearts.net import advice
 from p2p_hearts.net.browse import Directory
-from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Foreign, Heard, Offer
+from p2p_hearts.net.datagrams import ANY_TABLE, Foreign, Heard, Offer, Query
 from p2p_hearts.net.interfaces import (
     DEFAULT_PORTS,
     DISCOVERY_PORT,
@@ -120,9 +120,9 @@ def _ask_around(radio: Radio, targets: list[Address]) -> tuple[Directory, set[He
     directory, heard = Directory(), set[Heard]()
     for _ in range(_ROUNDS):
         now = time.monotonic()
-        radio.shout(ANY_TABLE, Ask(), now)
+        radio.shout(ANY_TABLE, Query(), now)
         for address in {*targets, *(table.address for table in directory.tables(now))}:
-            radio.tell(address, ANY_TABLE, Ask())
+            radio.tell(address, ANY_TABLE, Query())
         while (left_s := now + _ROUND_S - time.monotonic()) > 0:
             for each in radio.wait(left_s):
                 directory.note(each.number, each.body, each.source, now)

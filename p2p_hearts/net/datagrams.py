@@ -23,7 +23,7 @@ Share = Annotated[bytes, Limit(33, 33)]
 
 
 @dataclass(frozen=True)
-class Ask:
+class Query:
     """Asks which tables are there.
 
     It is padded, so that a forged sender gets at most three times what the forger spent.
@@ -76,7 +76,7 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class Welcome:
+class Admission:
     """Pairing, step 4: the table shows that it knows the code too."""
 
     nonce: Nonce
@@ -97,7 +97,7 @@ class Refusal:
     why: Why
 
 
-Body = Ask | Offer | Present | Knock | Challenge | Proof | Welcome | Refusal
+Body = Query | Offer | Present | Knock | Challenge | Proof | Admission | Refusal
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ class Heard(NamedTuple):
 
 
 def pack(number: int, body: Body) -> bytes:
-    return _HEADER.pack(MAGIC, VERSION, isinstance(body, Ask), number) + encode(body, Body)
+    return _HEADER.pack(MAGIC, VERSION, isinstance(body, Query), number) + encode(body, Body)
 
 
 @functools.lru_cache(maxsize=64)  # Most of what is heard is an announcement, repeated.
@@ -138,8 +138,8 @@ def unpack(data: bytes) -> tuple[int, Body | Foreign]:
             raise Malformed("a question without its padding")
         return number, Foreign(version, bool(asks))
     body = decode_any(Body, data[_HEADER.size :], MAX_DATAGRAM_BYTES)
-    if asks != isinstance(body, Ask) or number > MAX_NUMBER:
+    if asks != isinstance(body, Query) or number > MAX_NUMBER:
         raise Malformed("a header that does not fit its body")
-    if number == ANY_TABLE and not isinstance(body, Ask | Present):
+    if number == ANY_TABLE and not isinstance(body, Query | Present):
         raise Malformed("no table number")
     return number, body

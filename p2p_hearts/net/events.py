@@ -1,6 +1,6 @@
 """What the network tells the layer above."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,6 @@ class Paired:
     """`machine` knows the code, is admitted and has a link. Comes before anything it sends."""
 
     machine: bytes
-    is_party: bool = field(default=False, compare=False)  # known only to the one who sought it
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ Port = Annotated[int, Limit(2**16 - 1, 1)]
 
 
 @dataclass(frozen=True)
-class Seen:
+class Whereabouts:
     """Where the sender of a pulse last heard from a third machine."""
 
     machine: Bytes32
@@ -42,12 +42,14 @@ class Pulse:
     """Keeps a link alive, and passes on addresses: those `seen`, and asks for those `missed`."""
 
     port: Port
-    seen: Annotated[tuple[Seen, ...], Limit(MAX_ADMITTED)]
+    seen: Annotated[tuple[Whereabouts, ...], Limit(MAX_ADMITTED)]
     missed: Annotated[tuple[Bytes32, ...], Limit(MAX_MISSED)] = field(default=(), metadata=ADDED)
 
 
 def pulse(port: int, seen: Mapping[bytes, Address], missed: Iterable[bytes] = ()) -> bytes:
-    rows = tuple(Seen(machine, socket.inet_aton(ip), at) for machine, (ip, at) in seen.items())
+    rows = tuple(
+        Whereabouts(machine, socket.inet_aton(ip), at) for machine, (ip, at) in seen.items()
+    )
     return PULSE + encode(Pulse(port, rows, tuple(missed)))
 
 

@@ -13,7 +13,7 @@ from p2p_hearts.errors import NetworkError
 from p2p_hearts.net import advice, limits
 from p2p_hearts.net.browse import Directory
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import ANY_TABLE, Ask, Body, Heard, Offer, Present
+from p2p_hearts.net.datagrams import ANY_TABLE, Body, Heard, Offer, Present, Query
 from p2p_hearts.net.events import Event, Paired, Received, SeekFailed
 from p2p_hearts.net.interfaces import DEFAULT_PORTS, Interface, bound_interface, resolve
 from p2p_hearts.net.mesh import Mesh
@@ -104,7 +104,7 @@ class Network:
     def free_code(self, is_open: bool = False) -> TableCode:
         """A fresh code whose number no table nearby uses. Blocks while it asks."""
         now = time.monotonic()
-        self._radio.shout(ANY_TABLE, Ask(), now)
+        self._radio.shout(ANY_TABLE, Query(), now)
         while time.monotonic() < now + _SURVEY_S:
             self._turn(now + _SURVEY_S)
         taken = {table.number for table in self._directory.machines(now)}
@@ -124,11 +124,7 @@ class Network:
         self._greeter.offer = offer
         self._tick_at = self._announce_at = 0.0
 
-    def withdraw(self) -> None:
-        """Undoes `offer`."""
-        self._greeter = None
-
-    def seek(self, code: TableCode, at: str | None = None, lobby_only: bool = False) -> None:
+    def seek(self, code: TableCode, at: str | None = None) -> None:
         """Start looking for the table with this code.
 
         Ends in one `Paired` or one `SeekFailed`. Blocks only to look up a host name.
@@ -139,7 +135,7 @@ class Network:
         except NetworkError as error:
             self._events.append(SeekFailed(str(error)))
             return
-        self._seeker = Seeker(code, self.machine, time.monotonic(), lobby_only, at, targets)
+        self._seeker = Seeker(code, self.machine, time.monotonic(), at, targets)
         self._tick_at = 0.0
 
     def stop_seeking(self) -> None:
@@ -195,9 +191,9 @@ class Network:
                     self._hear(heard, now)
         self._pursue(now)
         for machine, data in self._mesh.receive(ready, now):
-            if awaited := self._awaited.pop(machine, None):
+            if self._awaited.pop(machine, None):
                 self._on_trial.discard(machine)
-                self._events.append(Paired(machine, bool(awaited[1] and awaited[1].notice.people)))
+                self._events.append(Paired(machine))
             if data is not None:
                 self._events.append(Received(machine, data))
         self._events += self._mesh.cut_off()

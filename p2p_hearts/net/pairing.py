@@ -12,7 +12,7 @@ from p2p_hearts.net import advice, datagrams, limits
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import (
     ANY_TABLE,
-    Ask,
+    Admission,
     Body,
     Challenge,
     Foreign,
@@ -20,8 +20,8 @@ from p2p_hearts.net.datagrams import (
     Knock,
     Offer,
     Proof,
+    Query,
     Refusal,
-    Welcome,
     Why,
 )
 from p2p_hearts.net.events import Event, OtherVersion, Paired, WrongTry
@@ -56,7 +56,7 @@ class Exchange:
         )
 
 
-class Caller:
+class Knocker:
     """The guest's side of one pairing. `message` is what to send until it is answered."""
 
     def __init__(self, code: TableCode, table: bytes, guest: bytes) -> None:
@@ -75,7 +75,7 @@ class Caller:
         self.message, self._expected = Proof(self.nonce, tags[0]), tags[1]
         return True
 
-    def believes(self, welcome: Welcome) -> bool:
+    def believes(self, welcome: Admission) -> bool:
         return self._expected is not None and hmac.compare_digest(welcome.tag, self._expected)
 
 
@@ -86,7 +86,7 @@ class _Visit:
     began: float
     challenge: Challenge
     tags: tuple[bytes, bytes]
-    verdict: Welcome | Refusal | None = None
+    verdict: Admission | Refusal | None = None
 
 
 class Door:
@@ -122,7 +122,7 @@ class Door:
 
     def judge(
         self, proof: Proof, source: Address, now: float, has_room: bool
-    ) -> tuple[Welcome | Refusal | None, Paired | WrongTry | None]:
+    ) -> tuple[Admission | Refusal | None, Paired | WrongTry | None]:
         """The answer, and the news if any. A repeated proof gets the first one's answer."""
         visit = self._visit(proof.nonce, now)
         if visit is None or visit.source != source:
@@ -140,7 +140,7 @@ class Door:
         elif not has_room:
             visit.verdict = Refusal(proof.nonce, Why.CROWDED)
         else:
-            visit.verdict, news = Welcome(proof.nonce, visit.tags[1]), Paired(visit.guest)
+            visit.verdict, news = Admission(proof.nonce, visit.tags[1]), Paired(visit.guest)
         return visit.verdict, news
 
     def _visit(self, nonce: bytes, now: float) -> _Visit | None:
@@ -176,7 +176,7 @@ class Greeter:
             case Foreign(asks=True) if number != ANY_TABLE and self._warnings.take(now):
                 text = advice.other_version(f"A guest at {source.ip}", body)
                 return self.offer, OtherVersion(text)
-            case Ask() | Foreign(asks=True):
+            case Query() | Foreign(asks=True):
                 return self.offer, None
             case Knock():
                 return self._door.challenge(body, source, now), None

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from p2p_hearts.net import advice
 from p2p_hearts.net.browse import Directory
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import Ask, Body, Challenge, Knock, Refusal, Welcome, Why
+from p2p_hearts.net.datagrams import Admission, Body, Challenge, Knock, Query, Refusal, Why
 from p2p_hearts.net.events import SeekFailed
 from p2p_hearts.net.limits import MAX_NEARBY, MAX_SEEK_PROOFS
 from p2p_hearts.net.notice import Address, Nearby
-from p2p_hearts.net.pairing import Caller
+from p2p_hearts.net.pairing import Knocker
 
 GIVE_UP_S = 10.0
 # A table that has answered is not behind a firewall, only busy.
@@ -20,7 +20,7 @@ _KNOCKS_A_CALL = 12
 _PROOFS_A_CALL = 48
 # Longer than the gap between announcements, so that every table has had its say.
 _HEARD_ALL_S = 1.5
-_LOBBIES_FIRST_S = 0.2
+_UNSTARTED_FIRST_S = 0.2
 
 # An address of None means everybody.
 Outgoing = list[tuple[Address | None, Body]]
@@ -29,7 +29,7 @@ Outgoing = list[tuple[Address | None, Body]]
 @dataclass
 class _Call:
     table: Nearby
-    caller: Caller
+    caller: Knocker
     send_at: float
     sends_left: int
 
@@ -45,7 +45,6 @@ class Seeker:
         code: TableCode,
         machine: bytes,
         now: float,
-        lobby_only: bool = False,
         at: str | None = None,
         targets: tuple[Address, ...] = (),
     ) -> None:
@@ -53,7 +52,6 @@ class Seeker:
         self.outcome: Nearby | SeekFailed | None = None
         self._machine = machine
         self._began = self._ask_at = now
-        self._lobby_only = lobby_only
         self._at = at
         self._targets = targets
         self._directory = Directory()
@@ -71,13 +69,13 @@ class Seeker:
         if is_direct:
             self._give_up_s = GIVE_UP_ON_BUSY_S
         call = self._call
-        if not isinstance(body, Challenge | Welcome | Refusal):
+        if not isinstance(body, Challenge | Admission | Refusal):
             return
         if call is None or body.nonce != call.caller.nonce:
             return
         if isinstance(body, Refusal):
             self._refusals[call.table.table], self._call = body.why, None
-        elif isinstance(body, Welcome):
+        elif isinstance(body, Admission):
             if call.caller.believes(body):
                 self.outcome = call.table
         elif call.caller.prove(body):
@@ -90,7 +88,7 @@ class Seeker:
             return out
         if now >= self._ask_at:
             self._ask_at = now + _ASK_EVERY_S
-            out += [(target, Ask()) for target in self._targets] or [(None, Ask())]
+            out += [(target, Query()) for target in self._targets] or [(None, Query())]
         if self._call and now >= self._call.send_at and not self._call.sends_left:
             self._unanswered = [*self._unanswered[-MAX_NEARBY:], self._call.table]
             self._last_knock = self._call if isinstance(self._call.caller.message, Knock) else None
@@ -117,23 +115,22 @@ class Seeker:
             if table.is_open == self.code.is_open
             and table.machine != self._machine
             and table.table not in self._refusals
-            and not (table.notice.started and self._lobby_only)
         ]
         if waited >= self._give_up_s or self._proofs >= MAX_SEEK_PROOFS:
             self._fail(heard, now)
         elif worth_a_call:
             table = min(worth_a_call, key=self._rank)
-            if not table.notice.started or waited >= _LOBBIES_FIRST_S:
+            if not table.notice.started or waited >= _UNSTARTED_FIRST_S:
                 self._call = _Call(table, self._caller(table), now, _KNOCKS_A_CALL)
         elif waited >= _HEARD_ALL_S and (heard or self._directory.other_versions(now)):
             self._fail(heard, now)
 
-    def _caller(self, table: Nearby) -> Caller:
+    def _caller(self, table: Nearby) -> Knocker:
         """The same knock again if it can be: a new one would make a busy table start over."""
         last, self._last_knock = self._last_knock, None
         if last is not None and last.table == table:
             return last.caller
-        return Caller(self.code, table.machine, self._machine)
+        return Knocker(self.code, table.machine, self._machine)
 
     def _rank(self, table: Nearby) -> tuple[int, bool, bool]:
         silences = sum(table.address == each.address for each in self._unanswered)
@@ -150,8 +147,6 @@ class Seeker:
             reason = advice.refused(number, max(self._refusals.values(), key=lambda w: w.value))
         elif heard and heard[-1].is_open != self.code.is_open:
             reason = advice.wrong_kind(heard[-1])
-        elif heard and heard[-1].notice.started and self._lobby_only:
-            reason = advice.started(heard[-1])
         else:
             reason = advice.no_table(number, self._at)
         self.outcome = SeekFailed(reason)

@@ -117,7 +117,7 @@ class Leaver:
     name: str
     cause: Cause
     charge: int
-    why: str = ""
+    why: str
 
 
 @dataclass(frozen=True)

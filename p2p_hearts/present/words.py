@@ -21,7 +21,6 @@ from p2p_hearts.table.events import Cause, Passed, Picked, Played, Scored
 from p2p_hearts.wire.phrases import counted, listed
 
 # Black and red suits alternate in a hand.
-_CAUSES = {Cause.LOST: "is not answering", Cause.LEFT: "has left", Cause.CHEATED: "cheated"}
 _SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
 
 
@@ -223,7 +222,7 @@ def poll_terms(game: GameView, poll: Poll) -> list[str]:
 
 def _fate(leaver: Leaver) -> str:
     charge = counted(leaver.charge, "point") if leaver.charge else "nothing"
-    return f"{leaver.name} {leaver.why or _CAUSES[leaver.cause]}, and would be charged {charge}."
+    return f"{leaver.name} {leaver.why}, and would be charged {charge}."
 
 
 def _too_few(game: GameView, poll: Poll) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from p2p_hearts.errors import FileTrouble
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import Disk, replace_privately
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 IDENTITY_MAGIC = b"p2p-hearts identity\n\x00\x01"

@@ -13,8 +13,8 @@ from typing import Annotated, cast
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.peer.effects import Restarted, Signed
 from p2p_hearts.peer.messages import Tally
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import Disk
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.transcript import MAX_RECORD_BYTES, MAX_TRANSCRIPT_BYTES, Kind, Record
 from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode

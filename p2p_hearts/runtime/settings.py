@@ -12,8 +12,8 @@ from typing import Any
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.rules import BadRule, Rules
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import replace_privately
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 MAX_CHARS = 64 * 1024

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from p2p_hearts.errors import FileTrouble
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import Disk
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.transcript import (
     HEADER,
     MAGIC,

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from p2p_hearts.net import datagrams, frames, limits
 from p2p_hearts.net.datagrams import (
-    Ask,
+    Admission,
     Challenge,
     Foreign,
     Knock,
     Offer,
     Present,
     Proof,
+    Query,
     Refusal,
-    Welcome,
     Why,
 )
 from p2p_hearts.net.notice import Address, Notice
@@ -30,13 +30,13 @@ def sized(length):
 
 KEY, NONCE = sized(32), sized(16)
 BODIES = st.one_of(
-    st.just(Ask()),
+    st.just(Query()),
     st.builds(Offer, KEY, st.booleans(), st.just(LOBBY)),
     st.builds(Present, KEY, st.booleans()),
     st.builds(Knock, NONCE, KEY, KEY, sized(33)),
     st.builds(Challenge, NONCE, sized(33)),
     st.builds(Proof, NONCE, KEY),
-    st.builds(Welcome, NONCE, KEY),
+    st.builds(Admission, NONCE, KEY),
     st.builds(Refusal, NONCE, st.sampled_from(Why)),
 )
 
@@ -83,7 +83,7 @@ def test_any_notice_can_be_announced(host, seats, rules):
 def test_the_largest_answer_fits_and_is_under_three_times_its_question():
     notice = Notice("𝔸" * 99, 99, ("𝔸" * 99,) * 99, True).trimmed()
     answer = datagrams.pack(999, Offer(bytes(32), True, notice))
-    assert len(answer) <= limits.MAX_DATAGRAM_BYTES < 3 * len(datagrams.pack(0, Ask()))
+    assert len(answer) <= limits.MAX_DATAGRAM_BYTES < 3 * len(datagrams.pack(0, Query()))
 
 
 def test_the_largest_pulse_fits():
@@ -100,5 +100,11 @@ def test_a_name_on_the_air_is_only_text():
 
 def test_loopback_in_another_hosts_word_means_that_host():
     witness = Address("10.0.0.5", 1)
-    assert frames.Seen(bytes(32), bytes([127, 0, 0, 1]), 9).address(witness) == ("10.0.0.5", 9)
-    assert frames.Seen(bytes(32), bytes([10, 0, 0, 6]), 9).address(witness) == ("10.0.0.6", 9)
+    assert frames.Whereabouts(bytes(32), bytes([127, 0, 0, 1]), 9).address(witness) == (
+        "10.0.0.5",
+        9,
+    )
+    assert frames.Whereabouts(bytes(32), bytes([10, 0, 0, 6]), 9).address(witness) == (
+        "10.0.0.6",
+        9,
+    )

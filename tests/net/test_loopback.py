@@ -12,10 +12,10 @@ from p2p_hearts.errors import NetworkError
 from p2p_hearts.net import datagrams, frames, limits, network
 from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.net.datagrams import Ask, Present
+from p2p_hearts.net.datagrams import Present, Query
 from p2p_hearts.net.events import OtherVersion, Paired, Received, WrongTry
 from p2p_hearts.net.network import machine_key
-from p2p_hearts.net.pairing import Caller
+from p2p_hearts.net.pairing import Knocker
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 from tests.net.room import LOBBY, PLAYING
 
@@ -96,9 +96,9 @@ def test_a_browser_shows_a_table_once_follows_it_and_forgets_it(room):
         machine.offer(PLAYING, TableCode(number, ("maple", "otter")))
     with Browser("127.0.0.1") as browser:
         room.until(lambda: ours(browser.look(0)) == [(number, PLAYING)])
-        host.net.withdraw()
-        guest.net.withdraw()
-        room.until(lambda: not ours(browser.look(0)))
+        host.net.close()
+        guest.net.close()
+        assert not ours(browser.look(60, until=lambda tables: not ours(tables)))
 
 
 def test_a_key_that_was_not_admitted_gets_no_connection(room, dial):
@@ -219,7 +219,7 @@ def test_a_flood_of_questions_gets_a_rationed_number_of_answers(room, udp, monke
     host, answers = room.machine(), []
     host.offer()
     for _ in range(50):
-        udp.sendto(datagrams.pack(0, Ask()), ("127.0.0.1", host.net.port))
+        udp.sendto(datagrams.pack(0, Query()), ("127.0.0.1", host.net.port))
         room.turn()
         answers += waiting(udp)
     assert len(answers) == 10
@@ -227,7 +227,7 @@ def test_a_flood_of_questions_gets_a_rationed_number_of_answers(room, udp, monke
 
 def test_a_guest_of_another_version_is_answered_and_reported_once(room, udp):
     host = room.machine()
-    question = with_version(datagrams.VERSION + 1, datagrams.pack(host.offer().number, Ask()))
+    question = with_version(datagrams.VERSION + 1, datagrams.pack(host.offer().number, Query()))
     for _ in range(2):
         udp.sendto(question, ("127.0.0.1", host.net.port))
         assert room.until(lambda: waiting(udp))[0].machine == host.key
@@ -240,7 +240,7 @@ def test_a_key_that_pairs_and_never_connects_loses_its_place(room, udp, monkeypa
     monkeypatch.setattr(limits, "MAX_ADMITTED", 1)
     host, guest = room.machine(), room.machine()
     code = host.offer()
-    caller = Caller(code, host.key, bytes(32))  # not even a usable CURVE key
+    caller = Knocker(code, host.key, bytes(32))  # not even a usable CURVE key
     for step in (caller.prove, caller.believes):
         udp.sendto(datagrams.pack(code.number, caller.message), ("127.0.0.1", host.net.port))
         assert step(room.until(lambda: waiting(udp))[0])

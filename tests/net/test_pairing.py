@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 from p2p_hearts.net import limits
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import (
-    Ask,
+    Admission,
     Challenge,
     Foreign,
     Knock,
     Offer,
     Proof,
+    Query,
     Refusal,
-    Welcome,
     Why,
 )
 from p2p_hearts.net.events import Paired, WrongTry
 from p2p_hearts.net.notice import Address
-from p2p_hearts.net.pairing import Caller, Door
+from p2p_hearts.net.pairing import Door, Knocker
 from p2p_hearts.net.seeker import Seeker
 from tests.net.room import LOBBY, PLAYING
 
@@ -31,7 +31,7 @@ HERE = Address("10.0.0.2", 1)
 
 
 def knock(door, code, now=0, source=HERE):
-    caller = Caller(code, TABLE, GUEST)
+    caller = Knocker(code, TABLE, GUEST)
     answer = door.challenge(caller.message, source, now)
     if isinstance(answer, Challenge):
         assert caller.prove(answer)
@@ -51,15 +51,15 @@ def test_the_right_code_convinces_both_sides_and_a_repeat_is_no_news():
     welcome, news = door.judge(caller.message, HERE, 0, True)
     assert caller.believes(welcome) and news == Paired(GUEST)
     assert door.judge(caller.message, HERE, 1, True) == (welcome, None)
-    assert not caller.believes(Welcome(caller.nonce, caller.message.tag))
+    assert not caller.believes(Admission(caller.nonce, caller.message.tag))
 
 
 def test_a_go_between_cannot_put_in_its_own_key():
-    door, caller = Door(CODE, TABLE), Caller(CODE, TABLE, GUEST)
+    door, caller = Door(CODE, TABLE), Knocker(CODE, TABLE, GUEST)
     caller.prove(door.challenge(replace(caller.message, guest=THIEF), HERE, 0))
     assert door.judge(caller.message, HERE, 0, True)[0].why == Why.WRONG_CODE
 
-    door, caller = Door(CODE, TABLE), Caller(CODE, THIEF, GUEST)
+    door, caller = Door(CODE, TABLE), Knocker(CODE, THIEF, GUEST)
     caller.prove(door.challenge(replace(caller.message, table=TABLE), HERE, 0))
     assert door.judge(caller.message, HERE, 0, True)[0].why == Why.WRONG_CODE
 
@@ -92,7 +92,7 @@ def test_knocking_is_rationed_and_the_oldest_pairing_gives_way(monkeypatch):
     monkeypatch.setattr(limits, "MAX_PAIRINGS", 4)
     door = Door(CODE, TABLE)
     first, _ = knock(door, CODE)
-    another = Caller(CODE, TABLE, GUEST).message
+    another = Knocker(CODE, TABLE, GUEST).message
     answers = [door.challenge(replace(another, nonce=bytes([n]) * 16), HERE, 0) for n in range(50)]
     assert sum(map(bool, answers)) == limits.KNOCKS_AN_ADDRESS.burst - 1
     assert door.judge(first.message, HERE, 0, True) == (None, None)
@@ -104,11 +104,11 @@ def test_knocking_is_rationed_and_the_oldest_pairing_gives_way(monkeypatch):
     st.binary(min_size=32, max_size=32) | st.sampled_from([b"\1" + bytes(31), b"\xff" * 32]),
 )
 def test_no_made_up_share_crashes_or_convinces_either_side(side, point):
-    door, caller = Door(CODE, TABLE), Caller(CODE, TABLE, GUEST)
+    door, caller = Door(CODE, TABLE), Knocker(CODE, TABLE, GUEST)
     door.challenge(Knock(caller.nonce, TABLE, GUEST, side + point), HERE, 0)
     caller.prove(Challenge(caller.nonce, side + point))
     assert not isinstance(door.judge(Proof(caller.nonce, point), HERE, 0, True)[1], Paired)
-    assert not caller.believes(Welcome(caller.nonce, point))
+    assert not caller.believes(Admission(caller.nonce, point))
 
 
 class FakeTable:
@@ -118,7 +118,7 @@ class FakeTable:
         self.deaf, self.news = deaf, []
 
     def answer(self, body, now):
-        if isinstance(body, Ask):
+        if isinstance(body, Query):
             return self.offer
         if self.deaf:
             return None
@@ -183,13 +183,12 @@ def test_false_tables_get_a_bounded_number_of_guesses():
     [
         (TableCode(7), {}, "needs its two words"),
         (CODE, {"code": TableCode(7)}, "has no code"),
-        (CODE, {"notice": PLAYING}, "has started"),
         (CODE, {"deaf": True}, "firewall"),
     ],
 )
 def test_a_hopeless_search_says_why_and_burns_no_try(code, table, advice):
     table = FakeTable(1, **table)
-    assert advice in seek(code, [table], lobby_only=True).reason
+    assert advice in seek(code, [table]).reason
     assert not table.news
 
 

@@ -58,7 +58,7 @@ def test_the_constants_and_limits():
 
 def test_the_records():
     records = [(str(kind), record) for kind, record in enumerate(typing.get_args(datagrams.Body))]
-    records += [("", record) for record in (Notice, frames.Pulse, frames.Seen)]
+    records += [("", record) for record in (Notice, frames.Pulse, frames.Whereabouts)]
     page = re.findall(r"^\| (\d?) ?\| `(\w+)` \| (.*) \|$", PAGE, re.MULTILINE)
     assert page == [(kind, record.__name__, fields(record)) for kind, record in records]
 
@@ -84,4 +84,4 @@ def test_a_guest_written_from_the_page_can_pair():
     key, context = spake.finish(challenge.share), b"p2phrt\4\0\7" + nonce + table + guest
     proof = datagrams.Proof(nonce, hmac.digest(key, b"guest" + context, "sha256"))
     welcome, _ = door.judge(proof, source, 0, True)
-    assert welcome == datagrams.Welcome(nonce, hmac.digest(key, b"table" + context, "sha256"))
+    assert welcome == datagrams.Admission(nonce, hmac.digest(key, b"table" + context, "sha256"))

@@ -48,7 +48,7 @@ def test_a_lesson_is_not_said_to_be_saved():
 
 def test_too_few_stay_says_why():
     game = Company(people=3).ada.game
-    poll = Poll((Leaver(1, "Bo", Cause.LEFT, 0),), False, (), same_game=False)
+    poll = Poll((Leaver(1, "Bo", Cause.LEFT, 0, "has left"),), False, (), same_game=False)
     assert "as it takes over half the laptops" in " ".join(words.poll_terms(game, poll))
     players = (*game.players[:2], PlayerView("Cy", lent_by="Ada"), *game.players[3:])
     said = " ".join(words.poll_terms(replace(game, players=players), poll))

@@ -8,10 +8,10 @@ from queue import Empty, SimpleQueue
 
 from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.console.look import Look
+from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.wire.text import printable
 
 _MAX_LINE_BYTES = 1024
-LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 
 
 def write(look: Look, *lines: str) -> None:

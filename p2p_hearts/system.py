@@ -1,8 +1,10 @@
-"""What to tell someone when the system refuses a file or a socket."""
+"""The operating system's ways that every layer meets: its refusals, waits and environment."""
 
 import errno
+import os
 import sys
 
+LONGEST_WAIT_S = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 # Windows' ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION, which Python calls EACCES.
 _IN_USE = (32, 33)
 
@@ -31,3 +33,17 @@ def _cure(error: OSError, usable: str) -> str:
         case "ENOENT" | "ENOTDIR" | "EISDIR" | "EEXIST" | "ENAMETOOLONG" | "EINVAL" | "ELOOP":
             return "check the name, and that its folder exists"
     return "check the disk"
+
+
+def child_environment() -> dict[str, str]:
+    """The variables for a program that we start.
+
+    The one-file build points the loader at its own libraries, which suit no other program.
+    """
+    variables = dict(os.environ)
+    if getattr(sys, "frozen", False):
+        variables["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+        variables.pop("LD_LIBRARY_PATH", None)
+        if original := variables.get("LD_LIBRARY_PATH_ORIG"):
+            variables["LD_LIBRARY_PATH"] = original
+    return variables
