@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from p2p_hearts.api.seat import UNTIMED, rules_from
 from p2p_hearts.api.stored import home_at
 from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import Failure, Status, running
+from p2p_hearts.console.interruption import Interruption
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import ask, write
 from p2p_hearts.system import LONGEST_WAIT_S
@@ -26,8 +28,9 @@ if TYPE_CHECKING:
     from p2p_hearts.console.drawing.canvas import Box, Canvas
     from p2p_hearts.console.room.services import Extra
     from p2p_hearts.web.server import PhoneServer
-    from p2p_hearts.web.venue import Venue
 
+_HAND_OVER_S = 60  # for phones that are open to fetch the night; it usually takes a second or two
+_FOR_ABSENT_S = 180  # for the others, if somebody is at the keyboard to call them
 _STATUSES = {hearts.Outcome.FINISHED: Status.DONE, hearts.Outcome.FRAUD: Status.CHEATING}
 
 
@@ -45,22 +48,26 @@ def attend(
     *,
     teach: bool = False,
     web: bool = False,
+    web_port: int | None = None,
 ) -> Status:
     """Show the party or table until it ends, or with no `look` print its events.
 
-    With `web`, seats are lent to phones from the start.
+    With `web` or a `web_port`, seats are lent to phones from the start.
     """
+    web = web or web_port is not None
     if not isinstance(place, hearts.Table):
-        return _attend_party(place, look, web)
+        return _attend_party(place, look, web, web_port)
     if web:
         place.close()
         raise Failure("This game cannot move to a phone; start one with play --web or host --web.")
     return _attend_table(place, look, teach)
 
 
-def _attend_party(party: "hearts.Party", look: Look | None, web: bool) -> Status:
+def _attend_party(
+    party: "hearts.Party", look: Look | None, web: bool, web_port: int | None
+) -> Status:
     try:
-        with Lending(party, look) as lending, running(party):
+        with Lending(party, look, web_port) as lending, running(party):
             if web:
                 lending.serve()
             if look:
@@ -82,7 +89,7 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
 
     auto = bool(party.options.get("bot") or party.options.get("engine"))
     extras = {} if party.watching else {"w": lending.panel(at_once=web)}
-    services = RoomServices(partial(party_game, party), choose_name, extras)
+    services = RoomServices(partial(party_game, party), choose_name, extras, lending.interruption)
     with _guarding_the_screen():
         run_party(party, look, services, auto=auto)
 
@@ -161,7 +168,8 @@ def _print_events(source: "hearts.Table | hearts.Party") -> None:
 
 
 def _print_json(event: "hearts.events.Event") -> None:
-    print(json.dumps(event.as_json(), separators=(",", ":")), flush=True)
+    line = json.dumps(event.as_json(), separators=(",", ":")) + "\n"
+    print(line, end="", flush=True)  # in one piece, since the phones' thread prints too
 
 
 def _output_failed(error: OSError) -> None:
@@ -185,30 +193,62 @@ def _guarding_the_screen() -> Iterator[None]:
 class Lending:
     """The phones of a running party. Nothing is served until the address is asked for."""
 
-    def __init__(self, party: "hearts.Party", look: Look | None) -> None:
-        self._party, self._look = party, look
+    def __init__(self, party: "hearts.Party", look: Look | None, port: int | None = None) -> None:
+        self.interruption = Interruption()
+        self._party, self._look, self._port = party, look, port
         self._server: PhoneServer | None = None
 
     def __enter__(self) -> Self:
+        from p2p_hearts.web.register import forget_old_guests, party_venue
+
+        forget_old_guests(home_at(None), resumed=party_venue(self._party.place_id))
+        if not self._look or self._look.fitted().plain:
+            _interrupt_in_lines(self.interruption, self._look)
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._server:
-            self._server.close()
+        if not self._server:
+            return
+        ended = self._party.result
+        is_for_good = ended is not None and not ended.way_back
+        try:
+            with contextlib.suppress(KeyboardInterrupt):
+                self._hand_over(self._server, is_for_good)
+        finally:
+            self._server.close(forget=is_for_good)
+
+    def _hand_over(self, server: "PhoneServer", is_for_good: bool) -> None:
+        """Stay until the phones have the night, and say whose have not."""
+        from p2p_hearts.present.room_words import lack_the_night
+
+        lacking = server.hand_over(_HAND_OVER_S)
+        if lacking and is_for_good and self._look and sys.stdin.isatty():
+            _interrupt_in_lines(self.interruption, self._look)
+            write(
+                self._look.fitted(),
+                f"{lack_the_night(lacking)} Ask them to open the page.",
+                f"Waiting for up to {_FOR_ABSENT_S // 60} minutes; Ctrl-C stops.",
+            )
+            lacking = server.hand_over(_FOR_ABSENT_S, for_absent=True)
+        if lacking:
+            process.complain(f"{lack_the_night(lacking)} Their games are in {self._party.folder}")
 
     @property
     def was_serving(self) -> bool:
         """Whether seats were being lent before the crash or stop that this run resumes from."""
-        from p2p_hearts.web.register import register_path
+        from p2p_hearts.web.register import party_venue, register_path
 
-        return register_path(home_at(None), self._venue().id).exists()
+        return register_path(home_at(None), party_venue(self._party.place_id)).exists()
 
     def serve(self) -> "PhoneServer":
         """Start the server, unless it is running. Raises `hearts.Error`."""
+        from p2p_hearts.web.party import PartyVenue
         from p2p_hearts.web.server import PhoneServer
 
         bind = chosen_bind(self._party.options.get("bind"))
-        self._server = self._server or PhoneServer(self._venue(), home_at(None), bind)
+        if not self._server:
+            venue, ask = PartyVenue(self._party), self.interruption.ask
+            self._server = PhoneServer(venue, home_at(None), bind, self._port, ask)
         return self._server
 
     def announce(self) -> None:
@@ -236,10 +276,14 @@ class Lending:
 
         return Extra("phones", draw, lines, at_once)
 
-    def _venue(self) -> "Venue":
-        from p2p_hearts.web.party import PartyVenue
 
-        return PartyVenue(self._party)
+def _interrupt_in_lines(interruption: Interruption, look: Look | None) -> None:
+    if sys.platform != "win32":  # a job in the background must not stop because a guest asks
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    if look:
+        interruption.tell_in_lines(partial(write, look.fitted()))
+    else:
+        interruption.tell_in_lines(lambda text: _print_json(hearts.events.Note(text)))
 
 
 def _announce(server: "PhoneServer", look: Look | None) -> None:
@@ -254,6 +298,7 @@ def _announce(server: "PhoneServer", look: Look | None) -> None:
 def lend_bot_games(args: argparse.Namespace, look: Look | None) -> Status:
     """Serve games against bots to browsers, and show only the address here, until stopped."""
     from p2p_hearts.web.alone import BotGames
+    from p2p_hearts.web.register import forget_old_guests
     from p2p_hearts.web.server import PhoneServer
 
     if args.engine is not None or args.transcript:
@@ -272,7 +317,10 @@ def lend_bot_games(args: argparse.Namespace, look: Look | None) -> Status:
     rules = rules_from(options.rule_words(args), [*UNTIMED, *stored.rule_words])
     level = args.level or stored.level
     venue = BotGames(choose_name(args.name), home, rules, level, args.think, finished)
-    serving = _Serving(PhoneServer(venue, home, chosen_bind(None)))
+    forget_old_guests(home)
+    interruption = Interruption()
+    _interrupt_in_lines(interruption, look)
+    serving = _Serving(PhoneServer(venue, home, chosen_bind(None), args.web_port, interruption.ask))
     with running(serving):
         if look:
             print("Each browser gets its own table of bots. Ctrl-C stops; run this again to go on.")

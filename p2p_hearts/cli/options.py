@@ -95,6 +95,8 @@ def add_web(
     parser: argparse.ArgumentParser, about: str = "let guests play on phones, through this machine"
 ) -> None:
     parser.add_argument("--web", action="store_true", help=about)
+    port = whole_number(1, 65535)
+    parser.add_argument("--web-port", type=port, metavar="N", help="as --web, on that port")
 
 
 def add_network(parser: argparse.ArgumentParser) -> None:

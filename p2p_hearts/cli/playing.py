@@ -70,7 +70,7 @@ def run_party(args: argparse.Namespace) -> Status:
         open=args.open,
         **_seat_options(args),
     )
-    return attend(party, look, web=args.web)
+    return attend(party, look, web=args.web, web_port=args.web_port)
 
 
 def add_host(parser: argparse.ArgumentParser) -> None:
@@ -109,7 +109,7 @@ def run_host(args: argparse.Namespace) -> Status:
         earlier=args.earlier,
         **seat,
     )
-    return attend(room, look, web=args.web)
+    return attend(room, look, web=args.web, web_port=args.web_port)
 
 
 def add_play(parser: argparse.ArgumentParser) -> None:
@@ -122,7 +122,7 @@ def run_play(args: argparse.Namespace) -> Status:
     from p2p_hearts.cli.attending import attend, lend_bot_games
 
     stored, look = settings(), _look(args)
-    if args.web:
+    if args.web or args.web_port:
         return lend_bot_games(args, look)
     table = hearts.solo(
         rules=options.rule_words(args),
@@ -148,7 +148,9 @@ def run_join(args: argparse.Namespace) -> Status:
     if look and sys.stdout.isatty():
         print(f"Looking for table {code.number}...", flush=True)
     entered = hearts.enter(code, at=args.at, watching=args.watching, **seat)
-    return attend(entered, look, web=not args.watching and args.web)
+    if args.watching:
+        return attend(entered, look)
+    return attend(entered, look, web=args.web, web_port=args.web_port)
 
 
 def add_watch(parser: argparse.ArgumentParser) -> None:
@@ -181,7 +183,7 @@ def run_resume(args: argparse.Namespace) -> Status:
     seat, look = _seat_options(args, may_ask=False) | {"name": name}, _look(args)
     resumed = hearts.come_back(args.game, **seat)
     was_serving = isinstance(resumed, hearts.Party) and Lending(resumed, look).was_serving
-    return attend(resumed, look, web=args.web or was_serving)
+    return attend(resumed, look, web=args.web or was_serving, web_port=args.web_port)
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from p2p_hearts.console.interruption import InterruptedScreen
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import TableLines
@@ -73,7 +74,9 @@ def run_party(
 
     terminal = Terminal()
     manner = Manner(PACES[look.pace], auto, moments=True, wake=terminal.wake)
-    terminal.run(EveningScreen(EveningPresenter(party, manner), look, terminal.ring, services))
+    screen = EveningScreen(EveningPresenter(party, manner), look, terminal.ring, services)
+    services.interruption.on_change = terminal.wake
+    terminal.run(InterruptedScreen(screen, services.interruption))
 
 
 def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:

@@ -142,3 +142,9 @@ def champion(view: PartyView) -> str:
         return "No game was finished."
     verb = "wins" if len(best) == 1 else "share"
     return f"{listed([each.name for each in best])} {verb} the night with {best[0].points} points."
+
+
+def lack_the_night(guests: list[str]) -> str:
+    """For a lender who quits before these guests' phones have all that they should keep."""
+    has = "has" if len(guests) == 1 else "have"
+    return f"{listed(guests)} {has} not had the results on their phone."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from p2p_hearts.api.opening import resume, solo
+from p2p_hearts.api.report import verify
 from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.api.table import Result, Table
 from p2p_hearts.errors import Error, NoGame
@@ -15,7 +16,8 @@ from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
-from p2p_hearts.web.register import guest_home
+from p2p_hearts.table.audit import Audit
+from p2p_hearts.web.register import GuestRecord, guest_home
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Json, Offers, room
 
@@ -37,16 +39,16 @@ class BotGames:
     ) -> None:
         self.lender, self.rules, self.level = lender, rules, level
         self._home, self._think_s, self._on_finish = home, think_s, on_finish
-        self._places: list[BotGame] = []
+        self._places: list[SoloPlace] = []
         self._finished: list[Path] = []
 
     def peers(self) -> list[str]:
         return []
 
-    def admit(self, name: str, secret: bytes, talk: Talk, wake: Callable[[], None]) -> "BotGame":
-        home = guest_home(self._home, secret)
-        seat = SeatOptions(name=name, home=home, paced=True, think_s=self._think_s)
-        self._places.append(BotGame(self, seat, talk))
+    def admit(self, guest: GuestRecord, talk: Talk, wake: Callable[[], None]) -> "SoloPlace":
+        home = guest_home(self._home, guest.secret)
+        seat = SeatOptions(name=guest.name, home=home, paced=True, think_s=self._think_s)
+        self._places.append(SoloPlace(self, seat, home, talk))
         return self._places[-1]
 
     def board(self) -> Json:
@@ -56,6 +58,15 @@ class BotGames:
 
     def games(self) -> list[Path]:
         return list(self._finished)
+
+    def audit(self, game: Path) -> Audit:
+        return verify(game).audit
+
+    def night_page(self) -> str:
+        raise NoGame("Games against bots have no page for the night.")
+
+    def farewell(self) -> str:
+        return f"{self.lender}'s laptop has stopped. Your game is kept for a day."
 
     def file(self, result: Result) -> Path:
         path = result.transcript
@@ -68,18 +79,23 @@ class BotGames:
         return path
 
 
-class BotGame:
-    """A `Place`. It takes up the guest's unfinished game, if there is one."""
+class SoloPlace:
+    """A `GuestPlace`. It takes up the guest's unfinished game, if there is one."""
 
-    def __init__(self, venue: BotGames, seat: SeatOptions, talk: Talk) -> None:
+    def __init__(self, venue: BotGames, seat: SeatOptions, home: Path, talk: Talk) -> None:
         self.name, self.rules = seat["name"] or "", venue.rules
         self.closed = self.in_room = self.is_turned_away = False
+        self._is_leaving = self._for_good = False
         self.transcript: Path | None = None
-        self._venue, self._seat, self._talk = venue, seat, talk
+        self._venue, self._seat, self._home, self._talk = venue, seat, home, talk
         try:
             self.table: Table = resume(**(seat | {"name": None}))
         except NoGame:
             self.table = self._deal()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._is_leaving and self.table.result is not None
 
     def take_news(self, absent_s: float = 0) -> None:
         result = self.table.result
@@ -99,6 +115,12 @@ class BotGame:
         again = offers.add("again", "Play again", self._play_again, first=True)
         return [again] if self.table.result else []
 
+    def call(self, offers: Offers) -> None:
+        """Bots wait for as long as it takes."""
+
+    def podium(self, is_closing: bool) -> None:
+        """Games against bots have no standings."""
+
     def say(self, text: str) -> None:
         self._talk.add(text, self.name, own=True)
 
@@ -106,10 +128,16 @@ class BotGame:
         self.name = self._seat["name"] = name
         self._talk.add(f"From the next game you are {name}.")
 
-    def close(self, for_good: bool) -> None:
-        self.closed = True
+    def leave(self, for_good: bool) -> None:
+        self._is_leaving = True
+        self._for_good |= for_good
         self.table.leave(for_good)
+
+    def close(self) -> None:
+        self.closed = True
         self.table.close()
+        if self._for_good:
+            shutil.rmtree(self._home, ignore_errors=True)
 
     def _deal(self) -> Table:
         return solo(rules=self.rules, level=self._venue.level, **self._seat)

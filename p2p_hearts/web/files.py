@@ -10,7 +10,7 @@ import logging
 import mimetypes
 import sys
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,10 +18,12 @@ from aiohttp import web
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.errors import Error, NoGame
+from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json
 
 _log = logging.getLogger(__name__)
+NIGHT_PAGE = "hearts-night.html"
 PIECE_BYTES = 128 * 1024
 _SERVED = (".html", ".css", ".js", ".svg")
 _TYPES = mimetypes.MimeTypes()  # Python's own table; Windows' registry may call a script text
@@ -85,22 +87,20 @@ class PublicFiles:
 
 
 class GameFiles:
-    """Each finished game, as `NAME.hearts` and as a replay, `NAME.html`."""
+    """Each finished game, as `NAME.hearts` and as a replay, `NAME.html`; and the night's page.
 
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
-        # Making a page takes too long for the loop, on which every guest's cards depend.
-        self._worker = ThreadPoolExecutor(1, "pages")
+    They are made on the `worker`, since every guest's cards depend on the loop.
+    """
+
+    def __init__(self, venue: Venue, worker: Executor) -> None:
+        self._venue, self._worker = venue, worker
         self._contents = functools.lru_cache(_KEPT_FILES)(self._make)
-
-    def close(self) -> None:
-        self._worker.shutdown(wait=False, cancel_futures=True)
 
     async def piece(self, name: str, start: int) -> Json:
         """What to send for `FetchPiece`: the bytes, or why there are none."""
         answer: Json = {"name": name, "start": start}
         try:
-            making = self._worker.submit(self._contents, name, self._source(name))
+            making = self._worker.submit(self._contents, name, self._sources(name))
             whole, checksum = await asyncio.wrap_future(making)
         except Error as trouble:
             return answer | {"trouble": str(trouble)}
@@ -110,14 +110,22 @@ class GameFiles:
         data = base64.b64encode(whole[start : start + PIECE_BYTES]).decode()
         return answer | {"size": len(whole), "checksum": checksum, "data": data}
 
-    def _source(self, name: str) -> Path:
-        for path in self._venue.games():
-            if name in (path.name, f"{path.stem}.html"):
-                return path
-        raise NoGame("No such game has finished here.")
+    def _sources(self, name: str) -> tuple[Path, ...]:
+        """The transcripts that the file is made from."""
+        games = self._venue.games()
+        if name != NIGHT_PAGE:
+            games = [path for path in games if name in (path.name, f"{path.stem}.html")]
+        if not games:
+            raise NoGame("No such game has finished here.")
+        return tuple(games)
 
-    def _make(self, name: str, game: Path) -> tuple[bytes, int]:
-        whole = game.read_bytes() if name == game.name else _replay(game)
+    def _make(self, name: str, games: tuple[Path, ...]) -> tuple[bytes, int]:
+        if name == NIGHT_PAGE:
+            whole = self._venue.night_page().encode()
+        elif name == games[0].name:
+            whole = games[0].read_bytes()
+        else:
+            whole = _replay(self._venue.audit(games[0])).encode()
         return whole, zlib.crc32(whole)
 
 
@@ -130,12 +138,10 @@ def programs() -> dict[str, Path]:
     return {each: path for each, path in found if path.is_file()}
 
 
-def _replay(path: Path) -> bytes:
-    from p2p_hearts.api.report import verify
+def _replay(found: Audit) -> str:
     from p2p_hearts.review.page import page
     from p2p_hearts.review.telling import tell
 
-    found = verify(path).audit
     if not found.hands:
         raise NoGame("No hand of that game was finished.")
-    return page(tell(found), {}).encode()
+    return page(tell(found), {})

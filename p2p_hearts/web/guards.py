@@ -12,6 +12,7 @@ from p2p_hearts.wire.allowance import Allowance, Rate
 
 MAX_GUESTS = 23  # a party, less the lender
 NEW_GUESTS = Rate(burst=32, every_s=600)  # each uses up one of the party's badges, or a folder
+CLAIMS = Rate(burst=32, every_s=20)  # to be an earlier guest; each interrupts the lender
 # Behind a repeater, a whole party has one address. A browser opens six connections and a socket.
 MAX_CONNECTIONS_EACH = 200
 MAX_CONNECTIONS = 448  # Windows waits on at most 512

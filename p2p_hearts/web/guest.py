@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import time
+import zlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Executor
+from pathlib import Path
 
 from p2p_hearts.api.analysis import hint_for
 from p2p_hearts.peer.commands import Answer, Say, StepAway
@@ -15,7 +17,8 @@ from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import IllegalMove
 from p2p_hearts.web import messages
-from p2p_hearts.web.register import Entry
+from p2p_hearts.web.files import NIGHT_PAGE
+from p2p_hearts.web.register import MAX_GAMES, GuestRecord
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.help import help_blocks
@@ -27,68 +30,115 @@ from p2p_hearts.web.views.table import clock, heading, hint, table
 _log = logging.getLogger(__name__)
 AWAY_S = 3.0  # without a word from the page; long enough that no bot moves during a reload
 _LONGEST_SLEEP_S = 1.0
-_HINTS = ThreadPoolExecutor(1, "hint")  # its thread starts with the first hint that is asked for
+_LEAVING_POLL_S = 0.05
 _NO_GAME: Json = dict.fromkeys(("table", "sheet", "clock", "question", "hint"))
+_LEAVING = "Leave? A bot may take your seat, and leaving a hand costs points. You can come back."
 
 
-class Guest:
-    """Lives on the server's event loop. `leave` is called if the guest goes for good."""
+class PhoneGuest:
+    """Lives on the server's event loop, from sitting down until `run` returns.
 
-    def __init__(self, entry: Entry, venue: Venue, leave: Callable[["Guest"], None]) -> None:
-        self.entry = entry
+    `save` is called when `record` has changed, and `on_leave` when the guest asks to leave.
+    """
+
+    def __init__(
+        self,
+        record: GuestRecord,
+        venue: Venue,
+        worker: Executor,
+        save: Callable[[], None],
+        on_leave: Callable[["PhoneGuest"], None],
+    ) -> None:
+        self.record = record
         self.tab: Tab | None = None
-        self._venue, self._leave = venue, leave
+        self.has_gone = asyncio.Event()
+        self._venue, self._save, self._on_leave = venue, save, on_leave
         self._loop = asyncio.get_running_loop()
         self._woken = asyncio.Event()
         # A page shows what is numbered above all that it has seen, also across our restart.
         self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Offers()
-        self._manner = Manner(hint=hint_for, worker=_HINTS, wake=self._wake)
+        self._manner = Manner(hint=hint_for, worker=worker, wake=self._wake)
         self._presenter: TablePresenter | None = None
-        self._minded_for_absence = False
+        self._minded_for_absence = self._is_leaving = self._is_last_view = False
         self._heard_at = time.monotonic()
         self._pace = "normal"
-        self.place = venue.admit(entry.name, bytes.fromhex(entry.secret), self._talk, self._wake)
-        self.task = asyncio.create_task(self._run())
+        self._last_tap: Answer | messages.Press | None = None
+        self._kept: int | None = None  # the edition of `_keepsakes` that the browser holds
+        self.place = venue.admit(record, self._talk, self._wake)
+
+    async def run(self) -> None:
+        """Keep the page up to date until the guest leaves, and then put their place in order."""
+        while not self._is_leaving:
+            self._woken.clear()
+            wait_s = self._refresh()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(wait_s):
+                    await self._woken.wait()
+        self.place.leave(for_good=True)
+        while not self.place.has_ended:
+            await asyncio.sleep(_LEAVING_POLL_S)
+        self.close()
+
+    def close(self) -> None:
+        """Blocks until the place's files are in order."""
+        try:
+            self.place.close()
+        except Exception:
+            _log.exception("A phone's seat did not close well.")
+        self.has_gone.set()
+
+    @property
+    def is_present(self) -> bool:
+        return self.tab is not None and time.monotonic() - self.tab.heard_at < AWAY_S
+
+    @property
+    def lacks_keepsakes(self) -> bool:
+        keepsakes = self._keepsakes()
+        return keepsakes is not None and keepsakes["edition"] != self._kept
 
     def attach(self, tab: Tab) -> None:
         if self.tab:
             self.tab.show({"displaced": True})
-        self.tab = tab
+        self.tab, self._kept = tab, None
         self._refresh()
-
-    def detach(self, tab: Tab) -> None:
-        if self.tab is tab:
-            self.tab = None
 
     def receive(self, message: messages.PageMessage) -> None:
         match message:
-            case Answer() if self._presenter:
-                self._answer(self._presenter, message)
-            case messages.Press(offer):
-                self._talk.add(self._offers.press(offer))
-            case Say(text) if text:
+            case Answer() | messages.Press():
+                self._talk.add(self._tap(message))
+            case Say() | messages.ChangeName() if self.place.has_ended:
+                self._talk.add("Not sent: you are no longer in the room.")
+            case Say("") | messages.ChangeName(""):
+                self._talk.add("Not sent: nobody could see that.")
+            case Say(text):
                 self.place.say(text)
-            case messages.ChangeName(name) if name:
+            case messages.ChangeName(name):
                 self.place.rename(name)
+            case messages.Kept(edition):
+                self._kept = edition
             case _:
                 return
         self._woken.set()
 
     def say_goodbye(self) -> None:
         """The lender is closing, so the page skips to how things stand."""
-        self.task.cancel()
-        self._pace = "instant"
+        self._pace, self._is_last_view = "instant", True
         self._refresh()
-        if self.tab:
-            self.tab.show({"closed": f"{self._venue.lender}'s laptop has closed the game."})
 
-    def _answer(self, presenter: TablePresenter, answer: Answer) -> None:
-        question = presenter.prompt.question
-        if question and question.number == answer.question:
+    def _tap(self, tap: Answer | messages.Press) -> str:
+        """Act on a button or a card, or return why not. A double tap's second needs no word."""
+        is_second, self._last_tap = tap == self._last_tap, tap
+        asked = self._presenter.prompt.question if self._presenter else None
+        if isinstance(tap, messages.Press):
+            if tap.id in self._offers:
+                return self._offers.press(tap.id)
+        elif self._presenter and asked and asked.number == tap.question:
             try:
-                presenter.answer(answer.cards)
+                self._presenter.answer(tap.cards)
             except IllegalMove as refusal:
-                self._talk.add(str(refusal))
+                return str(refusal)
+            return ""
+        return "" if is_second else "That tap came too late: the game had moved on."
 
     def _mind_seat(self, presenter: TablePresenter, is_present: bool) -> None:
         """A bot plays while the page is gone. A guest who chose to step away stays away."""
@@ -107,59 +157,85 @@ class Guest:
     def _change_pace(self) -> None:
         self._pace = "fast" if self._pace == "normal" else "normal"
 
+    def _leave(self) -> None:
+        self._is_leaving = True
+        self._on_leave(self)
+
     def _wake(self) -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._woken.set)
 
-    async def _run(self) -> None:
-        while True:
-            self._woken.clear()
-            try:
-                wait_s = self._refresh()
-            except Exception:
-                _log.exception("A phone's view failed; its seat goes on.")
-                wait_s = _LONGEST_SLEEP_S
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(wait_s):
-                    await self._woken.wait()
-
     def _refresh(self) -> float:
         """Returns the seconds until it is needed again."""
+        try:
+            wait_s = self._advance()
+            if self.tab:
+                self._offers = Offers()
+                self.tab.show(self._view(self._offers))
+        except Exception:
+            _log.exception("A phone's view failed; its seat goes on.")
+            return _LONGEST_SLEEP_S
+        return _LONGEST_SLEEP_S if wait_s is None else min(wait_s, _LONGEST_SLEEP_S)
+
+    def _advance(self) -> float | None:
         now = self._talk.now = time.monotonic()
         if self.tab:
             self._heard_at = self.tab.heard_at
         self.place.take_news(now - self._heard_at)
+        self._keep_record()
         if self.place.table is not (self._presenter and self._presenter.table):
             self._presenter = self.place.present_table(self._manner)
             self._minded_for_absence = False
-        wait_s = None
-        if presenter := self._presenter:
-            presenter.follower.pace = PACES[self._pace]
-            presenter.advance(now)
-            self._mind_seat(presenter, is_present=now - self._heard_at < AWAY_S)
-            wait_s = presenter.wait_s()
-        if self.tab:
-            self._offers = Offers()
-            self.tab.show(self._view(self._offers))
-        return _LONGEST_SLEEP_S if wait_s is None else min(wait_s, _LONGEST_SLEEP_S)
+        if not self._presenter:
+            return None
+        self._presenter.follower.pace = PACES[self._pace]
+        self._presenter.advance(now)
+        self._mind_seat(self._presenter, is_present=now - self._heard_at < AWAY_S)
+        return self._presenter.wait_s()
+
+    def _keep_record(self) -> None:
+        record, latest = self.record, self.place.transcript
+        games = record.games
+        if latest and latest.name not in games:
+            games = (*games, latest.name)[-MAX_GAMES:]
+        if (self.place.name, games) != (record.name, record.games):
+            record.name, record.games = self.place.name, games
+            self._save()
+
+    def _keepsakes(self) -> Json | None:
+        """What the page should hold, so that it needs no laptop: own games, and then the night."""
+        files = []
+        podium = self.place.podium(is_closing=self._is_last_view)
+        if podium:
+            files.append(_keepsake(NIGHT_PAGE, "The night's page", len(self._venue.games())))
+        for number, name in enumerate(self.record.games, 1):
+            files.append(_keepsake(f"{Path(name).stem}.html", f"Your game {number}: replay"))
+            files.append(_keepsake(name, f"Your game {number}: transcript"))
+        if not files:
+            return None
+        edition = zlib.crc32(json.dumps([files, podium is None]).encode())
+        return {"edition": edition, "files": files, "podium": podium}
 
     def _view(self, offers: Offers) -> Json:
         place, presenter, venue = self.place, self._presenter, self._venue
         game = presenter.follower.game if presenter and not place.in_room else None
-        warning = "Leave for good? A bot may take your seat, and leaving a hand costs points."
-        leave = offers.add("leave", "Leave", partial(self._leave, self), warning=warning)
+        leave = offers.add("leave", "Leave", self._leave, warning=_LEAVING)
         always: Json = {
             "door": None,
-            "closed": "",
-            "token": self.entry.token,
+            "token": self.record.token,
             "name": place.name,
             "carried": carried(venue.lender),
             "talk": remarks(self._talk),
             "help": help_blocks(game.public.rules if game else place.rules),
+            "call": place.call(offers),
+            "keepsakes": self._keepsakes(),
         }
         if not (presenter and game):
-            room = {"room": place.room(offers), "heading": ["Hearts", venue.code], "menu": [leave]}
-            return always | _NO_GAME | room
+            room = place.room(offers)
+            if place.is_turned_away:
+                room["offers"] = [offers.add("door", "Back to the start", self._leave, first=True)]
+            around = {"room": room, "heading": ["Hearts", venue.code], "menu": [leave]}
+            return always | _NO_GAME | around
         over = presenter.follower.won or presenter.follower.ended is not None
         ways_out = place.ways_out(offers, over) if over or game.seat is None else []
         links = game_links(place.transcript) if over and place.transcript else []
@@ -175,3 +251,8 @@ class Guest:
             "hint": hint(presenter),
             "menu": [*menu(presenter, offers), pace, leave],
         }
+
+
+def _keepsake(name: str, label: str, stamp: int = 0) -> Json:
+    """A page fetches a file again if its `stamp` changes."""
+    return {"name": name, "label": label, "stamp": stamp}

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import re
-import secrets
 from collections.abc import Collection, Iterable
 from ipaddress import IPv4Network
 
@@ -11,9 +10,6 @@ import segno
 
 from p2p_hearts.net.interfaces import Interface
 from p2p_hearts.present.invitation import Modules
-
-INVITATION_CHARS = 16
-_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # 5 bits each, and none looks like another
 
 # What Linux, macOS and Windows call the adapters of VPNs, containers and virtual machines.
 _VIRTUAL = re.compile(
@@ -23,10 +19,6 @@ _VIRTUAL = re.compile(
 )
 _WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wireless|802\.11", re.IGNORECASE)
 _HOME_ROUTERS = IPv4Network("192.168.0.0/16")
-
-
-def new_letters() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(INVITATION_CHARS))
 
 
 def url_of(host: str, letters: str) -> str:

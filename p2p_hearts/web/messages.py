@@ -33,6 +33,13 @@ class JoinAs:
 
 
 @dataclass(frozen=True)
+class ClaimName:
+    """From the door: ask the lender for this guest's seat. With no name, stop asking."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class ChangeName:
     name: str
 
@@ -53,12 +60,29 @@ class FetchPiece:
 
 
 @dataclass(frozen=True)
+class Kept:
+    """The browser holds all the files of this edition of its keepsakes."""
+
+    edition: int
+
+
+@dataclass(frozen=True)
 class StillHere:
     """The page is still running."""
 
 
 PageMessage = (
-    GuestHello | BoardHello | JoinAs | ChangeName | Press | Answer | Say | FetchPiece | StillHere
+    GuestHello
+    | BoardHello
+    | JoinAs
+    | ClaimName
+    | Kept
+    | ChangeName
+    | Press
+    | Answer
+    | Say
+    | FetchPiece
+    | StillHere
 )
 
 
@@ -83,6 +107,10 @@ def _message(plain: Any) -> PageMessage:
             return BoardHello()
         case {"type": "join", "name": str(name)}:
             return JoinAs(clean(name, MAX_NAME_CHARS))
+        case {"type": "claim", "name": str(name)}:
+            return ClaimName(clean(name, MAX_NAME_CHARS))
+        case {"type": "kept", "edition": int(edition)}:
+            return Kept(edition)
         case {"type": "rename", "name": str(name)}:
             return ChangeName(clean(name, MAX_NAME_CHARS))
         case {"type": "press", "id": str(offer)}:

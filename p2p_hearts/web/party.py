@@ -4,34 +4,37 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from p2p_hearts.api.party import Party
 from p2p_hearts.api.seat import SeatOptions
+from p2p_hearts.api.standings import night_page
 from p2p_hearts.api.table import Table
-from p2p_hearts.evening.commands import Play
-from p2p_hearts.evening.view import Seated, State
+from p2p_hearts.evening.commands import Attend
+from p2p_hearts.evening.view import RoundCalled, Seated, State
 from p2p_hearts.peer.view import Outcome
 from p2p_hearts.present.board import party_board
 from p2p_hearts.present.prompt import Action
 from p2p_hearts.present.room import RoomPresenter
+from p2p_hearts.present.room_words import notices
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
+from p2p_hearts.table.audit import Audit
 from p2p_hearts.table.transcript import SUFFIX
+from p2p_hearts.web.register import GuestRecord, party_venue
 from p2p_hearts.web.views import party as views
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Json, Offers, room
-from p2p_hearts.web.views.sheet import why_ended
 
-SIT_OUT_AFTER_S = 30  # for a phone that is put away while the room waits for its answer
+GONE_S = 10  # without a word from a page, after which its guest is not dealt in
 
 
 class PartyVenue:
     """A `Venue`. It only looks at the lender's own member, whose updates are for their screen."""
 
     def __init__(self, party: Party) -> None:
-        # The same after `resume`, and different for two terminals that share a home folder.
-        self.id = f"party-{party.place_id}"
+        self.id = party_venue(party.place_id)
         self.code, self._party = party.code, party
 
     @property
@@ -42,11 +45,11 @@ class PartyVenue:
     def peers(self) -> list[str]:
         return self._party.peer_addresses()
 
-    def admit(self, name: str, secret: bytes, talk: Talk, wake: Callable[[], None]) -> "Member":
+    def admit(self, guest: GuestRecord, talk: Talk, wake: Callable[[], None]) -> "PartyPlace":
         options = SeatOptions(paced=True, think_s=self._party.options.get("think_s", 1))
-        member = self._party.lend(name, secret, options)
+        member = self._party.lend(guest.key_name, guest.secret, options)
         member.on_change(wake)
-        return Member(member, name, talk, self)
+        return PartyPlace(member, guest.name, talk, self)
 
     def board(self) -> Json:
         return television(party_board(self._party.view), self.games())
@@ -54,20 +57,35 @@ class PartyVenue:
     def games(self) -> list[Path]:
         return sorted(self._party.folder.glob(f"*{SUFFIX}"))
 
+    def audit(self, game: Path) -> Audit:
+        return self._party.audit(game.name)
 
-class Member:
-    """A `Place`. A game stays on show until the guest turns from it, or the next one begins."""
+    def night_page(self) -> str:
+        return night_page(self._party.folder, home=self._party.options.get("home")).decode()
+
+    def farewell(self) -> str:
+        ended = self._party.result
+        if ended and not ended.way_back:
+            return f"{self.lender}'s laptop has closed the party."
+        return (
+            f"{self.lender}'s laptop has left the party. Your seat is kept, in case it comes back."
+        )
+
+
+class PartyPlace:
+    """A `GuestPlace`. A game stays on show until the guest turns from it, or the next begins."""
 
     def __init__(self, party: Party, name: str, talk: Talk, venue: PartyVenue) -> None:
         self.in_room = True
-        self._party, self._first_name, self._venue = party, name, venue
+        self._party, self._last_name, self._venue = party, name, venue
         self._room = RoomPresenter(party, talk)
-        self._is_watching = False
+        self._is_watching, self._is_present = False, True
+        self._missed = ""  # why this round is being played without them
 
     @property
     def name(self) -> str:
         me = self._party.view.me
-        return me.name if me else self._first_name
+        return me.name if me else self._last_name
 
     @property
     def rules(self) -> Rules:
@@ -88,22 +106,34 @@ class Member:
         result = self._party.result
         return result is not None and result.outcome is Outcome.STOPPED
 
+    @property
+    def has_ended(self) -> bool:
+        return self._party.result is not None
+
     def take_news(self, absent_s: float) -> None:
         while update := self._room.next_update():
-            if isinstance(update.event, Seated):
-                self.in_room, self._is_watching = False, update.event.watching
-        me = self._party.view.me
-        if me and me.state is State.UNDECIDED and absent_s > SIT_OUT_AFTER_S:
-            self._party.send(Play(False))
+            match update.event:
+                case Seated(watching=watching):
+                    self.in_room, self._is_watching, self._missed = False, watching, ""
+                case RoundCalled(first_table=1) as called:
+                    self._missed = self._why_missed(called)
+                    self.in_room |= bool(self._missed)
+                    self._room.talk.add(self._missed)
+        if self._is_present != (absent_s < GONE_S):
+            self._is_present = absent_s < GONE_S
+            self._party.send(Attend(self._is_present))
 
     def present_table(self, manner: Manner) -> TablePresenter | None:
         return self._room.present_table(manner)
 
     def room(self, offers: Offers) -> Json:
         view, ended = self._room.view, self._party.result
-        if ended and not view.over:
-            title = "Thanks for playing" if ended.outcome is Outcome.FINISHED else "Out of the room"
-            return room(title, [why_ended(ended.outcome, ended.text)])
+        if ended and not view.over and (self.is_turned_away or not view.standings):
+            if self.is_turned_away:
+                return room("Out of the room", [ended.text])
+            return room("Thanks for playing", [self._venue.farewell()])
+        if ended:
+            return self._standings(self._venue.games())
         buttons = self._answers(offers)
         is_at_table = self.table is not None and self.table.result is None
         if is_at_table and self.in_room:
@@ -113,7 +143,10 @@ class Member:
             action = self._room.watching.get(number)
             return [offers.of(action)] if action and not is_at_table else []
 
-        return views.own_room(view, self._venue.games(), buttons, watch)
+        shown = views.own_room(view, self._venue.games(), buttons, watch)
+        if self._missed and not view.over:
+            shown["lines"] = [self._missed, *cast(list[str], shown["lines"])]
+        return shown
 
     def ways_out(self, offers: Offers, game_over: bool) -> list[Json]:
         answers = self._answers(offers)[:1] if game_over else []
@@ -121,15 +154,45 @@ class Member:
         first = game_over and not answers
         return [*answers, offers.add("room", label, partial(self._turn, True), first)]
 
+    def call(self, offers: Offers) -> Json | None:
+        view = self._room.view
+        if self.has_ended or view.over:
+            return None
+        if self._room.prompt.mine and view.round and not view.tables_in_play:
+            return {"text": "The next round is waiting for you.", "offers": self._answers(offers)}
+        return {"text": self._missed, "offers": []} if self._missed else None
+
+    def podium(self, is_closing: bool) -> Json | None:
+        view = self._room.view
+        return self._standings([]) if view.standings and (view.over or is_closing) else None
+
     def say(self, text: str) -> None:
         self._room.say(text)
 
     def rename(self, name: str) -> None:
         self._room.rename(name)
 
-    def close(self, for_good: bool) -> None:
+    def leave(self, for_good: bool) -> None:
         self._party.leave(for_good)
+
+    def close(self) -> None:
         self._party.close()
+
+    def _standings(self, games: list[Path]) -> Json:
+        """The room with nothing left to wait for."""
+        view = replace(self._room.view, tables=())
+        return views.own_room(view, games, [], lambda number: []) | {"lines": notices(view)}
+
+    def _why_missed(self, called: RoundCalled) -> str:
+        """Nothing for a guest who has a seat, waits in the queue for one, or chose to sit out."""
+        me = self._room.view.me
+        if not me or any(me.name in table for table in called.tables):
+            return ""
+        if me.state is State.UNDECIDED:
+            return f"Round {called.number} began before you had answered."
+        if me.state is State.AWAY:
+            return f"Round {called.number} began while your phone was away."
+        return ""
 
     def _turn(self, to_room: bool) -> None:
         self.in_room = to_room

@@ -1,77 +1,140 @@
-"""Which tab is whose: the door for newcomers, a token for each guest, and the scoreboards."""
+"""All the tabs of one server: whose each message is, what all are told, and what the lender is."""
 
 import asyncio
-import hmac
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Executor
+from functools import partial
 
-from p2p_hearts.errors import Error
+from p2p_hearts.present.prompt import Action, Prompt
 from p2p_hearts.web import messages
+from p2p_hearts.web.door import Door, SeatClaim
 from p2p_hearts.web.files import GameFiles
-from p2p_hearts.web.guards import MAX_CONNECTIONS, MAX_GUESTS, NEW_GUESTS
-from p2p_hearts.web.guest import Guest
-from p2p_hearts.web.register import Entry, Register
+from p2p_hearts.web.guards import MAX_CONNECTIONS
+from p2p_hearts.web.register import Register
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json
-from p2p_hearts.web.views.questions import carried
-from p2p_hearts.wire.allowance import Allowance
 
 _log = logging.getLogger(__name__)
-_BOARD_EVERY_S = 0.5
-_LAST_VIEW_S = 0.1  # for it to be written to the sockets
+_POST_EVERY_S = 0.5
+_HAND_OVER_POLL_S = 0.1
 
 
-class Reception:
-    """`notices` gives the parts that every tab is shown: links, and the invitation."""
+class PhoneReception:
+    """Lives on the server's event loop.
 
-    def __init__(self, venue: Venue, register: Register, notices: Callable[[], Json]) -> None:
-        self._venue, self._register, self._notices = venue, register, notices
-        self._guests = [Guest(entry, venue, self._see_off) for entry in register.entries]
-        self._at_door: dict[Tab, int] = {}  # and how often each has been refused
-        self._may_join = Allowance(NEW_GUESTS)
-        self._boards: set[Tab] = set()
-        self._greeted: set[Tab] = set()
-        self._files = GameFiles(venue)
-        self._fetching: dict[Tab, asyncio.Task[None]] = {}
+    `notices` gives the parts that every tab is shown. `ask` is given whatever the lender should be
+    asked or told now, or None, each time that changes; any thread may carry out its actions.
+    """
+
+    def __init__(
+        self,
+        venue: Venue,
+        register: Register,
+        worker: Executor,
+        notices: Callable[[], Json],
+        ask: Callable[[Prompt | None], None],
+    ) -> None:
+        self._venue, self._notices, self._ask = venue, notices, ask
+        self._loop = asyncio.get_running_loop()
+        self._troubles = list(register.troubles)
+        self._asked: SeatClaim | str | None = None
+        self._files = GameFiles(venue, worker)
+        self._tabs: set[Tab] = set()  # those that have said what they are
+        self._televisions: set[Tab] = set()
+        self._fetching: set[Tab] = set()
         self._heard: dict[str, int] = {}  # by page, the number of the last message acted on
-        self._posting = asyncio.create_task(self._post())
+        self._farewell = ""
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._failed: asyncio.Future[None] = self._loop.create_future()
+        self._door = Door(venue, register, self._start, worker, self._report)
+        self._start(self._post())
 
-    async def attend(self, tab: Tab, parts: Json) -> None:
-        tab.show(parts)
+    async def run(self, until: asyncio.Future[None]) -> None:
+        """Serve until then, and say goodbye. Raises whatever ends one of the tasks."""
+        await asyncio.wait([until, self._failed], return_when=asyncio.FIRST_COMPLETED)
+        if self._failed.done():
+            self._failed.result()
+        self._say_goodbye()
+
+    def close(self) -> None:
+        """Blocks until every guest's files are in order. They all leave at once, to save time."""
+        for task in self._tasks:
+            task.cancel()
+        for guest in self._door.guests:
+            guest.place.leave(for_good=False)
+        for guest in self._door.guests:
+            guest.close()
+
+    async def attend(self, tab: Tab) -> None:
         try:
             await tab.run(self._receive)
         finally:
-            if fetching := self._fetching.pop(tab, None):
-                fetching.cancel()
-            self._greeted.discard(tab)
-            self._boards.discard(tab)
-            self._at_door.pop(tab, None)
-            for guest in self._guests:
-                guest.detach(tab)
+            self._tabs.discard(tab)
+            self._televisions.discard(tab)
+            self._door.depart(tab)
 
-    async def close(self) -> None:
-        self._posting.cancel()
-        self._files.close()
-        for guest in self._guests:
+    async def hand_over(self, wait_s: float, for_absent: bool) -> list[str]:
+        """Wait while phones fetch their keepsakes, and return the names of those that lack some."""
+        self._say_goodbye()
+        deadline = time.monotonic() + wait_s
+        while True:
+            staying = (guest for guest in self._door.guests if not guest.record.has_left)
+            lacking = [guest for guest in staying if guest.lacks_keepsakes]
+            is_worth_waiting = any(for_absent or guest.is_present for guest in lacking)
+            if not is_worth_waiting or time.monotonic() >= deadline:
+                return [guest.record.name for guest in lacking]
+            await asyncio.sleep(_HAND_OVER_POLL_S)
+
+    def _say_goodbye(self) -> None:
+        """Tell every page that the lender is closing, and offer it all that it should keep."""
+        self._farewell = self._venue.farewell()
+        for guest in self._door.guests:
             guest.say_goodbye()
-        await asyncio.sleep(_LAST_VIEW_S)
-        await asyncio.gather(*(asyncio.to_thread(each.place.close, False) for each in self._guests))
+        self._post_once()
 
-    def _receive(self, tab: Tab, number: int, message: messages.PageMessage) -> None:
-        if tab not in self._greeted:
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            error = None if task.cancelled() else task.exception()
+            if error and not self._failed.done():
+                self._failed.set_exception(error)
+
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+
+    async def _receive(self, tab: Tab, number: int, message: messages.PageMessage) -> None:
+        if tab not in self._tabs:
             self._greet(tab, message)
-        elif number and self._is_repeated(tab, number):
             return
-        elif isinstance(message, messages.FetchPiece):
-            if tab not in self._fetching:
-                self._fetching[tab] = asyncio.create_task(self._fetch(tab, message))
-        elif tab in self._at_door and isinstance(message, messages.JoinAs):
-            self._join(tab, message.name)
-        for guest in self._guests:
-            if guest.tab is tab:
+        if number and self._is_repeated(tab, number):
+            return
+        match message:
+            case messages.FetchPiece() if tab not in self._fetching:
+                self._fetching.add(tab)
+                self._start(self._fetch(tab, message))
+            case messages.JoinAs(name):
+                await self._door.join(tab, name)
+            case messages.ClaimName(name):
+                self._door.claim(tab, name)
+                self._ask_the_lender()
+            case _ if guest := self._door.guest_at(tab):
                 guest.receive(message)
+
+    def _greet(self, tab: Tab, message: messages.PageMessage) -> None:
+        if isinstance(message, messages.GuestHello):
+            tab.token, tab.page = message.token, message.page
+            self._door.arrive(tab)
+        elif isinstance(message, messages.BoardHello):
+            self._televisions.add(tab)
+            tab.show({"board": self._venue.board()})
+        else:
+            return
+        self._tabs.add(tab)
+        tab.show(self._notices() | {"closed": self._farewell})
 
     def _is_repeated(self, tab: Tab, number: int) -> bool:
         """A page sends a message again on each new socket, until it is told that it was heard."""
@@ -84,82 +147,67 @@ class Reception:
 
     async def _fetch(self, tab: Tab, request: messages.FetchPiece) -> None:
         tab.reply({"piece": await self._files.piece(request.name, request.start)})
-        del self._fetching[tab]
-
-    def _greet(self, tab: Tab, message: messages.PageMessage) -> None:
-        if isinstance(message, messages.GuestHello):
-            tab.page = message.page
-        if isinstance(message, messages.BoardHello):
-            self._boards.add(tab)
-            tab.show({"board": self._venue.board()})
-        elif not isinstance(message, messages.GuestHello):
-            return
-        elif guest := self._holder(message.token):
-            guest.attach(tab)
-        else:
-            self._show_door(tab)
-        self._greeted.add(tab)
-        tab.show(self._notices())
-
-    def _holder(self, token: str) -> Guest | None:
-        given = token.encode(errors="replace")
-        found = (g for g in self._guests if hmac.compare_digest(g.entry.token.encode(), given))
-        return next(found, None)
-
-    def _join(self, tab: Tab, name: str) -> None:
-        for gone in [each for each in self._guests if each.place.is_turned_away]:
-            self._see_off(gone)
-        if refusal := self._refusal(name):
-            self._show_door(tab, refusal)
-            return
-        entry = Entry(name)
-        try:
-            self._keep([*self._register.entries, entry])
-            guest = Guest(entry, self._venue, self._see_off)
-        except Error as trouble:
-            self._register.entries = [each.entry for each in self._guests]
-            _log.warning("A phone could not be seated: %s", trouble)
-            self._show_door(tab, f"The laptop could not seat you. {trouble}")
-            return
-        del self._at_door[tab]
-        self._guests.append(guest)
-        guest.attach(tab)
-
-    def _refusal(self, name: str) -> str:
-        if not name:
-            return "Type a name that others can see."
-        if len(self._guests) >= MAX_GUESTS:
-            return f"This laptop carries {MAX_GUESTS} phones already. Ask for another's QR code."
-        if any(name.casefold() == guest.place.name.casefold() for guest in self._guests):
-            return (
-                f"{name} is here already. If that is you, go back to the browser that you joined "
-                "with; if not, choose another name."
-            )
-        if not self._may_join.take(time.monotonic()):
-            return "Too many have come and gone here. Wait ten minutes, or ask for another QR code."
-        return ""
-
-    def _show_door(self, tab: Tab, refusal: str = "") -> None:
-        tries = self._at_door[tab] = self._at_door.get(tab, 0) + 1
-        door = {"carried": carried(self._venue.lender), "refusal": refusal, "tries": tries}
-        tab.show({"door": door})
-
-    def _see_off(self, guest: Guest) -> None:
-        guest.task.cancel()
-        self._guests.remove(guest)
-        asyncio.get_running_loop().run_in_executor(None, guest.place.close, True)
-        if guest.tab:
-            self._show_door(guest.tab)
-        self._keep([each.entry for each in self._guests])
-
-    def _keep(self, entries: list[Entry]) -> None:
-        self._register.entries = entries
-        self._register.save()
+        self._fetching.discard(tab)
 
     async def _post(self) -> None:
         while True:
-            await asyncio.sleep(_BOARD_EVERY_S)
-            notices = self._notices() if self._greeted else {}
-            board = {"board": self._venue.board()} if self._boards else {}
-            for tab in self._greeted:
-                tab.show(notices | board if tab in self._boards else notices)
+            self._post_once()
+            await asyncio.sleep(_POST_EVERY_S)
+
+    def _post_once(self) -> None:
+        try:
+            self._door.refresh()
+            self._ask_the_lender()
+            notices = self._notices() | {"closed": self._farewell}
+            for tab in self._tabs:
+                tab.show(notices)
+            if self._televisions:
+                board = self._venue.board()
+                for tab in self._televisions:
+                    tab.show({"board": board})
+        except Exception:
+            _log.exception("The television's view failed; it is tried again.")
+
+    def _report(self, trouble: str) -> None:
+        if trouble not in self._troubles:
+            _log.warning("%s", trouble)
+            self._troubles.append(trouble)
+
+    def _ask_the_lender(self) -> None:
+        matters: list[SeatClaim | str] = [*self._door.claims, *self._troubles]
+        matter = matters[0] if matters else None
+        if matter == self._asked:
+            return
+        self._asked = matter
+        if isinstance(matter, SeatClaim):
+            self._ask(self._question(matter))
+        elif matter:
+            close = self._action("ok", "-", partial(self._put_away, matter))
+            self._ask(Prompt(matter, (close,), "trouble"))
+        else:
+            self._ask(None)
+
+    def _question(self, claim: SeatClaim) -> Prompt:
+        name = claim.record.name
+        text = f"A phone that shows {claim.number} says that it is {name}'s."
+        if self._door.is_in_use(claim.record):
+            text += f" {name}'s other page is still open."
+        actions = (
+            self._action("admit", "+", partial(self._door.judge, claim, True)),
+            self._action("refuse", "-", partial(self._door.judge, claim, False)),
+        )
+        return Prompt(text, actions, "claim", claim.number)
+
+    def _action(self, word: str, key: str, act: Callable[[], None]) -> Action:
+        def on_the_loop() -> None:
+            act()
+            self._ask_the_lender()
+
+        def command() -> None:
+            if not self._loop.is_closed():
+                self._loop.call_soon_threadsafe(on_the_loop)
+
+        return Action(word, word, key, word, command)
+
+    def _put_away(self, trouble: str) -> None:
+        self._troubles = [each for each in self._troubles if each != trouble]

@@ -1,28 +1,73 @@
-"""The invitation, the port and the guests, on disk, so that links outlive the lender's restart."""
+"""The invitation, the port and the guests, on disk, so that links outlive the lender's restart.
+
+All of it is secret, and is deleted when the evening cannot be resumed, or else after a day.
+"""
 
 import contextlib
 import json
 import secrets
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Any
+
+import msgpack
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.errors import FileTrouble
-from p2p_hearts.runtime.disk import replace_privately
+from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.home import SECRET_BYTES, Home
-from p2p_hearts.web.invitation import new_letters
+from p2p_hearts.wire.codec import Limit, Name, decode
 
+VERSION = 2
 KEPT_S = 24 * 3600  # since the lender last wrote it
+MAX_RECORDS = 256
+MAX_GAMES = 256  # of one guest
+_MAX_FILE_BYTES = 8 * 1024 * 1024
+_INVITATION_CHARS = 16
+_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # 5 bits each, and none looks like another
+_DISK = Disk()
+_DAMAGE = (ValueError, KeyError, TypeError, OverflowError, RecursionError)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+@dataclass(eq=False)
+class GuestRecord:
+    """One person for the evening. Their browser holds `token`.
+
+    `secret` and `key_name`, the name that they first gave, make their key. It stays the same
+    whatever `name` becomes, and never leaves this machine.
+    """
+
+    key_name: Name
+    name: Name
+    token: Annotated[str, Limit(64, 16)] = field(default_factory=new_token, repr=False)
+    secret: Annotated[bytes, Limit(SECRET_BYTES, SECRET_BYTES)] = field(
+        default_factory=lambda: secrets.token_bytes(SECRET_BYTES), repr=False
+    )
+    has_left: bool = False
+    games: Annotated[tuple[Annotated[str, Limit(255, 1)], ...], Limit(MAX_GAMES)] = ()
+    """The names of their transcripts."""
+
+    @property
+    def check(self) -> str:
+        """Shows a damaged secret, which would otherwise make another person in silence."""
+        return digest("phones/check", self.secret, self.key_name.encode())[:4].hex()
 
 
 @dataclass(frozen=True)
-class Entry:
-    """The browser holds `token`. `secret` gives the guest's keys, and never leaves this machine."""
+class _RegisterHead:
+    version: Annotated[int, Limit(VERSION, 1)]
+    invitation: Annotated[str, Limit(_INVITATION_CHARS, _INVITATION_CHARS)]
+    port: Annotated[int, Limit(65535, 1)]
 
-    name: str
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    secret: str = field(default_factory=lambda: secrets.token_hex(SECRET_BYTES))
+
+def party_venue(place_id: str) -> str:
+    """A venue's id. It is the same after `resume`, and differs for two terminals with one home."""
+    return f"party-{place_id}"
 
 
 def register_path(home: Home, venue: str) -> Path:
@@ -35,33 +80,114 @@ def guest_home(home: Home, secret: bytes) -> Path:
 
 
 class Register:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.invitation = new_letters()
+    """Opens what it can of an earlier run's file. `troubles` names what it could not."""
+
+    def __init__(self, home: Home, venue: str) -> None:
+        self._home, self._path = home, register_path(home, venue)
+        self.invitation = "".join(secrets.choice(_LETTERS) for _ in range(_INVITATION_CHARS))
         self.port: int | None = None
-        self.entries: list[Entry] = []
-        for old in path.parent.glob("*.json"):
-            with contextlib.suppress(OSError):
-                if time.time() - old.stat().st_mtime > KEPT_S:
-                    old.unlink()
+        self.records: list[GuestRecord] = []
+        self.troubles: list[str] = []
+        self._damaged: list[object] = []  # written back as they were, so that they can be mended
         try:
-            kept = json.loads(path.read_bytes())
-            self.invitation, self.port = str(kept["invitation"]), int(kept["port"])
-            self.entries = [Entry(**each) for each in kept["guests"]]
+            self._read()
         except FileNotFoundError:
             pass
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise FileTrouble(
-                f"The list of phones in {path} cannot be read; move it away, and they scan again."
-            ) from error
+        except (OSError, *_DAMAGE):
+            self._set_aside()
+
+    def add(self, record: GuestRecord) -> None:
+        """Raises `FileTrouble`, and the guest is then not added."""
+        before, self.records = self.records, [*self.records, record]
+        if len(self.records) > MAX_RECORDS:
+            self.records.remove(next((each for each in before if each.has_left), before[0]))
+        try:
+            self.save()
+        except FileTrouble:
+            self.records = before
+            raise
 
     def save(self) -> None:
-        guests = [asdict(entry) for entry in self.entries]
-        kept = {"version": 1, "invitation": self.invitation, "port": self.port, "guests": guests}
+        """Raises `FileTrouble`."""
+        guests = [*map(_written, self.records), *self._damaged]
+        head = {"version": VERSION, "invitation": self.invitation, "port": self.port}
         try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            replace_privately(self._path, json.dumps(kept).encode())
+            _DISK.replace(self._path, json.dumps(head | {"guests": guests}).encode(), private=True)
         except OSError as error:
             raise FileTrouble(
                 f"The list of phones cannot be kept in {self._path.parent} ({error.strerror})."
             ) from error
+
+    def forget(self) -> None:
+        for record in self.records:
+            _DISK.delete_folder(guest_home(self._home, record.secret))
+        _DISK.delete(self._path, wipe=True)
+        _DISK.delete(self._path.with_suffix(".damaged"), wipe=True)
+
+    def _read(self) -> None:
+        kept = json.loads(_DISK.read(self._path, _MAX_FILE_BYTES))
+        head = _checked(_RegisterHead, kept["version"], kept["invitation"], kept["port"])
+        guests = list(kept["guests"])
+        self.invitation, self.port = head.invitation, head.port
+        for number, guest in enumerate(guests, 1):
+            try:
+                self.records.append(_record_of(guest))
+            except _DAMAGE:
+                self._damaged.append(guest)
+                self.troubles.append(
+                    f"Guest {number} in {self._path} is damaged, and must join as somebody new."
+                )
+
+    def _set_aside(self) -> None:
+        aside = self._path.with_suffix(".damaged")
+        try:
+            self._path.replace(aside)
+        except OSError as error:
+            raise FileTrouble(
+                f"The list of phones in {self._path} cannot be used ({error.strerror})."
+            ) from error
+        self.troubles.append(
+            f"The list of phones in {self._path} is damaged, or from a newer version, and is now "
+            f"{aside.name}. Guests must scan the new code."
+        )
+
+
+def forget_old_guests(home: Home, resumed: str = "") -> None:
+    """Delete whatever nobody has written for a day, but the register of the `resumed` venue."""
+    folder, spared = register_path(home, resumed).parent, register_path(home, resumed)
+    for path in folder.glob("*"):
+        with contextlib.suppress(OSError):
+            written = max(each.stat().st_mtime for each in (path, *path.rglob("*")))
+            if path == spared or time.time() - written < KEPT_S:
+                continue
+            if path.is_dir():
+                _DISK.delete_folder(path)
+            else:
+                _DISK.delete(path, wipe=True)
+
+
+def _written(record: GuestRecord) -> dict[str, object]:
+    return {
+        "name": record.key_name,
+        "token": record.token,
+        "secret": record.secret.hex(),
+        "check": record.check,
+        "called": record.name,
+        "left": record.has_left,
+        "games": record.games,
+    }
+
+
+def _record_of(guest: Any) -> GuestRecord:
+    """Version 1 had only `name`, `token` and `secret`."""
+    name, token, secret = guest["name"], guest["token"], bytes.fromhex(guest["secret"])
+    later = guest.get("called", name), token, secret, guest.get("left", False)
+    record: GuestRecord = _checked(GuestRecord, name, *later, guest.get("games", []))
+    if guest.get("check", record.check) != record.check:
+        raise ValueError("not the secret that was written")
+    return record
+
+
+def _checked(shape: type[Any], *values: object) -> Any:
+    """The record with these fields, if they have the types and limits that it declares."""
+    return decode(shape, msgpack.packb(values), _MAX_FILE_BYTES, verbatim=True)

@@ -1,11 +1,12 @@
-"""The web server of a lender, on a thread of its own."""
+"""The web server of a lender. One thread serves every guest, and one more makes pages and hints."""
 
 import asyncio
 import contextlib
 import logging
 import socket
 import threading
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self
 from urllib.parse import quote
 
@@ -14,37 +15,52 @@ from aiohttp import web
 from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
 from p2p_hearts.present.invitation import Invitation
+from p2p_hearts.present.prompt import Prompt
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.web import guards, invitation
 from p2p_hearts.web.files import PublicFiles
-from p2p_hearts.web.reception import Reception
-from p2p_hearts.web.register import Register, register_path
+from p2p_hearts.web.reception import PhoneReception
+from p2p_hearts.web.register import Register
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json, link
 
 _log = logging.getLogger(__name__)
-_GOODBYE_S = 0.2
+_GOODBYE_S = 0.2  # for the last view to be written to the sockets
+_CLOSING_S = 20  # after which a seat that will not close is left to the end of the process
+_FAILED = "The server for phones has failed, and the log says why. Quit, and then resume."
 
 
 class PhoneServer:
-    """Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot."""
+    """Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot.
 
-    def __init__(self, venue: Venue, home: Home, bind: str | None = None) -> None:
+    `ask` is called on the server's thread with what the lender should now be asked or told, or
+    with None. It must not block.
+    """
+
+    def __init__(
+        self,
+        venue: Venue,
+        home: Home,
+        bind: str | None = None,
+        port: int | None = None,
+        ask: Callable[[Prompt | None], None] = lambda prompt: None,
+    ) -> None:
         only = bound_interface(bind)
-        self._venue, self._only = venue, only.ip if only else None
-        self._register = Register(register_path(home, venue.id))
-        listener = _listen(self._only or "0.0.0.0", self._register.port)
+        self._venue, self._only, self._ask = venue, only.ip if only else None, ask
+        self._register = Register(home, venue.id)
+        self._files = PublicFiles()
+        listener = _listen(self._only or "0.0.0.0", port, self._register.port)
         self.port: int = listener.getsockname()[1]
         self._register.port = self.port
-        self._files = PublicFiles()
+        self._started: Future[None] = Future()
         self._stop: Future[None] = Future()
-        started: Future[None] = Future()
         self._thread = threading.Thread(
-            target=self._work, args=(listener, started), name="web", daemon=True
+            target=self._work, args=(listener,), name="web", daemon=True
         )
         self._thread.start()
-        started.result()
+        self._started.result()
 
     def __enter__(self) -> Self:
         return self
@@ -61,33 +77,57 @@ class PhoneServer:
         url = self._url(f"{ips[0]}:{self.port}")
         return Invitation(url, invitation.qr_modules(url), tuple(ips[1:]))
 
-    def close(self) -> None:
-        """The guests' seats leave as a closed laptop would, and can come back."""
+    def hand_over(self, wait_s: float, for_absent: bool = False) -> list[str]:
+        """Say goodbye, and wait while phones fetch what they should keep.
+
+        Returns the guests who still lack something. It waits for those whose page is not open only
+        `for_absent`.
+        """
+        if not self._thread.is_alive():
+            return []
+        waiting = self._reception.hand_over(wait_s, for_absent)
+        lacking = asyncio.run_coroutine_threadsafe(waiting, self._loop)
+        while self._thread.is_alive() and not lacking.done():
+            wait([lacking], LONGEST_WAIT_S)
+        return lacking.result() if lacking.done() and not lacking.cancelled() else []
+
+    def close(self, forget: bool = False) -> None:
+        """The guests' seats leave as a closed laptop would, to come back unless we `forget`."""
         if not self._stop.done():
             self._stop.set_result(None)
-        self._thread.join()
+        self._thread.join(_CLOSING_S)
+        if forget:
+            self._register.forget()
 
     def _url(self, host: str) -> str:
         return invitation.url_of(host, self._register.invitation)
 
-    def _work(self, listener: socket.socket, started: Future[None]) -> None:
-        # Windows' default loop closes the listener if a phone hangs up before it is accepted.
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(self._run(listener, started))
-
-    async def _run(self, listener: socket.socket, started: Future[None]) -> None:
-        async with contextlib.AsyncExitStack() as stack:
-            stack.enter_context(listener)
-            try:
-                self._register.save()
-                self._reception = Reception(self._venue, self._register, self._notices)
-                await self._serve(listener, stack)
-                stack.push_async_callback(self._reception.close)
-            except Exception as error:
-                started.set_exception(error)
+    def _work(self, listener: socket.socket) -> None:
+        try:
+            # Windows' default loop closes the listener if a phone hangs up before it is accepted.
+            with listener, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(self._run(listener))
+        except BaseException as error:
+            if not self._started.done():
+                self._started.set_exception(error)
                 return
-            started.set_result(None)
-            await asyncio.wrap_future(self._stop)
+            _log.exception("The server for phones failed.")
+            self._ask(Prompt(_FAILED, topic="trouble"))
+
+    async def _run(self, listener: socket.socket) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._register.save()
+        worker = ThreadPoolExecutor(1, "web worker")
+        async with contextlib.AsyncExitStack() as stack:
+            stack.callback(worker.shutdown, wait=False, cancel_futures=True)
+            self._reception = PhoneReception(
+                self._venue, self._register, worker, self._notices, self._ask
+            )
+            stack.callback(self._reception.close)
+            await self._serve(listener, stack)
+            self._started.set_result(None)
+            await self._reception.run(until=asyncio.wrap_future(self._stop))
+            await asyncio.sleep(_GOODBYE_S)
 
     async def _serve(self, listener: socket.socket, stack: contextlib.AsyncExitStack) -> None:
         gate = guards.ConnectionGate(lambda: runner.server())  # type: ignore[misc]
@@ -130,8 +170,9 @@ class PhoneServer:
         await socket.prepare(request)
         tab = Tab(socket, invitation.psk_of(self._register.invitation))
         url = self._url_to_share(request)
+        tab.show({"url": url, "qr": invitation.qr_picture(url)})
         try:
-            await self._reception.attend(tab, {"url": url, "qr": invitation.qr_picture(url)})
+            await self._reception.attend(tab)
         except Exception:
             _log.exception("A phone's connection failed; it will open another.")
         finally:
@@ -169,11 +210,13 @@ async def _to_fragment(request: web.Request) -> web.Response:
     return web.Response(status=302, headers={"Location": f"/#{letters}"})
 
 
-def _listen(ip: str, earlier: int | None) -> socket.socket:
-    """On the port of the earlier run if it is free, since that is where the phones still ask."""
-    for port in (*([earlier] if earlier else []), *PHONE_PORTS, 0):
+def _listen(ip: str, chosen: int | None, earlier: int | None) -> socket.socket:
+    """On the chosen port, or else on that of the earlier run, where the phones still ask."""
+    usual = [earlier, *PHONE_PORTS, 0] if earlier else [*PHONE_PORTS, 0]
+    for port in [chosen] if chosen else usual:
         try:
             return socket.create_server((ip, port))
         except OSError as error:
             reason = error.strerror
-    raise NetworkError(f"No port can be opened for phones ({reason}).")
+    what = f"Port {chosen} cannot" if chosen else "No port can"
+    raise NetworkError(f"{what} be opened for phones ({reason}).")

@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from aiohttp import WSMsgType, web
 
@@ -27,11 +27,11 @@ _MORE, _LAST = b"\x01", b"\x00"
 
 
 class Tab:
-    """`page` is the random name that a loaded page gives itself, the same on all its sockets."""
+    """A guest's tab gives its `token`, and the random name of its `page`, in its first message."""
 
     def __init__(self, socket: web.WebSocketResponse, psk: bytes) -> None:
         self.heard_at = time.monotonic()
-        self.page = ""
+        self.token = self.page = ""
         self._socket, self._psk = socket, psk
         self._allowance = Allowance(MESSAGES_EACH)
         self._newest: Json = {}
@@ -48,7 +48,9 @@ class Tab:
         self._once |= parts
         self._changed.set()
 
-    async def run(self, receive: Callable[["Tab", int, messages.PageMessage], None]) -> None:
+    async def run(
+        self, receive: Callable[["Tab", int, messages.PageMessage], Awaitable[None]]
+    ) -> None:
         """Returns when the tab has closed, fallen silent or broken a limit."""
         try:
             handshake = NoiseHandshake(self._psk)
@@ -61,7 +63,7 @@ class Tab:
                 tasks.create_task(self._write(to_page))
                 while True:
                     self.heard_at = time.monotonic()
-                    receive(self, *messages.read(text))
+                    await receive(self, *messages.read(text))
                     text = from_page.decrypt(await self._next_frame())
         except* (TimeoutError, Malformed, ConnectionError):
             pass

@@ -8,11 +8,13 @@ from p2p_hearts.present.pacing import RunningTable
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
+from p2p_hearts.table.audit import Audit
+from p2p_hearts.web.register import GuestRecord
 from p2p_hearts.web.views.parts import Json, Offers
 
 
-class Place(Protocol):
-    """One guest's part in the evening. All but `close` is called on the server's thread."""
+class GuestPlace(Protocol):
+    """One guest's part in the evening. It is used on the server's thread."""
 
     @property
     def name(self) -> str: ...
@@ -36,6 +38,10 @@ class Place(Protocol):
     def is_turned_away(self) -> bool:
         """Whether the room has removed or refused them, so that another may have their place."""
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether they are out of the evening, by their own leaving or for any other reason."""
+
     def take_news(self, absent_s: float) -> None:
         """Called before every view, with the time since the page was last heard from."""
 
@@ -48,12 +54,21 @@ class Place(Protocol):
     def ways_out(self, offers: Offers, game_over: bool) -> list[Json]:
         """The buttons under a final score, or under a game that the guest only watches."""
 
+    def call(self, offers: Offers) -> Json | None:
+        """Words and buttons for a guest whom the next round awaits, or who has missed this one."""
+
+    def podium(self, is_closing: bool) -> Json | None:
+        """The standings to take home, once the night is over or the lender is closing."""
+
     def say(self, text: str) -> None: ...
 
     def rename(self, name: str) -> None: ...
 
-    def close(self, for_good: bool) -> None:
-        """Blocks until the seat's files are in order."""
+    def leave(self, for_good: bool) -> None:
+        """Only asks. `has_ended` follows."""
+
+    def close(self) -> None:
+        """Blocks until the seat's files are in order, which they are once it `has_ended`."""
 
 
 class Venue(Protocol):
@@ -71,11 +86,20 @@ class Venue(Protocol):
     def peers(self) -> list[str]:
         """The addresses of the other machines."""
 
-    def admit(self, name: str, secret: bytes, talk: Talk, wake: Callable[[], None]) -> Place:
-        """The same secret gives the same person. Any thread may `wake` the guest's page."""
+    def admit(self, guest: GuestRecord, talk: Talk, wake: Callable[[], None]) -> GuestPlace:
+        """The same record gives the same person. Any thread may `wake` the guest's page."""
 
     def board(self) -> Json:
         """The room as a television shows it."""
 
     def games(self) -> list[Path]:
         """The transcripts of the evening's finished games, which are no longer secret."""
+
+    def audit(self, game: Path) -> Audit:
+        """Of one of the `games`. It may take long, and is called on another thread."""
+
+    def night_page(self) -> str:
+        """The whole evening as one web page. It too is called on another thread."""
+
+    def farewell(self) -> str:
+        """What every page is told as the lender closes."""

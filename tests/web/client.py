@@ -26,10 +26,11 @@ def socket(url, **options):
 class Client:
     """It answers the lender's beat by itself. `state` changes only when the test reads."""
 
-    def __init__(self, url, token="", greeting="hello", page=None, **options):
+    def __init__(self, url, token="", greeting="hello", page=None, keeps=True, **options):
         self.url, self.socket = url, socket(url, **options)
         self.state, self.received = {}, []
         self.page = page or secrets.token_hex(16)
+        self._keeps = keeps  # whether it says that it holds its keepsakes, which it never fetches
         self._sending = threading.Lock()
         self._unread, self._pieces = queue.SimpleQueue(), queue.SimpleQueue()
         handshake = NoiseHandshake(psk_of(urlsplit(url).fragment))
@@ -49,6 +50,8 @@ class Client:
                     changes, text = json.loads(text), b""
                     if not changes:
                         self.send("here")
+                    if changes.get("keepsakes") and self._keeps:
+                        self.send("kept", edition=changes["keepsakes"]["edition"])
                     if "piece" in changes:
                         self._pieces.put(changes.pop("piece"))
                     self._unread.put(changes)

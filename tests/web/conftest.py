@@ -4,8 +4,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from p2p_hearts.present.pacing import PACES
+from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import guest, tab
+from p2p_hearts.web.alone import BotGames
+from p2p_hearts.web.server import PhoneServer
+from tests.console.company import UNTIMED
 from tests.web.client import DEADLINE_S
 from tests.web.phone import Phone, chromium
 from tests.web.stage import Stage
@@ -55,3 +59,16 @@ def room(lan):
         with network.inside(PHONES):
             browser = stack.enter_context(chromium())
         yield network, browser
+
+
+@pytest.fixture
+def lend(monkeypatch):
+    """`lend()` serves games of one hand against two bots, with no pauses."""
+    monkeypatch.setitem(PACES, "normal", 0.0)
+    rules = Rules.parse([*UNTIMED, "hands=1", "seats=3"])
+
+    def start(**options):
+        venue = BotGames("Bo", Home.find(), rules, "easy")
+        return PhoneServer(venue, Home.find(), "127.0.0.1", **options)
+
+    return start

@@ -19,7 +19,8 @@ class Stage:
     """Venue, place and table in one. The table's clock runs on a thread; `skip` hurries it."""
 
     lender, code, name = "Bo", "7-maple-otter", "Ada"
-    in_room, is_turned_away, transcript = False, False, None
+    in_room = is_turned_away = has_ended = False
+    transcript = None
 
     def __init__(self, company, home):
         self.id = f"stage{id(self)}"
@@ -73,7 +74,7 @@ class Stage:
     def say(self, text):
         self.send(Say(text))
 
-    def admit(self, name, secret, talk, wake):
+    def admit(self, guest, talk, wake):
         self._talk = talk
         return self
 
@@ -95,5 +96,17 @@ class Stage:
     def take_news(self, absent_s):
         pass
 
-    def close(self, for_good):
+    def call(self, offers):
+        return None
+
+    def podium(self, is_closing):
+        return None
+
+    def farewell(self):
+        return "Bo's laptop has left."
+
+    def leave(self, for_good):
+        self.has_ended = True
+
+    def close(self):
         pass

@@ -7,10 +7,8 @@ import sys
 import pytest
 
 import p2p_hearts as hearts
-from p2p_hearts.evening.commands import Remove
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import party as lending
-from p2p_hearts.web import reception
 from p2p_hearts.web.server import PhoneServer
 from tests.processes import one_fair_game, run
 from tests.web.client import Client
@@ -69,30 +67,6 @@ def test_a_guest_in_the_room_is_named_as_carried_and_can_talk_rename_and_sit_out
             lambda state: people(state) == {"Ada": "in", "<Cyd>": "in", "Di": "sitting out"}
         )
         assert "through Ada's laptop" in str(cy.state["room"])
-
-
-def test_a_guest_whom_the_host_removes_frees_their_place(monkeypatch):
-    monkeypatch.setattr(reception, "MAX_GUESTS", 1)
-    with (
-        hearts.party(name="Ada") as party,
-        PhoneServer(lending.PartyVenue(party), Home.find(), "127.0.0.1") as server,
-    ):
-        cy = Client(server.invitation().url).join("Cy")
-        while len(party.view.people) < 2:
-            party.next_update(1)
-        party.send(Remove(party.view.people[1].key))
-        cy.until(lambda state: state["room"]["title"] == "Out of the room")
-        assert Client(server.invitation().url).join("Di").state["name"] == "Di"
-
-
-def test_the_room_does_not_wait_for_a_phone_that_was_put_away(monkeypatch):
-    monkeypatch.setattr(lending, "SIT_OUT_AFTER_S", -1)
-    with (
-        hearts.party(name="Ada", rules="to=50") as party,
-        PhoneServer(lending.PartyVenue(party), Home.find(), "127.0.0.1") as server,
-    ):
-        cy = Client(server.invitation().url).join("Cy")
-        cy.until(lambda state: state["room"]["lines"] == ["You sit the next round out."])
 
 
 @pytest.mark.slow

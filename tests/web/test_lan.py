@@ -1,13 +1,19 @@
 """Phones on another host of a private LAN, lent their seats by real processes."""
 
+import http.server
 import io
+import threading
 from urllib.parse import urlsplit
 
 import pytest
 import zxingcpp
 from PIL import Image
 
-from tests.processes import one_fair_game, run, verdict
+from p2p_hearts.net.interfaces import PHONE_PORTS
+from p2p_hearts.runtime.home import Home
+from p2p_hearts.web.server import PhoneServer
+from tests.console.company import UNTIMED, Company
+from tests.processes import one_fair_game, run
 from tests.web.conftest import FRIEND, LENDER, PHONES
 from tests.web.phone import LAPTOP, Phone
 
@@ -94,10 +100,48 @@ def test_a_phone_keeps_its_seat_through_the_lenders_crash_and_new_address(room, 
     play([cy], until=cy.is_done)
     cy.press("To the room")
     cy.sees("1 game")
-    with cy.page.expect_download() as download:
-        cy.page.get_by_role("link", name="Transcript").tap()
-    assert verdict(download.value.path())["verdict"] == "fair"
     cy.page.get_by_role("link", name="Replay").tap()
     cy.page.frame_locator("#viewer iframe").locator(".fan .card").first.wait_for()
     assert {each["name"] for each in ada.wait("standings")["players"]} == {"Ada", "Cy"}
     assert cy.errors == []
+
+
+class AnotherProgram(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(404)
+
+    def log_message(self, *line):
+        pass
+
+
+def test_a_page_follows_its_lender_to_another_port_and_an_old_invitation_has_a_way_on(room, stage):
+    """On a host of its own, since the page asks at each of the lender's usual ports."""
+    lan, browser = room
+    with lan.inside(PHONES):
+        show = stage(Company(*UNTIMED, people=2))
+        ada = Phone(browser).join(show.url)
+        ada.await_turn()
+        show.server.close()
+        other = http.server.ThreadingHTTPServer(("127.0.0.1", show.server.port), AnotherProgram)
+        threading.Thread(target=other.serve_forever).start()
+    try:
+        ada.sees("Another program has this address")
+        with lan.inside(PHONES):
+            show.has_ended, show.server = False, PhoneServer(show, Home.find(), "127.0.0.1")
+        url = show.server.invitation().url
+        ada.page.wait_for_url(url)
+        ada.page.wait_for_selector("#bar")
+        assert urlsplit(url).port == PHONE_PORTS[1]
+    finally:
+        other.shutdown()
+        other.server_close()
+
+    address, letters = url.split("#")
+    late = Phone(browser)
+    for start, words in ((f"{address}AAAAAAAAAAAAAAAA/", "not tonight's"), (address, "You need")):
+        late.page.goto(start)
+        late.sees(words)
+        late.page.get_by_label("16 letters").fill(letters.lower())
+        late.press("Go")
+        late.page.wait_for_selector("#door")
+        late.page.goto("about:blank")

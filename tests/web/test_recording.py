@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.processes import verdict
 from tests.web.client import DEADLINE_S, socket
 from tests.web.conftest import LENDER, PHONES
 from tests.web.phone import LAPTOP, Phone
@@ -81,9 +82,42 @@ def messages_of(stream):
         rest = rest[at + size :]
 
 
-def test_a_recording_holds_no_secret_and_lets_nobody_in(room, start):
+def is_socket(stream):
+    return b"upgrade: websocket" in stream[:1000].lower()
+
+
+def assert_cannot_be_replayed(url, streams):
+    from_pages = [[*messages_of(e)] for e in streams if is_socket(e) and e.startswith(b"GET")]
+    greeted = [each for each in from_pages if len(each) > 1]
+    assert len(greeted) >= 3
+    for handshake, greeting, *_ in greeted:
+        with socket(url) as again:
+            again.send(handshake)
+            again.recv(DEADLINE_S)
+            again.send(greeting)
+            with pytest.raises(ConnectionClosed):
+                again.recv(DEADLINE_S)
+
+
+def taken_home(phone, url):
+    """The saved transcript, from a page that is opened again after the laptop has gone."""
+    phone.page.wait_for_selector("#home")
+    phone.page.close()
+    phone.page = phone.new_tab()
+    phone.page.goto(url)
+    phone.sees("the night")
+    phone.page.wait_for_selector("#home-podium >> text=" + NAME)
+    phone.press("Open: The night's page")
+    phone.page.frame_locator("#viewer iframe").get_by_text(NAME).first.wait_for()
+    phone.page.locator("#viewer").get_by_role("button", name="Back").tap()
+    with phone.page.expect_download() as download:
+        phone.press("Save: Your game 1: transcript")
+    return download.value.path()
+
+
+def test_a_recording_holds_no_secret_and_lets_nobody_in_and_the_night_goes_home(room, start, home):
     lan, browser = room
-    options = ("--players", 2, "--rounds", 2, "--seats", 3, *RULES)
+    options = ("--players", 2, "--rounds", 1, "--seats", 3, *RULES)
     ada = start("party", "--web", "--name", "Ada", *options, lan=lan, host=LENDER)
     url, code = ada.wait("web")["url"], ada.wait("party")["code"]
     with recording(lan) as frames:
@@ -93,17 +127,19 @@ def test_a_recording_holds_no_secret_and_lets_nobody_in(room, start):
         (cy,) = sit(browser, url, NAME)
         cy.say(CHAT)
         cy.page.reload()
-        play([cy], until=cy.is_done)
-        with cy.page.expect_download() as download:
-            cy.page.get_by_role("link", name="Transcript").tap()
-        transcript = download.value.path().read_bytes()
+        cy.await_turn()
         token = cy.page.evaluate(f"localStorage['seat at /{urlsplit(url).fragment}/']")
-        cy.context.close()
-        television.context.close()
+        with lan.inside(PHONES):
+            assert_cannot_be_replayed(url, streams_of(list(frames)))
+        play([cy], until=lambda: cy.is_done() or ada.process.poll() is not None)
+        assert (ada.status(), ada.error) == (0, "")
+    assert list((home / "phones").iterdir()) == []
+    transcript = taken_home(cy, url)
+    assert verdict(transcript)["verdict"] == "fair"
+    transcript = transcript.read_bytes()
 
     streams = streams_of(frames)
-    upgraded = [each for each in streams if b"upgrade: websocket" in each[:1000].lower()]
-    said = [list(messages_of(each)) for each in upgraded]
+    said = [list(messages_of(each)) for each in streams if is_socket(each)]
     assert sum(len(m) for each in said for m in each) > len(transcript) > 10_000
     heard = b"\n".join([*frames, *streams, *(m for each in said for m in each)])
     secrets = [NAME, CHAT, code, token, urlsplit(url).fragment, '"card"', '"cards"']
@@ -112,16 +148,8 @@ def test_a_recording_holds_no_secret_and_lets_nobody_in(room, start):
 
     # Bodies are compressed, which would hide a secret from that search. So see what was asked for.
     paths = {path.decode() for each in streams for path in re.findall(rb"GET (\S+) HTTP", each)}
-    parts = {path for path in paths if re.fullmatch(r"/[0-9a-f]{12}/\w+\.(js|css|svg|html)", path)}
+    parts = {
+        path for path in paths if re.fullmatch(r"/[0-9a-f]{12}/[\w-]+\.(js|css|svg|html)", path)
+    }
     assert parts and {"/", "/tv", "/socket"} <= paths - parts <= {"/", "/tv", "/socket", "/here"}
     assert b"cookie:" not in heard.lower()
-
-    from_pages = [each for s, each in zip(upgraded, said, strict=True) if s.startswith(b"GET")]
-    assert len(from_pages) >= 3
-    for handshake, greeting, *_ in (each for each in from_pages if len(each) > 1):
-        with lan.inside(PHONES), socket(url) as again:
-            again.send(handshake)
-            again.recv(DEADLINE_S)
-            again.send(greeting)
-            with pytest.raises(ConnectionClosed):
-                again.recv(DEADLINE_S)

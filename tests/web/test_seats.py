@@ -1,29 +1,16 @@
 """Whose seat is whose, what a seat is sent, and what happens while its phone is gone."""
 
 import json
+import queue
 import re
 
-import pytest
-
 from p2p_hearts.api.report import verify
-from p2p_hearts.errors import FileTrouble
 from p2p_hearts.peer.commands import Answer, StepAway
-from p2p_hearts.present.pacing import PACES
-from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
-from p2p_hearts.web import guest, reception
-from p2p_hearts.web.alone import BotGames
-from p2p_hearts.web.server import PhoneServer
-from p2p_hearts.wire.allowance import Rate
+from p2p_hearts.web import guest
+from p2p_hearts.web.alone import SoloPlace
 from tests.console.company import UNTIMED, Company
-from tests.web.client import Client
-
-
-@pytest.fixture
-def lend(monkeypatch):
-    monkeypatch.setitem(PACES, "normal", 0.0)
-    rules = Rules.parse([*UNTIMED, "hands=1", "seats=3"])
-    return lambda: PhoneServer(BotGames("Bo", Home.find(), rules, "easy"), Home.find(), "127.0.0.1")
+from tests.web.client import DEADLINE_S, Client
 
 
 def cards_in(messages):
@@ -49,7 +36,9 @@ def test_no_tab_is_sent_a_card_that_its_seat_may_not_see(stage):
     for other in others:
         other.socket.close()
         other.read_to_the_end()
-        assert cards_in(other.received) == set()
+    *at_the_door, television = (cards_in(other.received) for other in others)
+    assert at_the_door == [set(), set()]
+    assert television <= {str(play.card) for play in game.public.plays}
 
 
 def test_only_a_legal_answer_from_the_tab_that_has_the_seat_reaches_it(stage):
@@ -96,40 +85,61 @@ def test_a_guest_comes_back_to_the_same_cards_after_the_lenders_restart(lend):
         (kept,) = Home.find().stored_transcripts()
         assert back.fetch(transcript["href"]) == kept.read_bytes()
         assert b"Ada" in back.fetch(replay["href"])
+        offered = back.until(lambda state: state["keepsakes"]["files"])
+        assert [f"games/{each['name']}" for each in offered] == [replay["href"], transcript["href"]]
+        assert server.hand_over(DEADLINE_S) == []
+        Client(url, ada.state["token"], keeps=False).until(lambda state: state["keepsakes"])
+        assert server.hand_over(0) == ["Ada"]
     assert verify(kept).verdict == "fair"
 
 
-def test_the_door_says_why_it_refuses_and_a_leaver_frees_a_place(lend, monkeypatch):
-    monkeypatch.setattr(reception, "MAX_GUESTS", 2)
-    with lend() as server:
-        url = server.invitation().url
-        ada, other = Client(url).join(), Client(url)
-        other.send("join", name=" ADA ")
-        other.until(lambda state: "here already" in state["door"]["refusal"])
-        other.join("Cy")
-        third = Client(url)
-        third.send("join", name="Di")
-        third.until(lambda state: "carries 2 phones" in state["door"]["refusal"])
-        ada.send("press", id="leave")
-        ada.until(lambda state: state["door"])
-        assert Client(url, ada.state["token"]).until(lambda state: state["door"])
-        third.join("Di")
-
-
-def test_coming_and_going_again_and_again_is_refused(lend, monkeypatch):
-    monkeypatch.setattr(reception, "NEW_GUESTS", Rate(1, 600))
+def test_a_message_that_is_sent_again_is_acted_on_once(lend):
     with lend() as server:
         ada = Client(server.invitation().url).join()
-        ada.send("press", id="leave")
-        ada.until(lambda state: state["door"])
-        ada.send("join", name="Ada")
-        ada.until(lambda state: "come and gone" in state["door"]["refusal"])
+        ada.send("say", text="once", number=1)
+        ada.until(lambda state: state["heard"] == 1)
+        again = Client(ada.url, ada.state["token"], page=ada.page)
+        again.send("say", text="once", number=1)
+        again.send("say", text="twice", number=2)
+        again.until(lambda state: "twice" in said(state))
+        assert said(again.state) == ["once", "twice"]
 
 
-def test_a_damaged_list_of_phones_is_named_and_left_alone(lend, home):
-    path = home / "phones" / "play.json"
-    path.parent.mkdir(parents=True)
-    path.write_text("{")
-    with pytest.raises(FileTrouble, match=r"play\.json"):
-        lend()
-    assert path.read_text() == "{"
+def said(state):
+    return [each["text"] for each in state["talk"] if each["own"]]
+
+
+def test_a_tap_that_comes_too_late_is_said_to_but_a_double_tap_is_not(stage):
+    def notes(state):
+        return [each for each in state["talk"] if "too late" in each["text"]]
+
+    ada = Client(stage(Company(*UNTIMED, people=2)).url).join()
+    number, cards = ada.asked()["number"], ada.cards[:3]
+    for _ in range(2):
+        ada.send("answer", question=number, cards=cards)
+    ada.send("say", text="sent")
+    ada.until(lambda state: "sent" in said(state))
+    assert notes(ada.state) == []
+    ada.send("press", id="go-on:7")
+    ada.send("answer", question=number, cards=cards[::-1])
+    ada.until(lambda state: len(notes(state)) == 2)
+
+
+def test_a_television_whose_view_fails_once_goes_on(stage, caplog):
+    show = stage(Company(*UNTIMED))
+    television = Client(show.url, greeting="board")
+    television.until(lambda state: state["board"])
+    boards = iter([None])
+    show.board = lambda: {"title": next(boards, "mended").upper()}
+    television.until(lambda state: state["board"] == {"title": "MENDED"})
+    assert "television's view failed" in caplog.text
+
+
+def test_a_task_that_fails_is_logged_and_told_and_closing_returns(lend, monkeypatch, caplog):
+    monkeypatch.setattr(SoloPlace, "has_ended", property(lambda place: 1 / 0))
+    asked = queue.SimpleQueue()
+    with lend(ask=asked.put) as server:
+        Client(server.invitation().url).join().send("press", id="leave")
+        assert "has failed" in asked.get(timeout=DEADLINE_S).text
+        assert server.hand_over(DEADLINE_S) == []
+    assert "ZeroDivisionError" in caplog.text

@@ -9,7 +9,7 @@ from aiohttp import WSMessage, WSMsgType
 from p2p_hearts.web.noise import NoiseHandshake
 from p2p_hearts.web.tab import SECRET_BLOCK_BYTES, Tab, padded
 from tests.console.company import UNTIMED, Company
-from tests.web.client import Client
+from tests.web.client import DEADLINE_S, Client
 
 PSK = bytes(32)
 
@@ -40,8 +40,8 @@ def test_a_slow_tab_skips_to_the_newest_view_and_gets_only_what_changed():
         socket = StalledSocket()
         tab = Tab(socket, PSK)
         tab.show({"table": 0, "help": "same"})
-        running = asyncio.create_task(tab.run(print))
-        first = await socket.sent.get()
+        running = asyncio.create_task(tab.run(lambda *message: asyncio.sleep(0)))
+        first = await asyncio.wait_for(socket.sent.get(), DEADLINE_S)
         for number in range(1, 1001):
             tab.show({"table": number, "help": "same"})
             await asyncio.sleep(0)

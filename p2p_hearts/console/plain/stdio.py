@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from queue import Empty, SimpleQueue
 
 from p2p_hearts.console.drawing.canvas import to_ascii
@@ -31,6 +31,8 @@ class Keyboard:
     def __init__(self) -> None:
         self.lines: SimpleQueue[str | None] = SimpleQueue()  # None is the end of the input
         self.wake: Callable[[], None] = lambda: None
+        self.words: Mapping[str, Callable[[], object]] = {}
+        """Acted on as soon as they are typed, whoever is reading the lines."""
         self._thread: threading.Thread | None = None
 
     def start(self) -> "Keyboard":
@@ -63,7 +65,11 @@ class Keyboard:
         self.wake()
 
     def _deliver(self, line: bytes, encoding: str) -> None:
-        self.lines.put(line[:_MAX_LINE_BYTES].decode(encoding, "replace").strip())
+        text = line[:_MAX_LINE_BYTES].decode(encoding, "replace").strip()
+        if command := self.words.get(text.lower()):
+            command()
+            return
+        self.lines.put(text)
         self.wake()
 
 

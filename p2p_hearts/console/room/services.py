@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.console.drawing.canvas import Box, Canvas
+from p2p_hearts.console.interruption import Interruption
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.story import Story
 
@@ -27,6 +28,7 @@ class RoomServices:
     open_game: Callable[[str], tuple[Story, Coach | None]]
     remember_name: Callable[[str], object] = lambda name: None
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by key
+    interruption: Interruption = field(default_factory=Interruption)
 
 
 class PastGame:

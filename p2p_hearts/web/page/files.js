@@ -1,7 +1,7 @@
 // Finished games: fetched over the socket, shown in a frame over the page, and saved from here.
 
 import { joined } from "./ciphers.js";
-import { make } from "./dom.js";
+import { fill, make } from "./dom.js";
 import { fetchPiece, isGone } from "./link.js";
 import { tell } from "./trouble.js";
 
@@ -10,15 +10,22 @@ const KEEP_ADVICE = "If the browser says that it cannot download this securely, 
 const FRAME = new URL("frame.html", import.meta.url).href;
 const SAVING_MS = 60_000; // how long a browser may take to ask where
 
+/** @type {Map<string, Uint8Array>} The files that this browser keeps, by name. */
+export const held = new Map();
+
 const back = make("button", "button", "Back");
 const saveButton = make("button", "button", "Save");
+const call = make("div", "call");
 const stage = make("div", "stage");
-const viewer = Object.assign(make("dialog", "", make("header", "", back, saveButton), stage), {
-  id: "viewer",
-});
+const viewer = Object.assign(
+  make("dialog", "", make("header", "", back, saveButton), call, stage),
+  {
+    id: "viewer",
+  },
+);
 
 /** @param {string} name Throws, with a sentence for the guest. */
-async function download(name) {
+export async function download(name) {
   /** @type {Uint8Array[]} */
   const parts = [];
   let [start, checksum] = [0, 0];
@@ -34,7 +41,7 @@ async function download(name) {
 }
 
 /** @type {(name: string, bytes: Uint8Array) => void} */
-function save(name, bytes) {
+export function save(name, bytes) {
   const type = name.endsWith(".html") ? "text/html" : "application/octet-stream";
   const href = URL.createObjectURL(new Blob([joined(bytes)], { type }));
   Object.assign(make("a", ""), { href, download: name }).click();
@@ -43,7 +50,7 @@ function save(name, bytes) {
 }
 
 /** @type {(name: string, bytes: Uint8Array) => void} The page goes on running beneath it. */
-function view(name, bytes) {
+export function view(name, bytes) {
   const frame = Object.assign(make("iframe", ""), { src: FRAME, title: name });
   const fillIn = () => frame.contentWindow?.postMessage(new TextDecoder().decode(bytes), "*");
   frame.addEventListener("load", fillIn, { once: true });
@@ -54,13 +61,13 @@ function view(name, bytes) {
 
 /** @param {string} name A page is shown, and a transcript is saved. */
 async function openFile(name) {
-  if (isGone()) {
+  if (isGone() && !held.has(name)) {
     tell("That is on the laptop, which has gone.");
     return;
   }
   tell("Fetching…");
   try {
-    const bytes = await download(name);
+    const bytes = held.get(name) ?? await download(name);
     tell("");
     if (name.endsWith(".html")) view(name, bytes);
     else save(name, bytes);
@@ -70,9 +77,17 @@ async function openFile(name) {
 }
 
 export const closeViewer = () => viewer.close();
+export const isViewing = () => viewer.open;
 
-back.onclick = closeViewer;
+/** @type {(text: string, ...buttons: Element[]) => void} */
+export const showOverViewer = (text, ...buttons) =>
+  fill(call, text && make("p", "", text), ...buttons);
+
+back.onclick = call.onclick = closeViewer;
+call.setAttribute("role", "alert");
 viewer.addEventListener("close", () => stage.replaceChildren());
+// The frame is loaded now, unseen, so that the browser has it when the laptop has gone.
+stage.append(Object.assign(make("iframe", ""), { src: FRAME }));
 document.body.append(viewer);
 addEventListener("click", (event) => {
   const anchor = event.target instanceof Element ? event.target.closest("a") : null;

@@ -45,8 +45,24 @@ let numbered = 0;
 /** @type {{ request: Message, resolve: (piece: Piece) => void } | null} */
 let wanted = null;
 
-/** Whether the lender has said goodbye, or has been silent for too long to be expected. */
-export const isGone = () => Boolean(farewell) || Date.now() - heardAt > LOST_MS;
+/** Whether the lender has closed, or has been silent for too long to be expected. */
+let gone = false;
+let whenGone = () => {};
+
+export const isGone = () => gone;
+
+/** @param {() => void} act */
+export function onGone(act) {
+  whenGone = act;
+}
+
+/** @param {string} words What to say if the lender does not answer this newly loaded page. */
+export function expectNoLender(words) {
+  if (!sending) farewell = words;
+}
+
+/** @param {Message} message One that need not be kept, since the next socket will prompt it too. */
+export const report = (message) => transmit(message);
 
 /** @param {Message & { number?: number }} message */
 function transmit(message) {
@@ -101,7 +117,7 @@ export function fetchPiece(name, start) {
 /** @param {State} message */
 function receive(message) {
   const { heard, piece, version, ...changes } = message;
-  [failures, heardAt] = [0, Date.now()];
+  [failures, heardAt, gone] = [0, Date.now(), false];
   // Answering, unlike a timer of our own, is not slowed down in a background tab.
   if (Object.keys(message).length === 0) transmit({ type: "here" });
   if (version) matchVersion(version);
@@ -205,6 +221,10 @@ async function probe() {
   else if (farewell) showTrouble("closed", farewell);
   else showTrouble(isLost ? "lost" : "reconnecting");
   const mayHaveMoved = isLost || who === "program" || who === "stranger";
+  if (!gone && (mayHaveMoved || farewell)) {
+    gone = true;
+    whenGone();
+  }
   if (mayHaveMoved && Date.now() - searchedAt > SEARCH_EVERY_MS) {
     searchedAt = Date.now();
     followToAnotherPort();

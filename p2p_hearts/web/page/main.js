@@ -1,17 +1,19 @@
 // The guest's page. It knows no rule of Hearts: it draws what the lender sends, and sends choices.
 
 import { keepToken, token } from "./address.js";
-import { drawLines, drawLink, drawOffer, drawOffers, showRoom } from "./blocks.js";
-import { drawCard } from "./cards.js";
-import { byId, fill, input, onSubmit } from "./dom.js";
+import { drawLines, drawOffer, drawOffers, showRoom } from "./blocks.js";
+import { byId, fill } from "./dom.js";
+import { showDoor } from "./door.js";
 import { showFelt } from "./felt.js";
-import { closeViewer } from "./files.js";
+import { closeViewer, isViewing, showOverViewer } from "./files.js";
 import { choose, moveFocus, showHand } from "./hand.js";
-import { connect, pageName, send } from "./link.js";
+import { keep, offerAtDoor } from "./home.js";
+import { connect, pageName } from "./link.js";
 import { showClock, showNews } from "./news.js";
 import { openPanel, showPanels } from "./panels.js";
 import { showSheet } from "./sheet.js";
-import { applyLook, recall, remember, signal } from "./signals.js";
+import { applyLook, signal } from "./signals.js";
+import { tell } from "./trouble.js";
 
 /** @import { State, Table } from "./views.d.ts" */
 
@@ -19,6 +21,8 @@ import { applyLook, recall, remember, signal } from "./signals.js";
 const state = {};
 /** @type {number | undefined} */
 let asked;
+/** @type {string | undefined} */
+let calledWith;
 
 /** @param {Table} table */
 function showTable(table) {
@@ -40,6 +44,17 @@ function showQuestion(question) {
   fill(element, ...drawLines(question?.lines ?? []), drawOffers(question?.offers ?? []));
 }
 
+/** @param {State["call"]} call Reaches a guest in a replay, or far down the standings. */
+function showCall(call) {
+  showOverViewer(call?.text ?? "", ...(call?.offers ?? []).map(drawOffer));
+  if (call && call.text !== calledWith && (isViewing() || state.room)) {
+    signal("turn");
+    if (!isViewing() && call.offers.length > 0) tell(call.text);
+    byId("room").scrollTop = 0;
+  }
+  calledWith = call?.text;
+}
+
 /** @param {State} changes */
 function show(changes) {
   const { door, room, table, question, heading, hint } = Object.assign(state, changes);
@@ -52,11 +67,11 @@ function show(changes) {
   document.body.classList.toggle("at-table", !byId("table").hidden);
   byId("question").hidden = Boolean(door || !question);
   document.title = table?.ask ? "Your turn · Hearts" : "Hearts";
+  offerAtDoor(Boolean(door));
+  if (changes.call !== undefined) showCall(changes.call);
+  if (changes.keepsakes) keep(changes.keepsakes);
   if (door) {
-    fill(byId("carried"), door.carried);
-    fill(byId("refusal"), door.refusal);
-    fill(byId("door-links"), ...(state.links ?? []).map(drawLink));
-    input("name").focus();
+    showDoor(door, state.links ?? []);
     return;
   }
   fill(byId("heading"), heading?.[0] ?? "");
@@ -102,10 +117,4 @@ addEventListener("keydown", (event) => {
 });
 
 applyLook();
-byId("emblem").append(...["JD", "QS", "AH"].map((card) => drawCard(card)));
-input("name").value = recall("name");
-onSubmit("knock", () => {
-  remember("name", input("name").value);
-  send({ type: "join", name: input("name").value });
-});
 connect(() => ({ type: "hello", token: token(), page: pageName }), show);

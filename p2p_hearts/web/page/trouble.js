@@ -7,6 +7,7 @@ const NOTE_MS = 7000;
 const WIFI =
   "Check that the laptop is awake, and that you are on its Wi-Fi. If that Wi-Fi has no " +
   "Internet, turn mobile data off. This page keeps trying.";
+const BACK = "If it comes back, this page goes on by itself.";
 const BLOCKED = "The laptop answers, but this browser cannot open a live connection to it. Turn " +
   "off any VPN, proxy or data saver, or open the address in another browser.";
 const TAKEN = "The laptop has stopped, and another program answers in its place. This page is " +
@@ -40,12 +41,15 @@ const newLetters = form(
 const takeBack = make("button", "button first", "Play here");
 
 /**
- * By cause. One with no `text` is only a banner; one that `stays` cannot be put away.
- * @type {Record<string, { title: string, text?: string, way?: Element, stays?: boolean }>}
+ * By cause. One with no `text` is only a banner, and one that `waits` opens when that is touched.
+ * One that `stays` cannot be put away.
+ * @type {Record<string, {
+ *   title: string, text?: string, way?: Element, waits?: boolean, stays?: boolean
+ * }>}
  */
 const TROUBLES = {
   reconnecting: { title: "Reconnecting…" },
-  closed: { title: "The laptop has closed the game." },
+  closed: { title: "The laptop has gone", text: BACK, way: newAddress, waits: true },
   lost: { title: "No word from the laptop", text: WIFI, way: newAddress },
   blocked: { title: "The connection is blocked", text: BLOCKED },
   program: { title: "Another program has this address", text: TAKEN, way: newAddress },
@@ -106,7 +110,7 @@ export function showTrouble(cause, words = "") {
   current = trouble;
   banner.hidden = !trouble || Boolean(trouble.stays);
   fill(banner, trouble && !banner.hidden ? words || trouble.title : "");
-  if (trouble?.text) explain();
+  if (trouble?.text && !trouble.waits) explain();
   else cut.close();
 }
 

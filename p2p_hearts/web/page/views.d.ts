@@ -157,9 +157,35 @@ export interface Board {
   games: Block[];
 }
 
+/** `own` is whom this browser can prove that it is; any of `names` needs the lender's word. */
+export interface Door {
+  carried: string;
+  lender: string;
+  refusal: string;
+  tries: number;
+  own: string;
+  names: string[];
+  claim: { name: string; number: number } | null;
+}
+
+/** A file to hold. It is fetched again if its `stamp` changes. */
+export interface Keepsake {
+  name: string;
+  label: string;
+  stamp: number;
+}
+export interface Keepsakes {
+  edition: number;
+  files: Keepsake[];
+  podium: Room | null;
+}
+
 export interface State {
   board?: Board;
-  door?: { carried: string; refusal: string; tries: number } | null;
+  door?: Door | null;
+  /** The next round awaits this guest, or this one has begun without them. */
+  call?: { text: string; offers: Offer[] } | null;
+  keepsakes?: Keepsakes | null;
   token?: string;
   heading?: [string, string];
   carried?: string;
@@ -189,7 +215,8 @@ export interface State {
 export type Message =
   | { type: "hello"; token: string; page: string }
   | { type: "fetch"; name: string; start: number }
-  | { type: "join" | "rename"; name: string }
+  | { type: "join" | "claim" | "rename"; name: string }
+  | { type: "kept"; edition: number }
   | { type: "press"; id: string }
   | { type: "answer"; question: number; cards: string[] }
   | { type: "say"; text: string }

@@ -36,6 +36,9 @@ class Offers:
     def of(self, action: Action) -> Json:
         return self.add(action.id, action.button, action.command, action.usual, action.warning)
 
+    def __contains__(self, id: str) -> bool:
+        return id in self._acts
+
     def press(self, id: str) -> str:
         """Returns why nothing was done, if the button has a reason to give."""
         act = self._acts.pop(id, None)

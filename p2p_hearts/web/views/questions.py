@@ -11,7 +11,7 @@ _ONE_LINE_CHARS = 29
 def carried(lender: str) -> str:
     return (
         f"{lender}'s laptop holds your cards and checks every move for you. Its screen never "
-        "shows them, but it could see them, and so could someone listening on this network."
+        "shows them, but it could see them. Nobody who listens on this network can."
     )
 
 
