@@ -18,9 +18,9 @@ from p2p_hearts.review.exercises import LESSONS, Puzzle, daily, fresh_puzzles, o
 from p2p_hearts.review.habits import OwnHand
 from p2p_hearts.review.practice import Attempt, Exercise, Practice
 from p2p_hearts.review.section import Section
-from p2p_hearts.runtime.causes import cause_and_cure
 from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.wire.phrases import counted
 from p2p_hearts.wire.text import folded
