@@ -93,6 +93,11 @@ class Report:
         return self.audit.signed_by
 
     @property
+    def confirmed_by(self) -> tuple[int, ...]:
+        """Those of `signed_by` who made an entry after the deciding card, and so saw it fall."""
+        return self.audit.confirmed_by
+
+    @property
     def hands(self) -> list[PlayedHand]:
         return [
             PlayedHand(

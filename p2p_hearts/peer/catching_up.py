@@ -9,9 +9,10 @@ from p2p_hearts.peer.effects import Consider, Effect, Entered, Remember, Send
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Message
 from p2p_hearts.peer.view import Fraud
-from p2p_hearts.table.chain import Log, evidence_record
-from p2p_hearts.table.charter import read_signed
-from p2p_hearts.table.entry import Entry, read_evidence
+from p2p_hearts.table.chain import Log
+from p2p_hearts.table.charter import read_signed, read_terms
+from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.evidence import Evidence, TwoAnswers, read_evidence, write_evidence
 from p2p_hearts.table.gaps import Have, Records, what_they_lack, what_we_have
 from p2p_hearts.table.referee import Foul, Settle, settle_now, take_on_trust
 from p2p_hearts.table.transcript import Kind, Record
@@ -46,7 +47,7 @@ class CatchingUp:
 
     def enter(self, first: Entry, sender: bytes, settle: Settle) -> Iterator[Effect]:
         """Offer an entry to its log, and then any that came early and were waiting for it."""
-        log = self._log_of(first)
+        log = self._log_of(first.game)
         if log is None:
             return
         known = dict(log.fouls)
@@ -63,8 +64,8 @@ class CatchingUp:
     def _take(self, record: Record, sender: bytes, settle: Settle) -> Iterator[Effect]:
         if record.kind is Kind.ENTRY:
             yield from self.enter(Entry.read(record.data), sender, settle)
-        elif record.kind is Kind.EVIDENCE:
-            yield from self._weigh(read_evidence(record.data), sender)
+        elif record.kind is not Kind.CHARTER:
+            yield from self._weigh(read_evidence(record), sender)
         elif all(record != log.charter_record for log in self._chain.logs):
             charter = read_signed(record.data)
             # Anyone can write our machine's key into a charter; only our signature seats us.
@@ -72,26 +73,36 @@ class CatchingUp:
                 self._chain.place_for(charter)
                 yield Consider(charter, record, sender)
 
-    def _weigh(self, evidence: tuple[Entry, ...], sender: bytes) -> Iterator[Effect]:
-        """Entries that we would refuse are offered like any other, so we see for ourselves."""
-        log = self._log_of(evidence[0])
-        if log and evidence[0].contradicts(evidence[-1]):
-            known = dict(log.fouls)
-            log.accuse(evidence)
-            yield from _new_fouls(log, known)
+    def _weigh(self, evidence: Evidence, sender: bytes) -> Iterator[Effect]:
+        """Take in evidence. A false entry is offered like any other, so we see for ourselves."""
+        if isinstance(evidence, TwoAnswers):
+            previous = read_terms(evidence.charter).previous
+            log = previous and self._log_of(previous.game)
+        elif evidence[0].contradicts(evidence[-1]):
+            log = self._log_of(evidence[0].game)
+        else:
+            for entry in evidence:
+                yield from self.enter(entry, sender, settle_now)
             return
-        for entry in evidence:
-            yield from self.enter(entry, sender, settle_now)
+        if log:
+            yield from accuse(log, evidence)
 
-    def _log_of(self, entry: Entry) -> Log | None:
-        index = self._chain.index(entry.game)
+    def _log_of(self, game: bytes) -> Log | None:
+        index = self._chain.index(game)
         return None if index is None else self._chain.logs[index]
+
+
+def accuse(log: Log, evidence: Evidence) -> Iterator[Effect]:
+    """Keep, pass on and show whatever the evidence newly proves."""
+    known = dict(log.fouls)
+    log.accuse(evidence)
+    yield from _new_fouls(log, known)
 
 
 def _new_fouls(log: Log, known: dict[int, Foul]) -> Iterator[Effect]:
     for seat, foul in log.fouls.items():
         if foul is not known.get(seat):
-            record = evidence_record(foul)
+            record = write_evidence(foul.evidence)
             yield from (Remember(record), record)
             if seat not in known:
                 yield Fraud(foul.accusation)

@@ -67,6 +67,7 @@ class Visitor:
 class Topic(Enum):
     PAUSE = 0
     FAREWELL = 1
+    ALL_AWAY = 2  # a pause that anybody who is at their screen lifts
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,10 @@ class Status:
     visitors: Annotated[tuple[Visitor, ...], Limit(MAX_VISITORS)]
     away: bool
     wants_seat: bool
-    notices: Annotated[tuple[Notice, ...], Limit(2 * MAX_SEATS)]
+    notices: Annotated[tuple[Notice, ...], Limit(len(Topic) * MAX_SEATS)]
     nudged: Bytes32 | None  # the history of the round in which somebody nudged
     recent: Annotated[tuple[Bytes32, ...], Limit(RECENT_ROUNDS)]  # histories, after a foul
+    application: Annotated[tuple[Bytes64, ...], Limit(MAX_SEATS)]  # signatures, for a seat
 
 
 @dataclass(frozen=True)

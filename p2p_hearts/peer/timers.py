@@ -16,6 +16,10 @@ GIVE_UP_S = 20
 ANSWER_S = 120
 # A screen may lag the game to be readable, but a timer waits no longer than this for it.
 MAX_SCREEN_LAG_S = 12
+# Before a deal, the first in line has this long to sign for a seat. It halves each time that they
+# do not, down to the least.
+APPLY_S = 4
+LEAST_APPLY_S = 0.5
 # The score sheet stays this long before the next deal, or this long if a bot minds the seat.
 NEXT_HAND_S = 20
 NEXT_HAND_UNATTENDED_S = 4

@@ -176,6 +176,7 @@ class RoomView:
     can_nudge: bool = False  # the table waits for another person's untimed choice
     nudge: Nudged | None = None
     elsewhere: Elsewhere | None = None  # `Rejoin` goes there
+    all_away: bool = False  # so the table waits, until somebody is back
 
 
 @dataclass(frozen=True)

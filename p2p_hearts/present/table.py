@@ -228,7 +228,10 @@ class TablePresenter:
         if self.is_minded:
             back = Action("back", "take your seat back", "any key", "back", self.take_seat_back)
             back = replace(back, purpose="to take it back", long_label="I'm back", usual=True)
-            return Prompt("A bot is minding your seat.", (back,), "away", mine=True)
+            text = "A bot is minding your seat."
+            if room.all_away:
+                text = "Everybody is away, so the table waits."
+            return Prompt(text, (back,), "away", mine=True)
         return None
 
     def _own_turn(self, game: GameView) -> Prompt | None:

@@ -6,13 +6,16 @@ from p2p_hearts.rules import Card, IllegalMove, PublicHand
 from p2p_hearts.table.audit import Part
 from p2p_hearts.table.entry import Entry, Play
 from p2p_hearts.table.events import Accusation
+from p2p_hearts.table.evidence import TwoAnswers
 from p2p_hearts.wire.codec import Malformed
 
 
 def how_we_know(part: Part, accusation: Accusation) -> str:
     charter, evidence = part.charter, part.evidence.get(accusation, ())
     name = charter.players[charter.person_behind(accusation.seat)].name
-    if len(evidence) == 2 and evidence[0].contradicts(evidence[1]):
+    if isinstance(evidence, TwoAnswers) or (
+        len(evidence) == 2 and evidence[0].contradicts(evidence[1])
+    ):
         return (
             f"Both versions are in this file, signed on {name}'s machine, which nobody else can "
             "fake. An honest program signs each move once, unless it is resumed from an old copy "

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from p2p_hearts.table.charter import Charter, read_signed
-from p2p_hearts.table.entry import Entry, read_evidence
+from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.evidence import TwoAnswers, read_evidence
 from p2p_hearts.table.transcript import CutShort, Kind, Record, Unreadable, read_records
 from p2p_hearts.wire.codec import Malformed
 
@@ -38,7 +39,10 @@ def signed_entries(stream: BinaryIO) -> Iterator[Entry]:
 
 
 def _entries(record: Record) -> tuple[Entry, ...]:
-    return (Entry.read(record.data),) if record.kind is Kind.ENTRY else read_evidence(record.data)
+    if record.kind is Kind.ENTRY:
+        return (Entry.read(record.data),)
+    evidence = read_evidence(record)
+    return () if isinstance(evidence, TwoAnswers) else evidence
 
 
 def _is_under(charter: Charter, entry: Entry) -> bool:

@@ -19,7 +19,7 @@ def told(found: Audit) -> list[str]:
     said = _accusations(found, explained=True) or [found.reason]
     if found.accusation and found.rest:
         said.append(found.reason.removeprefix(found.accusation.text).strip())
-    return [*said, *filter(None, [result(found), _signers(found)])]
+    return [*said, *filter(None, [result(found), _signers(found), _unconfirmed(found)])]
 
 
 def _accusations(found: Audit, explained: bool) -> list[str]:
@@ -60,12 +60,25 @@ def _signers(found: Audit) -> str:
     return f"{names} signed this ending."
 
 
+def _unconfirmed(found: Audit) -> str:
+    seats = [seat for seat in found.signed_by if seat not in found.confirmed_by]
+    if not seats:
+        return ""
+    names = listed([found.parts[-1].charter.players[seat].name for seat in seats])
+    return f"Nothing in it shows that {names} saw the game end so; compare it with their copy."
+
+
 def _latecomer(found: Audit, charter: Charter, seat: int) -> list[str]:
     """Whoever continues a file can borrow a player's name, to win or to cheat under it."""
     person = charter.players[charter.person_behind(seat)]
     if any(player.key == person.key for player in found.parts[0].charter.players):
         return []
     return [f"This {person.name} (key {fingerprint(person.key)}) is not one of those who began."]
+
+
+def _accused(charter: Charter, seat: int) -> str:
+    """The seat's name. A later bot could be named to look like a player, so its person is."""
+    return charter.players[charter.person_behind(seat) if charter.terms.previous else seat].name
 
 
 def changes(found: Audit) -> list[tuple[int, str]]:
@@ -86,6 +99,7 @@ def summary(found: Audit) -> dict[str, object]:
         "totals": match.totals if match else [],
         "winner": match.winner if match else None,
         "signed_by": found.signed_by,
+        "confirmed_by": found.confirmed_by,
     }
     if not found.parts:
         return brief
@@ -110,7 +124,7 @@ def summary(found: Audit) -> dict[str, object]:
         "accusations": [
             {
                 "seat": each.seat,
-                "name": part.charter.players[each.seat].name,
+                "name": _accused(part.charter, each.seat),
                 "key": part.charter.players[part.charter.person_behind(each.seat)].key.hex(),
                 "hand": each.hand,
                 "trick": each.trick,

@@ -17,11 +17,12 @@ from p2p_hearts.rules import Hand, Match, PublicHand
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Charter, LaterRule, read_signed
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import Entry, read_evidence
+from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
+from p2p_hearts.table.evidence import Evidence, read_evidence
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, Referee, Round, Stray, take_on_trust
-from p2p_hearts.table.succession import check_succession, has_quorum, stayers
+from p2p_hearts.table.succession import check_succession, has_majority, has_quorum, stayers
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
     CutShort,
@@ -60,8 +61,9 @@ class Part:
     hands: list[CheckedHand] = field(default_factory=list)
     accusations: list[Accusation] = field(default_factory=list)
     checked: Checked = field(default_factory=Checked)
-    evidence: dict[Accusation, tuple[Entry, ...]] = field(default_factory=dict)
+    evidence: dict[Accusation, Evidence] = field(default_factory=dict)
     last_hand: PublicHand | None = None  # as it stood where this log ends
+    unrevealed: tuple[int, ...] = ()  # the seats whose entry is missing from the last round
 
     @property
     def match(self) -> Match:
@@ -69,7 +71,7 @@ class Part:
 
 
 def before_the_break(parts: Sequence[Part]) -> Charter | None:
-    """The first charter that was followed without a majority of its people, if any was."""
+    """The first charter that was followed without a quorum of its people, if any was."""
     pairs = pairwise(part.charter for part in parts)
     return next((old for old, new in pairs if not has_quorum(old, stayers(old, new))), None)
 
@@ -117,6 +119,15 @@ class Audit:
         last = self.parts[-1].charter
         known = (before_the_break(self.parts) or last).people_keys
         return tuple(seat for seat in last.people.values() if last.players[seat].key in known)
+
+    @property
+    def confirmed_by(self) -> tuple[int, ...]:
+        """Those of `signed_by` who revealed their seed after the deciding card, and so saw it.
+
+        The others signed every card of their own, but the file does not show that the game ended
+        for them here: whoever owed its last move can have made that move afterwards.
+        """
+        return tuple(seat for seat in self.signed_by if seat not in self.parts[-1].unrevealed)
 
     @property
     def hands(self) -> list[CheckedHand]:
@@ -216,7 +227,7 @@ class Auditor:
             self._enter(self.referee, Entry.read(record.data))
         else:
             self._settle()
-            foul = self.referee.judge(read_evidence(record.data))
+            foul = self.referee.judge(read_evidence(record))
             if any(foul.accusation.seat <= each.seat for each in self._parts[-1].accusations):
                 raise Malformed("the evidence is repeated or out of order")
             self._convict(foul)
@@ -245,6 +256,7 @@ class Auditor:
             previous = check_succession(referee, convicted, charter)
             if previous.rounds != referee.round or referee.entered:
                 raise Malformed("a log runs on past the end that the next charter names")
+            charter = charter.following(referee.charter)
         elif self._version not in (None, charter.terms.version):
             raise Malformed("the file and its charter differ in version")
         elif charter.terms.previous:
@@ -279,10 +291,11 @@ class Auditor:
         if self.referee is None:
             return
         self._parts[-1].last_hand = self.referee.deal.public
+        self._parts[-1].unrevealed = self.referee.waiting_for
         if not vanish((each for sums, _ in self._owed for each in sums), self._spread):
             raise next(foul for sums, foul in self._owed if not vanish(sums))
         for _, foul in self._owed:
-            self._proven.add(foul.evidence[0])
+            self._proven.add(foul.entries[0])
         self._owed = []
         self._parts[-1].checked = self.referee.checked
 
@@ -309,10 +322,12 @@ def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -
 def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], str]:
     """The parts that count, and a sentence on the rest."""
     theirs = list(parts[:1])
+    known: frozenset[bytes] | None = None  # the people before the first change by a minority
     for earlier, part in pairwise(parts):
         charter, staying = part.charter, stayers(earlier.charter, part.charter)
-        if last_agreed := before_the_break([*theirs, part]):
-            known = last_agreed.people_keys
+        if known is None and not has_majority(earlier.charter, staying):
+            known = earlier.charter.people_keys
+        if known is not None:
             if not staying or not known & charter.people_keys:
                 return tuple(theirs), _UNSIGNED
             accused = [charter.person_behind(each.seat) for each in part.accusations]
@@ -324,12 +339,8 @@ def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], str]:
 
 
 def _at_person(charter: Charter, accusation: Accusation) -> Accusation:
-    """A minority's bot can have an absent player's seat and name, so it is accused by neither."""
-    seat = charter.person_behind(accusation.seat)
-    if seat == accusation.seat:
-        return accusation
-    deed = accusation.text.removeprefix(charter.full_name(accusation.seat))
-    return replace(accusation, seat=seat, text=f"{charter.players[seat].name}'s bot{deed}")
+    """The accusation, moved from a bot to its person: a minority's bot can have anybody's seat."""
+    return replace(accusation, seat=charter.person_behind(accusation.seat))
 
 
 _UNSIGNED = "The rest of the file is not their game: none of its players signed what was added."

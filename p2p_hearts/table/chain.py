@@ -2,8 +2,9 @@
 
 from p2p_hearts.table.charter import VERSION, Charter
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import Entry, write_evidence
+from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Event, Scored
+from p2p_hearts.table.evidence import Evidence, write_evidence
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, Referee, Settle, Stray, settle_now
 from p2p_hearts.table.succession import check_succession
@@ -51,12 +52,12 @@ class Log:
         if referee.round == len(self._rounds):
             self._closed += self.entries(referee.round - 1).values()
             self._rounds.append({})
-        if foul and len(foul.evidence) == 1 and foul.evidence[0].contradicts(entry):
+        if foul and len(foul.entries) == 1 and foul.entries[0].contradicts(entry):
             # The refused entry proves nothing once its round is closed; the pair always will.
-            self.fouls[entry.seat] = referee.judge((*foul.evidence, entry))
+            self.fouls[entry.seat] = referee.judge((*foul.entries, entry))
         return told
 
-    def accuse(self, evidence: tuple[Entry, ...]) -> None:
+    def accuse(self, evidence: Evidence) -> None:
         """Keep what the evidence proves. A double signature displaces any other foul, since it
         alone holds wherever the log ends.
         """
@@ -81,7 +82,7 @@ class Log:
         return {
             seat: foul
             for seat, foul in sorted(self.fouls.items())
-            if foul.evidence[0].round <= rounds or foul.is_double
+            if foul.is_double or foul.entries[0].round <= rounds
         }
 
     def cheats(self, rounds: int | None = None) -> set[int]:
@@ -99,7 +100,7 @@ class Log:
             self.charter_record,
             *self._closed[: len(self._closed) - dropped],
             *(self.entries(end).values() if revealing else ()),
-            *map(evidence_record, self.fouls_within(end).values()),
+            *(write_evidence(foul.evidence) for foul in self.fouls_within(end).values()),
         ]
 
     def _hold(self, entry: Entry) -> None:
@@ -107,10 +108,6 @@ class Log:
         near = entry.round <= self.referee.round + MAX_ROUNDS_AHEAD
         if near and place not in self._early and self.referee.is_authentic(entry):
             self._early[place] = entry
-
-
-def evidence_record(foul: Foul) -> Record:
-    return Record(Kind.EVIDENCE, write_evidence(foul.evidence))
 
 
 class Chain:
@@ -152,7 +149,10 @@ class Chain:
 
     def adopt(self, charter: Charter, record: Record) -> None:
         """Put the charter in its place, instead of any that stood there or after."""
-        self.logs[self.place_for(charter) :] = [Log(charter, record, self._proven)]
+        place = self.place_for(charter)
+        if place:
+            charter = charter.following(self.logs[place - 1].charter)
+        self.logs[place:] = [Log(charter, record, self._proven)]
 
     def scores(self) -> list[Scored]:
         return [

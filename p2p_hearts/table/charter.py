@@ -6,7 +6,7 @@ the signed bytes, so all readers agree.
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated
@@ -30,7 +30,7 @@ from p2p_hearts.wire.codec import (
 )
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean, distinct_name
 
-VERSION = 3
+VERSION = 4
 MAX_SEATS = 6
 MAX_CHARTER_BYTES = 4096
 MAX_LEVEL_CHARS = 16
@@ -128,12 +128,15 @@ class Charter:
     """Sound terms, with the very bytes that are signed and hashed.
 
     The text in `terms` is tidied, so it is safe to show, and no two players' names are the same.
+    A later charter knows the game before it only once it is placed there, by `following`.
     """
 
     body: bytes
     game: bytes
     terms: Terms
     rules: Rules
+    _first: "Charter | None" = field(default=None, compare=False, repr=False)
+    _names_before: Mapping[bytes, str] = field(default_factory=dict, compare=False, repr=False)
 
     def __hash__(self) -> int:
         return hash(self.game)
@@ -147,6 +150,29 @@ class Charter:
         written = read_terms(body)
         rules = check_terms(written)
         return cls(body, digest("game", body), tidy(written), rules)
+
+    def following(self, earlier: "Charter") -> "Charter":
+        """This charter as it is shown after `earlier`: in one game, one name means one key.
+
+        Its signers can write any names. So a person keeps the name that their key first had, and
+        anybody else who takes a person's name gets a number.
+        """
+        names = {**earlier._names_before, **{p.key: p.name for p in earlier.players if not p.bot}}
+        taken, players = list(names.values()), []
+        for player in self.players:
+            if player.key in names and not player.bot:
+                name = names[player.key]
+            else:
+                name = distinct_name(player.name, taken)
+                taken.append(name)
+            players.append(replace(player, name=name))
+        terms = replace(self.terms, players=tuple(players))
+        return replace(self, terms=terms, _first=earlier.first, _names_before=names)
+
+    @property
+    def first(self) -> "Charter":
+        """The charter that the game began with."""
+        return self._first or self
 
     @cached_property
     def written(self) -> Terms:
@@ -181,9 +207,20 @@ class Charter:
         return self.people[self.players[seat].machine]
 
     def full_name(self, seat: int) -> str:
-        """For an accusation: a bot's deeds are those of the machine that runs it."""
+        """What an accusation calls the seat. A bot's deeds are those of the machine that runs it.
+
+        Everybody signed the names of the first charter. A later name may have been chosen to look
+        like one of them, so a latecomer is marked, and a later bot goes by its person's name.
+        """
         player, person = self.players[seat], self.players[self.person_behind(seat)]
-        return f"{player.name} (a bot on {person.name}'s machine)" if player.bot else player.name
+        if person.key not in self.first.people_keys:
+            latecomer = f"{person.name} (who joined later)"
+            return f"The bot of {latecomer}" if player.bot else latecomer
+        if not player.bot:
+            return person.name
+        if self.terms.previous:
+            return f"{person.name}'s bot"
+        return f"{player.name} (a bot on {person.name}'s machine)"
 
     def seats_of(self, machine: bytes) -> list[int]:
         return [seat for seat, player in enumerate(self.players) if player.machine == machine]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, cast
 
 from p2p_hearts.crypto.signing import SIGNATURE_BYTES, Signer, is_signed
-from p2p_hearts.table.charter import MAX_SEATS
 from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
 
 MAX_ENTRY_BYTES = 16 * 1024
@@ -124,16 +123,3 @@ class Entry:
 
 def write_content(content: Content) -> bytes:
     return encode(content, among=Content)
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    entries: Annotated[tuple[Words, ...], Limit(MAX_SEATS, 1)]
-
-
-def write_evidence(entries: tuple[Entry, ...]) -> bytes:
-    return encode(_Evidence(tuple(entry.data for entry in entries)))
-
-
-def read_evidence(data: bytes) -> tuple[Entry, ...]:
-    return tuple(map(Entry.read, decode_any(_Evidence, data, 3 * MAX_ENTRY_BYTES).entries))

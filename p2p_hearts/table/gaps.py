@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from p2p_hearts.table.chain import Chain, evidence_record
+from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import MAX_SEATS, SeatNumber
+from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import Bytes32, Count, Limit
 
@@ -87,7 +88,7 @@ def _rest(
     chain: Chain, index: int, start: int, entered: Collection[int], convicted: Collection[int]
 ) -> Iterator[Record]:
     log, end = chain.logs[index], chain.end_of(index)
-    yield from (evidence_record(f) for seat, f in log.fouls.items() if seat not in convicted)
+    yield from (write_evidence(f.evidence) for s, f in log.fouls.items() if s not in convicted)
     for round in range(start, log.referee.round + 1 if end is None else end):
         for seat, record in log.entries(round).items():
             if round > start or seat not in entered:

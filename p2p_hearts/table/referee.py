@@ -8,11 +8,12 @@ from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.crypto.proof import Context, Sum, vanish
 from p2p_hearts.rules import Hand, Match, PublicHand
 from p2p_hearts.table import checks, events
-from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.charter import Charter, read_terms
 from p2p_hearts.table.checks import Obligation, Refused
 from p2p_hearts.table.deal import Deal, Phase
 from p2p_hearts.table.entry import Content, Entry, Pick, Play, Reveal
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
+from p2p_hearts.table.evidence import Evidence, TwoAnswers
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.wire.codec import Malformed
 
@@ -24,14 +25,19 @@ class Stray(Exception):
 class Foul(Exception):
     """A seat broke the rules, and `evidence` proves it to anyone who has the log."""
 
-    def __init__(self, accusation: Accusation, evidence: tuple[Entry, ...]) -> None:
+    def __init__(self, accusation: Accusation, evidence: Evidence) -> None:
         super().__init__(accusation.text)
         self.accusation = accusation
         self.evidence = evidence
 
     @property
+    def entries(self) -> tuple[Entry, ...]:
+        return () if isinstance(self.evidence, TwoAnswers) else self.evidence
+
+    @property
     def is_double(self) -> bool:
-        return self.evidence[0].contradicts(self.evidence[-1])
+        """Whether the seat contradicted itself, which stays proved wherever the log ends."""
+        return not self.entries or self.entries[0].contradicts(self.entries[-1])
 
 
 Settle = Callable[[list[Sum], Foul], None]
@@ -122,8 +128,10 @@ class Referee:
         self._count("signatures")
         return told
 
-    def judge(self, evidence: tuple[Entry, ...]) -> Foul:
+    def judge(self, evidence: Evidence) -> Foul:
         """Work out afresh what the evidence proves. Raises `Stray` if it proves nothing."""
+        if isinstance(evidence, TwoAnswers):
+            return self._judge_answers(evidence)
         if len(evidence) == 2 and evidence[0].contradicts(evidence[1]):
             if not all(map(self.is_authentic, evidence)):
                 raise Stray("the evidence is not signed by a seat of this game")
@@ -136,6 +144,23 @@ class Referee:
             if foul.evidence == evidence:
                 return foul
         raise Stray("the evidence shows no foul")
+
+    def _judge_answers(self, answers: TwoAnswers) -> Foul:
+        charter = self.charter
+        if charter.terms.version < 4:
+            raise Stray("two answers are no evidence in the charter's version")
+        try:
+            previous = read_terms(answers.charter).previous
+        except Malformed:
+            previous = None
+        if previous is None or previous.game != charter.game:
+            raise Stray("the answers are not to a sequel of this log")
+        if answers.seat not in charter.people.values():
+            raise Stray("the answers are not those of a person")
+        if not answers.are_signed_with(charter.players[answers.seat].key):
+            raise Stray("the answers are not both signed by that seat")
+        deed = "both signed and refused one change of players"
+        return self._accuse(answers.seat, deed, previous.rounds, answers)
 
     def _retry(self, evidence: tuple[Entry, ...]) -> None:
         self._require_turn(evidence[0])
@@ -173,8 +198,10 @@ class Referee:
         return content
 
     def _foul(self, seat: int, deed: str, evidence: tuple[Entry, ...]) -> Foul:
-        name = self.charter.full_name(seat)
-        when = self.rounds[min(evidence[0].round, self.round)]
+        return self._accuse(seat, deed, evidence[0].round, evidence)
+
+    def _accuse(self, seat: int, deed: str, round: int, evidence: Evidence) -> Foul:
+        name, when = self.charter.full_name(seat), self.rounds[min(round, self.round)]
         return Foul(Accusation(seat, when.hand, when.trick, f"{name} {deed}."), evidence)
 
     def _open_hand(self, entered: Sequence[tuple[Entry, Content]]) -> Hand:

@@ -31,12 +31,23 @@ def stayers(earlier: Charter, later: Charter) -> list[int]:
     ]
 
 
-def has_quorum(earlier: Charter, seats: Iterable[int]) -> bool:
+def has_majority(earlier: Charter, seats: Iterable[int]) -> bool:
     """Whether the people in these seats have more than half of the charter's voices.
 
     A lender and its lent seats are one voice, which any of those seats gives. Bots have none.
     """
     return 2 * len(earlier.voices(seats)) > len(earlier.voices(earlier.people.values()))
+
+
+def has_quorum(earlier: Charter, seats: Collection[int]) -> bool:
+    """Whether they are a majority, and also one among those who began the game and are still in.
+
+    A player can invent latecomers, so these never outvote the people who were first seated.
+    """
+    first = earlier.first
+    began = first.voices(first.people.values()) & earlier.voices(earlier.people.values())
+    outvoted = bool(began) and 2 * len(began & earlier.voices(seats)) <= len(began)
+    return has_majority(earlier, seats) and not outvoted
 
 
 def check_succession(referee: Referee, convicted: Collection[int], later: Charter) -> Previous:
@@ -72,17 +83,21 @@ def check_succession(referee: Referee, convicted: Collection[int], later: Charte
 
 def tell_change(earlier: Charter, later: Charter) -> str:
     """Who left and at what charge, who came, and who agreed to go on, in sentences."""
-    staying = stayers(earlier, later)
+    later, staying = later.following(earlier), stayers(earlier, later)
     same_game = has_quorum(earlier, staying)
     departures = later.terms.previous.departures if later.terms.previous else ()
     sentences = [_departure(earlier, later, each, same_game) for each in departures]
     for seat in later.people.values():
-        name, before = later.players[seat].name, earlier.players[seat].name
         if seat not in staying:
-            who = f"Someone with another key, also called {name}," if name == before else name
-            sentences.append(f"{who} takes the seat of {before}.")
+            name, before = later.players[seat].name, earlier.players[seat].name
+            sentences.append(f"{name} takes the seat of {before}.")
     names = listed([earlier.players[seat].name for seat in staying])
-    if not same_game:
+    if has_majority(earlier, staying) and not same_game:
+        sentences.append(
+            f"{names} stayed, but too few of those who began did for it to be the same game: "
+            "it is a new one, with starting scores."
+        )
+    elif not same_game:
         sentences.append(
             f"{f'Only {names}' if staying else 'Nobody'} stayed, too few for it to be the "
             "same game: it is a new one, with starting scores."
@@ -92,9 +107,16 @@ def tell_change(earlier: Charter, later: Charter) -> str:
     return " ".join(sentences) or "The same players go on with a fresh deal."
 
 
+def leaver_name(earlier: Charter, departure: Departure) -> str:
+    """What to call whoever goes. A cheat is named as in an accusation."""
+    if departure.cause is Cause.CHEATED:
+        return earlier.full_name(departure.seat)
+    return earlier.players[departure.seat].name
+
+
 def _departure(earlier: Charter, later: Charter, departure: Departure, same_game: bool) -> str:
-    """Only a majority can charge a person. A minority merely sets a seat's starting score."""
-    said = f"{earlier.players[departure.seat].name} {_HOW[departure.cause]}"
+    """One departure in words. Without a quorum a charge merely sets a seat's starting score."""
+    said = f"{leaver_name(earlier, departure)} {_HOW[departure.cause]}"
     if departure.charge and same_game:
         said += f" and was charged {departure.charge}"
     elif departure.charge:

@@ -22,6 +22,7 @@ class Kind(Enum):
     CHARTER = 1
     ENTRY = 2
     EVIDENCE = 3
+    TWO_ANSWERS = 4
 
 
 @dataclass(frozen=True, slots=True)

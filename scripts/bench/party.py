@@ -52,13 +52,12 @@ class Person:
 def check_without_pause(path: str, busy: threading.Event) -> None:
     """The worst that other tables can ask: there is always another record to verify."""
     from p2p_hearts.table.audit import Auditor
-    from p2p_hearts.table.charter import VERSION
     from p2p_hearts.table.transcript import read_records
 
     with Path(path).open("rb") as file:
         records = list(read_records(file))
     while True:
-        auditor = Auditor(VERSION)
+        auditor = Auditor()
         for record in records:
             busy.wait()
             auditor.take(record)

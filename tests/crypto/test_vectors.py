@@ -105,3 +105,10 @@ def test_the_log():
     for entry in vector["round_0"]:
         log.enter(verifier.read_entry(raw(entry)))
     assert [history.hex() for history, _ in log.rounds] == [vector["game"], vector["history_1"]]
+
+
+def test_two_answers():
+    vector = VECTORS["log"]["two_answers"]
+    log = verifier.Log(raw(vector["signed_charter"]), None, 4)
+    answers = verifier.ANSWERS(verifier.unpack(raw(vector["evidence"])))
+    assert log.judge_answers(*answers) == vector["convicts"]

@@ -14,6 +14,7 @@ from p2p_hearts.table.deal import Phase
 from p2p_hearts.wire.text import clean
 from tests.table.cheats import OFF_CURVE, ORDER_TWO
 from tests.table.driver import Table, stream
+from tests.table.forgeries.making import latest, two_answers, without_cy
 
 FILE = Path(__file__).parents[2] / "protocol" / "vectors.json"
 SEED = bytes(range(32))
@@ -154,4 +155,9 @@ def _log():
         "game": table.log.charter.game,
         "round_0": [record.data for record in entries],
         "history_1": table.referee.history,
+        "two_answers": {
+            "signed_charter": latest().chain.records()[0].data,
+            "evidence": two_answers(without_cy(latest())).data,
+            "convicts": 1,
+        },
     }

@@ -14,9 +14,8 @@ from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import write_evidence
+from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.proven import Proven
-from p2p_hearts.table.transcript import Kind, Record
 from tests.table import driver
 
 RULES = "seats=3", "hands=1", "passing=none"
@@ -97,5 +96,5 @@ def test_evidence_marks_the_cheat_even_if_the_game_stopped_there():
     seat = game.seats[0]
     shuffle = seat.content()
     twice = seat.sign(shuffle), seat.sign(replace(shuffle, deck=shuffle.deck[::-1]))
-    result = checked([*game.chain.records(), Record(Kind.EVIDENCE, write_evidence(twice))])
+    result = checked([*game.chain.records(), write_evidence(twice)])
     assert (result.cheats, result.people) == ((PEOPLE[0].key,), ())

@@ -8,6 +8,7 @@ import pytest
 from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.messages import Records, write_message
+from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Fraud, Outcome, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit
@@ -27,6 +28,7 @@ from tests.peer.party import (
     until_played,
     with_person,
 )
+from tests.peer.test_visitors import abstain, proposals, tell, with_a_visitor
 from tests.sim import hostile
 from tests.sim.world import AUTO
 
@@ -49,8 +51,8 @@ def test_the_rest_go_on_after_their_patience_and_the_lost_are_charged(
     found = finish(world, rest)
     assert found.verdict is Verdict.FAIR and len(found.hands) == 2
     assert departures(found) == [Departure(seat, Cause.LOST, 26) for seat in gone]
-    first, second = (hand.scored for hand in found.hands)
-    assert second.before == tuple(t + 26 * (s in gone) for s, t in enumerate(first.match.totals))
+    first, later = (hand.scored for hand in found.hands)
+    assert later.before == tuple(t + 26 * (s in gone) for s, t in enumerate(first.match.totals))
     assert found.is_one_game == same_game
 
 
@@ -138,10 +140,43 @@ def test_a_latecomer_who_never_signs_is_left_out(world):
     nodes = world.table(3, ["hands=2"])
     until_played(world, nodes[0], 5)
     late = world.pair(world.add(), nodes[2])
-    hostile.NonSigner(late, None).target = "from the start"
+    hostile.Idler(late, None).target = "from the start"
     found = finish(world, nodes)
-    assert found.verdict is Verdict.FAIR and departures(found) == []
-    assert len(found.parts) == 2 and late.me not in found.parts[-1].charter.people
+    assert found.verdict is Verdict.FAIR and len(found.parts) == 1
+
+
+@pytest.mark.parametrize(("version", "cause"), [(3, Cause.LOST), (4, Cause.CHEATED)])
+def test_whoever_signs_and_refuses_one_charter_is_a_cheat_in_the_transcript(
+    world, monkeypatch, version, cause
+):
+    monkeypatch.setattr("p2p_hearts.table.chain.VERSION", version)
+    ada, liar, cy, gone = world.table(4, ["hands=1"], replace(AUTO, patience_s=10))
+    until_played(world, ada, 6)
+    cy.peer.machine.conduct = AUTO
+    abstain(liar)
+    gone.send(commands.Leave())
+    until(world, lambda: proposals(ada))
+    seat = liar.peer.machine.seat
+    tell([ada], liar, proposals(ada)[0], Act.SIGN, Act.REFUSE)
+    world.wait(2)
+    ada.kill()
+    ada.resume()
+    found = finish(world, [ada, cy])
+    assert Departure(seat, cause, 26) in departures(found)
+    if version == 4:
+        assert found.reason == "Bo both signed and refused one change of players."
+        assert found.accusation.seat == seat and cy.events(Fraud)
+    else:
+        assert found.verdict is Verdict.FAIR
+
+
+def test_a_player_and_a_latecomer_cannot_move_the_other_who_began(world):
+    (ada, liar), puppet = with_a_visitor(world, 2)
+    until(world, lambda: len(ada.events(events.Dealt)) == 2)
+    record = hostile.signed_sequel([liar, puppet], [ada])
+    ada.deliver(liar.me, write_message(Records((record,), more=False)))
+    world.wait(1)
+    assert ada.peer.machine.seat is not None and not ada.last.room.elsewhere.is_real
 
 
 def test_a_new_table_continues_a_transcript_with_everyone_in_their_old_seat(world):

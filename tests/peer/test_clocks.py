@@ -1,10 +1,16 @@
 """Timers, pauses and stepping away. All times are simulated."""
 
+from dataclasses import replace
+
+import pytest
+
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import Note, Stage
 from p2p_hearts.rules import timer_pass, timer_play
 from p2p_hearts.table import events
-from tests.peer.party import answer, question, until, with_person
+from tests.peer.party import PERSON, answer, question, until, with_person
+from tests.sim import hostile
+from tests.table.forgeries.making import OCCASION
 
 
 def own(node, kind):
@@ -96,3 +102,45 @@ def test_the_next_hand_waits_for_ready_or_twenty_seconds(world):
         if wait_s < 20:
             ada.send(commands.Ready())
         until(world, lambda: bo.last.game.stage is Stage.PASSING, limit_s=2.5)
+
+
+def all_step_away(world, nodes):
+    for node in nodes:
+        node.send(commands.StepAway(True))
+    world.wait(2)
+
+
+@pytest.mark.parametrize(("people", "plan"), [(1, {"occasion": OCCASION}), (2, {})])
+def test_a_table_at_which_every_person_is_away_waits_for_one_to_come_back(world, people, plan):
+    nodes = world.table(people, [], replace(PERSON, paced=False, patience_s=10), **plan)
+    question(world, ada := nodes[0])
+    world.think_s = lambda: 3
+    all_step_away(world, nodes)
+    world.wait(100)
+    assert all(node.last.room.all_away and not node.last.room.poll for node in nodes)
+    assert not ada.events(events.Picked) and len(ada.chain.logs) == 1
+    nodes[-1].send(commands.StepAway(False))
+    until(world, lambda: ada.events(events.Passed), limit_s=40)
+    assert not ada.last.room.all_away
+
+
+def test_a_seat_that_plays_by_itself_is_not_away(world):
+    ada, others = with_person(world, ["hands=1"], others=1)
+    question(world, ada)
+    all_step_away(world, [ada, *others])
+    until(world, lambda: len(ada.events(events.Played)) > 4)
+
+
+def test_saying_that_one_is_away_to_one_machine_alone_gets_nobody_dropped(world):
+    ada, bo, liar = world.table(3, [], replace(PERSON, paced=False, patience_s=10))
+    question(world, ada)
+
+    class FalselyAway(hostile.Liar):
+        def lie(self, status):
+            return replace(status, away=True)
+
+    FalselyAway(liar, None).target = "from now on"
+    liar.peer.machine.conduct = replace(liar.conduct, auto=True)
+    all_step_away(world, [ada, bo])
+    until(world, lambda: len(ada.events(events.Played)) > 12, limit_s=60)
+    assert len(bo.chain.logs) == 1 and not bo.last.room.poll

@@ -7,7 +7,6 @@ import pytest
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.messages import Tally, Word, read_message, write_message
-from p2p_hearts.peer.reseating import newcomers
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Charter, Departure, SignedCharter, lend
@@ -89,15 +88,14 @@ def test_words_forged_in_a_seated_latecomers_name_do_not_move_it(world):
     assert ada.me in victim.chain.head.charter.people
 
 
-def test_a_visitors_refusal_releases_nobody_to_deal_a_hand_that_it_could_then_throw_in(world):
-    (ada, bo, liar), visitor = with_a_visitor(world, 3)
+def test_a_visitor_cannot_take_back_its_signature_to_have_a_deal_thrown_in(world):
+    (ada, bo, cy), visitor = with_a_visitor(world, 3)
+    until(world, lambda: proposals(cy))
     abstain(visitor)
-    until(world, lambda: proposals(ada) and proposals(bo) and proposals(liar))
-    world.wait(1)
-    (invitation,) = proposals(ada)
-    tell([ada, bo, liar], visitor, invitation, Act.REFUSE)
-    world.wait(20)
-    assert len(liar.events(events.Dealt)) == 1
+    tell([ada, bo, cy], visitor, proposals(cy)[0], Act.REFUSE)
+    world.wait(2)
+    assert all(visitor.me in node.chain.head.charter.people for node in (ada, bo, cy))
+    assert len(ada.events(events.Dealt)) <= 2 and len(ada.chain.logs) == 2
 
 
 def test_a_lender_that_is_ones_own_bot_does_not_block_every_change(world):
@@ -176,21 +174,25 @@ def test_nobody_signs_a_charter_in_which_another_claims_to_lend_them_their_seat(
     assert not any(node.peer.game for node in (liar, *guests))
 
 
-def test_nor_does_a_latecomer(world, monkeypatch):
+def test_nor_does_a_latecomer(world):
     (liar,) = world.table(1, ["hands=3"], HASTY)
     until_played(world, altered(liar), 4)
-    in_line = newcomers.next_in_line
-
-    def claim(*args):
-        person = in_line(*args)
-        lender = person and lend(liar.keys.signer, "Ada", person.key, person.machine)
-        return person and replace(person, lender=lender)
-
-    monkeypatch.setattr(newcomers, "next_in_line", claim)
     late = world.pair(world.add(), liar)
-    until(world, lambda: proposals(liar))
+    until(world, lambda: late.peer.game)
+    abstain(liar)
+    liar.peer.game._reseating._inviting.is_undecided = True
+    until(world, lambda: late.peer.game._reseating.application.signatures)
+    person = late.keys.person
+    claimed = replace(person, lender=lend(liar.keys.signer, "Ada", person.key, person.machine))
+    end = liar.chain.head.referee.round
+    tell(
+        [late],
+        liar,
+        draw_up(next_terms(liar.chain, end, (), [liar.keys.person, claimed]), 0),
+        Act.SIGN,
+    )
     world.wait(10)
-    assert late.peer.machine.seat is None
+    assert proposals(late) and not late.peer.game._reseating._head.vote.signed
 
 
 def test_pauses_over_each_of_a_players_beats_do_not_get_them_dropped(world):

@@ -16,7 +16,6 @@ from p2p_hearts.review.results import (
 )
 from p2p_hearts.review.standings import honours, standings
 from p2p_hearts.table.audit import Auditor
-from p2p_hearts.table.charter import VERSION
 from p2p_hearts.table.deal import Phase
 from tests.review.games import SALT, trio
 from tests.table.driver import Table, bot, lent, person
@@ -47,7 +46,7 @@ def points(*results):
 
 
 def played(table, first_part=0):
-    auditor, records = Auditor(VERSION, trusting=True), table.finish().chain.records()
+    auditor, records = Auditor(trusting=True), table.finish().chain.records()
     for record in records:
         auditor.take(record)
     return result_of(auditor.found(), key("t"), 1, 1, ending_of(records), first_part)

@@ -12,13 +12,12 @@ from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import frames
 from p2p_hearts.review.telling import tell
 from p2p_hearts.table.audit import Auditor
-from p2p_hearts.table.charter import VERSION
 from tests.table.driver import NAMES, Table, moon
 
 
 @functools.cache
 def played(*rules, steer=None):
-    table, auditor = Table("hands=1", *rules), Auditor(VERSION, trusting=True)
+    table, auditor = Table("hands=1", *rules), Auditor(trusting=True)
     for record in (table.steer(steer) if steer else table).finish().chain.records():
         auditor.take(record)
     return auditor.found()

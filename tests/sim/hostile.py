@@ -17,12 +17,12 @@ from p2p_hearts.peer.messages import (
 )
 from p2p_hearts.peer.presence import attendance
 from p2p_hearts.peer.presence.notices import Notices
-from p2p_hearts.peer.reseating import tallies
 from p2p_hearts.peer.reseating.tallies import read_proposed
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import Departure, SignedCharter
 from p2p_hearts.table.entry import Entry, Pick, Play, Reveal, write_content
 from p2p_hearts.table.events import Cause
+from p2p_hearts.table.evidence import VOTE_LABEL
 from p2p_hearts.table.seating import draw_up, next_terms
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import decode, encode
@@ -153,6 +153,8 @@ class Refuser(NonSigner):
 
     def chatter(self, receiver, message, data):
         if isinstance(message, Tally) and self.node.me in read_proposed(message.charter).people:
+            for tallies in self.node.peer.game._reseating._tallies.values():
+                tallies.convict = tuple  # or its own peer, which has signed, would give it away
             return [write_message(refused(self.node, message))]
         return super().chatter(receiver, message, data)
 
@@ -187,6 +189,15 @@ class Liar(Hostility):
         if receiver is not next(node for node in self.node.world.nodes if not node.hostility):
             return [data]
         return [write_message(retold(self.node, message, self.lie))]
+
+
+class Idler(Hostility):
+    """A visitor that asks for a seat, and keeps back its signature."""
+
+    def chatter(self, receiver, message, data):
+        if not isinstance(message, Presence) or message.machine != self.node.me:
+            return [data]
+        return [write_message(retold(self.node, message, lambda s: replace(s, application=())))]
 
 
 class FalseFarewell(Liar):
@@ -237,7 +248,7 @@ class TwoKeyed(Liar):
 def refused(node, tally):
     """The tally with the node's refusal in place of whatever it said."""
     signed = read_proposed(tally.charter).game + bytes([Act.REFUSE.value])
-    signature = node.peer.machine.keys.signer.sign(tallies._LABEL, signed)
+    signature = node.peer.machine.keys.signer.sign(VOTE_LABEL, signed)
     words = (word for word in tally.words if word.machine != node.me)
     return replace(tally, words=(*words, Word(node.me, Act.REFUSE, (signature,))))
 

@@ -169,7 +169,11 @@ class _Faults:
 
     def latecomer(self, contact, conduct=AUTO):
         if contact.running and contact.peer.game:
-            self.world.pair(self.world.add(f"Late {len(self.world.nodes)}", conduct), contact)
+            late = self.world.pair(
+                self.world.add(f"Late {len(self.world.nodes)}", conduct), contact
+            )
+            if not conduct.watching and self.random.random() < 0.2:
+                hostile.Idler(late, None).target = "from the start"
 
     def watcher(self, contact):
         self.latecomer(contact, Conduct(watching=True, paced=False))

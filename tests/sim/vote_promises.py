@@ -125,4 +125,7 @@ class VoteWatch:
         before, moved = logs[place - 1].charter, logs[place].charter
         if node.me not in moved.people and moved.game.hex() not in seen.chosen:
             staying = before.people.keys() & moved.people.keys()
-            require(2 * len(staying) > len(before.people), "only a quorum moves who did not sign")
+            began = logs[0].charter.people_keys & before.people_keys
+            is_quorum = 2 * len(staying) > len(before.people)
+            is_quorum &= not began or 2 * len(began & moved.people_keys) > len(began)
+            require(is_quorum, "only a quorum moves who did not sign")

@@ -21,10 +21,9 @@ from p2p_hearts.table.entry import (
     Seal,
     Share,
     Shuffle,
-    write_evidence,
 )
+from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.seat import Seat
-from p2p_hearts.table.transcript import Kind, Record
 from tests.table.driver import Table, secret, timers_choice
 
 ORDER_TWO = bytes.fromhex("ec" + "ff" * 30 + "7f")
@@ -44,7 +43,7 @@ class Attempt:
 
     def transcript(self):
         """As an honest machine would write it."""
-        return self.table.transcript(Record(Kind.EVIDENCE, write_evidence(self.evidence)))
+        return self.table.transcript(write_evidence(self.evidence))
 
 
 @dataclass(frozen=True)

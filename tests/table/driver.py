@@ -16,7 +16,6 @@ from p2p_hearts.table.audit import audit
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import (
     SIGNATURE_LABEL,
-    VERSION,
     Charter,
     Departure,
     Player,
@@ -34,6 +33,8 @@ from p2p_hearts.table.transcript import Kind, Record, write_transcript
 from p2p_hearts.wire.codec import encode
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")
+# The deals follow from the version, and many tests know them. Version 4 only adds a record.
+USUAL_VERSION = 3
 _made = {}
 
 
@@ -73,7 +74,7 @@ def signed(terms):
     return Record(Kind.CHARTER, encode(SignedCharter(body, signatures)))
 
 
-def write(records, version=VERSION):
+def write(records, version=USUAL_VERSION):
     return write_transcript(version, records)
 
 
@@ -88,7 +89,7 @@ def timers_choice(view, passing):
 class Table:
     """`salt` makes another game. `choose(view, passing)` gives the cards of a pass or a play."""
 
-    def __init__(self, *rules, salt="", players=None, choose=timers_choice, version=VERSION):
+    def __init__(self, *rules, salt="", players=None, choose=timers_choice, version=USUAL_VERSION):
         parsed = Rules.parse(rules)
         players = players or [person(name, salt) for name in NAMES[: parsed.seats]]
         self.chain, self.choose = Chain(), choose

@@ -11,6 +11,7 @@ from p2p_hearts.table.transcript import MAGIC
 from tests.table import cheats, sequels, variants
 from tests.table.driver import Table, bot, moon, person, signed, timers_choice, write
 from tests.table.forgeries import FORGERIES, entered, short
+from tests.table.forgeries.making import latest, two_answers, without_cy
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "gallery"
 PROVED = "Every deal and every play was proved."
@@ -26,6 +27,7 @@ class Exhibit:
     culprit: int | None = None
     table: Table | None = None
     signed_by: tuple[int, ...] | None = None  # all the people, unless it is given
+    new_game: bool = False
 
     @property
     def file(self):
@@ -34,6 +36,8 @@ class Exhibit:
     def expected(self):
         match = self.table and self.table.referee.match
         won = match and match.winner is not None
+        people = self.table.log.charter.people.values() if won else ()
+        signed_by = list(self.signed_by or people)
         return {
             "story": self.story,
             "verdict": self.verdict,
@@ -41,9 +45,9 @@ class Exhibit:
             "culprit": self.culprit,
             "totals": list(match.totals) if match else [],
             "winner": match and match.winner,
-            "signed_by": list(self.signed_by or self.table.log.charter.people.values())
-            if won
-            else [],
+            "signed_by": signed_by,
+            "confirmed_by": [s for s in signed_by if s not in self.table.referee.waiting_for],
+            "new_game": self.new_game,
         }
 
 
@@ -62,6 +66,8 @@ def _fair():
         return Exhibit(name, table.transcript(), story, "fair", reason, table=table)
 
     yield fair("standard", Table("hands=1").finish(), "Four people play one hand.")
+    table = Table("seats=3", "hands=1", version=4).finish()
+    yield fair("version-4", table, "Three people play one hand, in version 4.")
     yield fair("moon", Table("hands=1").steer(moon).finish(), "A seat shoots the moon.")
 
     table = Table("hands=1").until(Phase.PICK, 1).step(timed_out=True)
@@ -117,17 +123,30 @@ def _sequels():
     yield Exhibit("planted", sequels.framing([2]), story, "unfinished", planted, table=short())
     data, table = sequels.puppets_alone().transcript(), sequels.cy_and_puppets()
     story = "Cy goes on with two new keys, and they go on without him."
-    yield Exhibit("puppets", data, story, "unfinished", unsigned, table=table)
+    yield Exhibit("puppets", data, story, "unfinished", unsigned, table=table, new_game=True)
     story = "Cy adds a charter with a bot called Ada in Ada's seat, and makes it foul."
     data = sequels.framing([2], as_bot=True)
-    yield Exhibit("bot-as-a-mask", data, story, "cheating", "Cy's bot signed", 2, table)
+    yield Exhibit(
+        "bot-as-a-mask", data, story, "cheating", "Cy's bot signed", 2, table, new_game=True
+    )
     table = sequels.cy_and_puppets().finish()
     story, reason = "Cy alone goes on, with two new keys.", "the winner won a new game"
-    yield Exhibit("minority", table.transcript(), story, "fair", reason, None, table, (2,))
+    yield Exhibit("minority", table.transcript(), story, "fair", reason, None, table, (2,), True)
     table = Table("seats=3", "hands=1", players=sequels.lender_and_guests())
     table.change_players({2: person("X")}).finish()
     story = "Ada carries Bo, so the two are one voice of two, and too few to put Cy out."
-    yield Exhibit("one-voice", table.transcript(), story, "fair", reason, None, table, (0, 1))
+    yield Exhibit("one-voice", table.transcript(), story, "fair", reason, None, table, (0, 1), True)
+    table = sequels.latecomer_as_a_second_voice().finish()
+    story = "Bo and a latecomer, whom he may have invented, go on without Ada."
+    yield Exhibit("outvoted", table.transcript(), story, "fair", reason, None, table, (1, 2), True)
+    story = "Cy goes on alone, calls his own key Ada, and fouls. He is still called Cy."
+    data, table = sequels.renamed(), sequels.cy_and_puppets()
+    yield Exhibit("renamed", data, story, "cheating", "Cy signed", 2, table, new_game=True)
+    story = "Bo and Cy seat an Ada with another key, who fouls."
+    data, named = sequels.framing([1, 2]), "Ada 2 (who joined later) signed"
+    yield Exhibit(
+        "namesake", data, story, "cheating", named, 0, short().change_players({0: person("X")})
+    )
     table = Table("seats=3", "hands=1", version=2)
     terms = table.next_terms({2: bot("Cedar", table.terms.players[0])})
     table.adopt(replace(terms, previous=replace(terms.previous, attempt=3)))
@@ -154,6 +173,11 @@ def _cheating():
     records[1] = entered(*cheats.wrong_kind().evidence)
     story = "Afterwards, Ada swaps her first entry for a false one. Reading stops there, at 0 all."
     yield Exhibit("afterwards", write(records[:5]), story, "cheating", "wrong kind", 0, table)
+
+    table = latest()
+    data = table.transcript(two_answers(without_cy(table)))
+    story, reason = "Bo signs the charter that would follow, and refuses it too.", "Bo both signed"
+    yield Exhibit("two-answers", data, story, "cheating", reason, 1, table)
 
     attempt = cheats.rogue_key()
     table = attempt.table
@@ -184,8 +208,8 @@ def _incomplete():
     yield Exhibit("cut", data[:-1], story, "unfinished", reason, table=table)
     story, reason = "The magic string is wrong.", "not a p2p-hearts transcript"
     yield Exhibit("magic", data.replace(b"hearts", b"spades", 1), story, "unreadable", reason)
-    newer = MAGIC + b"\0\4" + data[len(MAGIC) + 2 :]
-    yield Exhibit("newer", newer, "The file is of version 4.", "unreadable", "a newer version")
+    newer = MAGIC + b"\0\5" + data[len(MAGIC) + 2 :]
+    yield Exhibit("newer", newer, "The file is of version 5.", "unreadable", "a newer version")
     later = write([signed(replace(table.terms, rules=("seats=3", "jokers")))])
     story = "Every seat has signed a house rule that is not yet known."
     yield Exhibit("later-rule", later, story, "unreadable", "the house rule jokers")

@@ -7,7 +7,7 @@ from p2p_hearts.table.charter import SIGNATURE_LABEL, Charter, SignedCharter
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import encode
-from tests.table.driver import bot, lent, person, secret, signer
+from tests.table.driver import Table, bot, lent, person, secret, signer
 from tests.table.forgeries import evidence, short
 
 
@@ -40,6 +40,31 @@ def framing(keep=(), as_bot=False):
     record = Record(Kind.CHARTER, encode(SignedCharter(charter.body, signatures)))
     junk = Entry.sign(signers[0], charter.game, 0, 0, charter.game, b"junk")
     return table.transcript(record, evidence(junk))
+
+
+def renamed():
+    """Cy's own key goes on under Ada's name, and signs junk."""
+    table, cy = short(), signer("Cy")
+    ada = replace(table.terms.players[2], name="Ada")
+    heirs = {0: bot("Alder", ada), 1: bot("Birch", ada), 2: ada}
+    charter = Charter.draw_up(table.next_terms(heirs))
+    previous = replace(
+        charter.previous, departures=charter.previous.departures[:2], totals=(26, 26, 0)
+    )
+    charter = Charter.draw_up(replace(charter.terms, previous=previous))
+    signers = signer("Alder"), signer("Birch"), cy
+    signatures = tuple(each.sign(SIGNATURE_LABEL, charter.body) for each in signers)
+    record = Record(Kind.CHARTER, encode(SignedCharter(charter.body, signatures)))
+    return table.transcript(
+        record, evidence(Entry.sign(cy, charter.game, 0, 2, charter.game, b"junk"))
+    )
+
+
+def latecomer_as_a_second_voice():
+    """Ada and Bo begin with a bot. X takes its seat, and then Ada's goes to a bot."""
+    ada, bo = person("Ada"), person("Bo")
+    table = Table("seats=3", "hands=1", players=[ada, bo, bot("Cedar", bo)])
+    return table.change_players({2: person("X")}).change_players({0: bot("Alder", bo)})
 
 
 def lender_and_guests():

@@ -6,10 +6,14 @@ from dataclasses import replace
 import msgpack
 import pytest
 
-from p2p_hearts.table.charter import Charter
+from p2p_hearts.table.chain import Chain
+from p2p_hearts.table.charter import Charter, Departure
+from p2p_hearts.table.events import Cause
+from p2p_hearts.table.keyring import Keyring
+from p2p_hearts.table.seating import bot_name, next_terms, seat_players
 from p2p_hearts.table.succession import has_quorum
 from p2p_hearts.wire.codec import Malformed, encode
-from tests.table.driver import Table, audited, bot, lent, person, signed, write
+from tests.table.driver import Table, audited, bot, lent, person, secret, signed, write
 from tests.table.forgeries import OCCASION
 
 
@@ -95,3 +99,13 @@ def test_unicode_tables_change_what_is_shown_and_nothing_else(
     (part,) = audited(write([signed(replace(terms, level="\u0897"))], version)).parts
     assert [player.name for player in part.charter.players] == shown
     assert [player.name for player in part.charter.written.players] == names
+
+
+def test_a_bot_that_takes_over_a_seat_is_named_for_its_table():
+    people = [Keyring(name, *[secret(name)] * 3).person for name in ("Ada", "Bo", "Cy")]
+    occasion = replace(OCCASION, table=2)
+    players = seat_players({seat: (p.name, p) for seat, p in enumerate(people)}, 3, occasion)
+    chain, terms = Chain(), replace(Table("seats=3").terms, players=players, occasion=occasion)
+    chain.adopt(Charter.draw_up(terms), signed(terms))
+    sequel = next_terms(chain, 0, (Departure(2, Cause.LEFT, 0),), people[:2])
+    assert sequel.players[2].name == bot_name(2, occasion) != bot_name(2, None)

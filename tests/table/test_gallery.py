@@ -13,12 +13,12 @@ from tests.table.second.verifier import findings, verify
 VERDICTS = json.loads((FOLDER / "verdicts.json").read_text(encoding="utf-8"))
 OLD_FOLDER = Path(__file__).parents[1] / "released" / "format-1" / "cheats"
 OLD_VERDICTS = json.loads((OLD_FOLDER / "verdicts.json").read_text(encoding="utf-8"))
-FINDINGS = "verdict", "culprit", "totals", "winner", "signed_by"
+FINDINGS = "verdict", "culprit", "totals", "winner", "signed_by", "confirmed_by", "new_game"
 
 
 def assert_audited(path, expected):
     found = audited(path.read_bytes())
-    printed = json.loads(json.dumps(summary(found)))
+    printed = {"new_game": False} | json.loads(json.dumps(summary(found)))
     assert expected["reason"] in found.reason
     fields = [field for field in FINDINGS if field in expected]
     assert [printed[field] for field in fields] == [expected[field] for field in fields]

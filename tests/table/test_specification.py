@@ -14,13 +14,14 @@ import pytest
 from p2p_hearts.peer import messages
 from p2p_hearts.rules import ALL_CARDS, HOUSE_RULES, Rules
 from p2p_hearts.runtime import home, journal
-from p2p_hearts.table import charter, entry, transcript
+from p2p_hearts.table import charter, entry, evidence, transcript
 from p2p_hearts.wire.codec import ADDED
 
 ROOT = Path(__file__).parents[2]
 POWERS = {2**31: "2^31", -(2**31): "−2^31", 2**32 - 1: "2^32−1", 2**63: "2^63"}
-HASHES = {"digest", "wide_digest", "derive"}
-HASHES |= {"hash_to_scalar", "hash_to_scalars", "nothing_up_the_sleeve"}
+# The functions that take a label, and its place among their arguments.
+LABELLED = {"derive": 1, "is_signed": 2, "sign": 0, "frame": 0, "digest": 0, "wide_digest": 0}
+LABELLED |= {"hash_to_scalar": 0, "hash_to_scalars": 0, "nothing_up_the_sleeve": 0}
 
 
 def page(name):
@@ -74,7 +75,9 @@ def records(union=None, *others, described=()):
 
 RECORDS = {
     "deal": records(entry.Content),
-    "log": records(None, charter.SignedCharter, charter.Terms, entry._Evidence),
+    "log": records(
+        None, charter.SignedCharter, charter.Terms, evidence._Evidence, evidence.TwoAnswers
+    ),
     "peers": records(messages.Message, messages.Status, described=[charter.Lender])
     + records(journal.Page, described=[messages.Word]),
 }
@@ -113,22 +116,25 @@ def test_the_limits_of_a_peer():
     assert {name: value for name, value, _ in rows("peers", "Limit")} == code
 
 
+def uses_crypto(tree):
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+    return any(node.module.startswith("p2p_hearts.crypto") for node in imports)
+
+
 def test_the_labels():
+    """Every label in the whole package, however it reaches a hash or a signature."""
     used = set()
-    for tree in sources(*(f"p2p_hearts/{each}" for each in ("crypto", "table", "peer"))).values():
+    for tree in filter(uses_crypto, sources("p2p_hearts").values()):
         for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in HASHES:
-                used |= {
-                    arg.value
-                    for arg in node.args[:2]
-                    if isinstance(getattr(arg, "value", None), str)
-                }
-            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("_LABEL"):
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in LABELLED:
+                label = node.args[LABELLED[ast.unparse(node.func).split(".")[-1]] :][:1]
+                used |= {each.value for each in label if isinstance(each, ast.Constant)}
+            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("LABEL"):
                 used.add(node.value.value)
     listed = rows("README", "Label")
     assert {label for label, _, _ in listed} == used | {"proof/NAME"}
     for label, _, name in listed:
-        assert re.search(f'["`]{label.removesuffix("NAME")}["`]', page(name))
+        assert not name or re.search(f'["`]{label.removesuffix("NAME")}["`]', page(name))
 
 
 def test_the_magic_strings():

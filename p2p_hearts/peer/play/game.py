@@ -1,11 +1,21 @@
 """A machine at a game in progress, with a seat or without: hands each event to the piece for it."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from p2p_hearts.peer import commands, showing, timers
 from p2p_hearts.peer.effects import Consider, Effect, Enter, Entered, Memo, Send, StepAgain
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import Goodbye, Hello, Message, Presence, Status, Tally, Welcome
+from p2p_hearts.peer.messages import (
+    Goodbye,
+    Hello,
+    Message,
+    Presence,
+    Status,
+    Tally,
+    Topic,
+    Welcome,
+)
 from p2p_hearts.peer.play.ending import Ending
 from p2p_hearts.peer.play.turns import Turns
 from p2p_hearts.peer.presence.attendance import Attendance
@@ -32,6 +42,7 @@ class Game:
         self._view: GameView | None = None
         self._shown = Update()
         self._has_news = False
+        self._all_away_at = -math.inf  # when the table last waited for that reason
         self._take_up_charter(away=False)
         self._reseating = Reseating(machine, self.attendance, self._notices)
 
@@ -116,7 +127,8 @@ class Game:
     def tick(self, seconds: float, beat: bool) -> Iterator[Effect]:
         """Run the clocks, and make the next entry of our own if one is due."""
         machine, reseating, absent = self._machine, self._reseating, self._absent()
-        conduct, paused_by = machine.conduct, self._notices.paused_by
+        self._wait_while_all_are_away()
+        conduct, paused_by = machine.conduct, [*self._notices.paused_by, *self._notices.all_away_by]
         if conduct.auto and (reseating.grounds.unnudged_s() or 0) > conduct.patience_s:
             self._notices.nudge()
         # A pause must not hold up the vote on whoever made it, if they are gone or have cheated.
@@ -136,7 +148,7 @@ class Game:
             yield StepAgain()  # The news goes to the screen before the long proof that is due.
         elif not paused_by or log.referee.deal.phase is Phase.REVEAL:
             # Dealing to an absent person would make them liable for the charge.
-            may_share = turns.ready and not (absent or reseating.polling.offers)
+            may_share = turns.ready and not (absent or reseating.is_pending)
             yield from map(Enter, turns.next_entry(may_share))
 
     def speak(self, beat: bool) -> Iterator[Effect]:
@@ -153,6 +165,7 @@ class Game:
             self._notices.all,
             self._notices.nudged,
             recent_histories(log),
+            self._reseating.application.signatures,
         )
         yield from attendance.announce(status, beat)
         if beat or machine.ended or self._ending.has_news():
@@ -171,27 +184,56 @@ class Game:
     def _room_view(self) -> RoomView:
         machine, attendance, reseating = self._machine, self.attendance, self._reseating
         log, absent, paused_by = machine.chain.head, self._absent(), self._notices.paused_by
-        running = not (absent or paused_by or log.fouls or reseating.is_holding)
+        all_away = bool(self._notices.all_away_by)
+        running = not (absent or paused_by or all_away or log.fouls or reseating.is_holding)
         charter, others = log.charter, attendance.others
-        away = [s for m, s in others.items() if (status := attendance.status(m)) and status.away]
-        away += [machine.seat] if self._turns.away and machine.seat is not None else []
-        may_ask = machine.seat is None and not (machine.conduct.watching or self._wants_seat)
+        is_visitor = machine.seat is None and not machine.conduct.watching
+        could_sit = is_visitor and reseating.application.is_possible
         return RoomView(
             tuple(Absence(others[m], int(seconds)) for m, seconds in absent.items()),
             len(others) - len(absent),
-            tuple(sorted(away)),
+            self._away_seats(),
             next((charter.players[charter.people[m]].name for m in paused_by), None),
             self._turns.timer(running),
             self._turns.next_hand(running),
             reseating.polling.poll,
             tuple(foul.accusation for foul in log.fouls.values()),
-            may_ask and len(charter.people) < len(charter.players),
-            self._wants_seat,
+            could_sit and not self._wants_seat,
+            could_sit and self._wants_seat,
             len(attendance.visiting()),
             reseating.grounds.unnudged_s() is not None,
             reseating.grounds.nudged(running),
             reseating.elsewhere,
+            all_away,
         )
+
+    def _away_seats(self) -> tuple[int, ...]:
+        """The seats of the people for whom a bot is playing, as far as we hear."""
+        attendance, own = self.attendance, self._machine.seat
+        statuses = {seat: attendance.status(each) for each, seat in attendance.others.items()}
+        away = [seat for seat, status in statuses.items() if status and status.away]
+        if self._turns.away and own is not None:
+            away.append(own)
+        return tuple(sorted(away))
+
+    def _wait_while_all_are_away(self) -> None:
+        """Pause the game when no person is left at it, and lift that pause when ours is here.
+
+        It is a pause like any other, so nobody is found late for keeping it. Once it is lifted we
+        play for a beat, or an altered program could lift it for the others and still hold us.
+        In a solo game nobody else's result is at stake, so there a bot may play all the rest.
+        """
+        machine, notices, charter = self._machine, self._notices, self._machine.chain.head.charter
+        if machine.seat is None or (len(charter.people) == 1 and not charter.terms.occasion):
+            return
+        is_deserted = len(self._away_seats()) == len(charter.people)
+        if not self._turns.away or machine.conduct.auto:
+            notices.pause(False, Topic.ALL_AWAY)
+        elif notices.all_away_by:
+            self._all_away_at = machine.now
+        elif is_deserted and machine.now - self._all_away_at >= timers.BEAT_S:
+            notices.pause(True, Topic.ALL_AWAY)
+            self._all_away_at = machine.now
 
     def _take_up_charter(self, away: bool) -> None:
         machine = self._machine

@@ -33,14 +33,24 @@ class _Heard(NamedTuple):
     at: float
 
 
+class _Admission(NamedTuple):
+    """A visitor's signing key, when it was last seen, and the hand in which it was let in."""
+
+    key: bytes
+    seen_at: float
+    hand: int
+
+
 class Attendance:
+    """Whom one machine hears at a game, and what each of them last said."""
+
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self.others: dict[bytes, int] = {}  # the seat of every other seated machine
         self.faces: dict[bytes, list[Person]] = {}  # the keys of each; a second list is a lie
         self.two_faced: set[bytes] = set()  # the seated whose keys no charter can rely on
         self._players: dict[bytes, bytes] = {}  # signing key by machine, former players included
-        self._visitors: dict[bytes, tuple[bytes, float]] = {}  # signing key, and when last seen
+        self._visitors: dict[bytes, _Admission] = {}
         self._heard: dict[bytes, _Heard] = {}
         self._direct_at: dict[bytes, float] = {}
         self._heard_at: dict[bytes, float] = {}  # seated machines; silence counts from the charter
@@ -83,7 +93,8 @@ class Attendance:
                 return Reason.KEY_TAKEN
             if not twin and len(charter.people) == len(charter.players):
                 return Reason.FULL
-        return None if self._let_in(Visitor(person.machine, person.key)) else Reason.FULL
+        is_in = self._let_in(Visitor(person.machine, person.key), may_displace=not hello.watching)
+        return None if is_in else Reason.FULL
 
     def receive(self, sender: bytes, presence: Presence) -> Iterator[Effect]:
         now, author = self._machine.now, presence.machine
@@ -96,13 +107,15 @@ class Attendance:
                 yield Send([sender], held.presence)
         elif (status := self._open(presence)) and self._may_change.take(now, author):
             self._heard[author] = _Heard(presence, status, now)
-            self._direct_at |= {author: now} if sender == author else {}
-            self._heard_at |= {author: now} if author in self.others else {}
+            if sender == author:
+                self._direct_at[author] = now
+            if author in self.others:
+                self._heard_at[author] = now
             self.compare(status.person)
             if author in self._visitors:
                 self._let_in(Visitor(author, status.person.key))
             for visitor in status.visitors if author in self.others else ():
-                self._let_in(visitor)
+                self._let_in(visitor, may_displace=True)
             yield Send(self.cut_off_from(author, but=sender), presence)
             newly_lost = set(held.status.hears if held else ()) - set(status.hears)
             for lost in (each for each in self.others if each in newly_lost and self.status(each)):
@@ -140,15 +153,24 @@ class Attendance:
         """The machines without a seat that are heard from."""
         return {m: s for m in sorted(self._heard.keys() - self.others) if (s := self.status(m))}
 
+    def asking(self) -> dict[bytes, Person]:
+        """Those who want a seat, by machine. One that is busy catching up keeps its place."""
+        since = self._machine.now - timers.GRACE_S
+        return {
+            machine: heard.status.person
+            for machine, heard in self._heard.items()
+            if heard.status.wants_seat and heard.at > since and machine not in self.others
+        }
+
     def visitors(self) -> tuple[Visitor, ...]:
         """Those whom we hear directly, for the other machines to let in too."""
         hears = self.heard_directly() if self._visitors else ()
-        return tuple(Visitor(m, key) for m, (key, _) in self._visitors.items() if m in hears)
+        return tuple(Visitor(m, each.key) for m, each in self._visitors.items() if m in hears)
 
     def expected(self) -> list[bytes]:
         """The players, and the visitors just let in or seen, whether we have heard them or not."""
         since = self._machine.now - timers.ABSENT_S
-        return [*self.others, *(m for m, (_, at) in self._visitors.items() if at > since)]
+        return [*self.others, *(m for m, v in self._visitors.items() if v.seen_at > since)]
 
     def cut_off_from(self, author: bytes, but: bytes) -> list[bytes]:
         """Those who have asked us to pass on what `author` says."""
@@ -166,7 +188,7 @@ class Attendance:
             yield Send(self.neighbours, Presence(machine.me, number, body, signature))
         if beat:
             since = machine.now - timers.ANSWER_S
-            self._visitors = {m: seen for m, seen in self._visitors.items() if seen[1] > since}
+            self._visitors = {m: each for m, each in self._visitors.items() if each.seen_at > since}
             for notes in (self._heard, self._direct_at, self.faces):
                 for stranger in notes.keys() - self.neighbours:
                     del notes[stranger]
@@ -181,13 +203,19 @@ class Attendance:
         is_theirs = (status.person.machine, status.person.key) == (author, key)
         return status if is_theirs and is_sound(status.person) else None
 
-    def _let_in(self, visitor: Visitor) -> bool:
-        if visitor.machine in self._players or visitor.machine == self._machine.me:
+    def _let_in(self, visitor: Visitor, may_displace: bool = False) -> bool:
+        """Admit a visitor if there is a place, or that of one who came in an earlier hand."""
+        machine, visitors = self._machine, self._visitors
+        if visitor.machine in self._players or visitor.machine == machine.me:
             return True
-        if visitor.machine not in self._visitors and len(self._visitors) >= MAX_VISITORS:
-            return False
-        key, _ = self._visitors.get(visitor.machine, (visitor.key, 0))
-        self._visitors[visitor.machine] = key, self._machine.now
+        hand = machine.chain.head.referee.deal.public.number
+        if visitor.machine not in visitors and len(visitors) >= MAX_VISITORS:
+            earliest = min(visitors, key=lambda each: (visitors[each].hand, each))
+            if not may_displace or visitors[earliest].hand >= hand:
+                return False
+            del visitors[earliest]
+        known = visitors.get(visitor.machine, _Admission(visitor.key, 0, hand))
+        visitors[visitor.machine] = known._replace(seen_at=machine.now)
         return True
 
 

@@ -14,6 +14,8 @@ _LABEL = "sign/notice"
 
 
 class Notices:
+    """The latest notice of each topic from each seated machine, and any nudge."""
+
     def __init__(self, machine: Machine) -> None:
         self._machine, self._log = machine, machine.chain.head
         self._held: dict[tuple[Topic, bytes], Notice] = {}
@@ -24,13 +26,19 @@ class Notices:
         return tuple(self._held.values())
 
     @property
-    def pauses(self) -> dict[bytes, Notice]:
-        """The latest pause of each machine, lifted or not."""
-        return {each.machine: each for each in self.all if each.topic is Topic.PAUSE}
+    def pauses(self) -> list[Notice]:
+        """The latest pause of each kind by each machine, lifted or not."""
+        return [each for each in self.all if each.topic is not Topic.FAREWELL]
 
     @property
     def paused_by(self) -> list[bytes]:
-        return sorted(machine for machine, pause in self.pauses.items() if not pause.lifted)
+        """The machines whose players have paused the game."""
+        return sorted(each.machine for each in self._standing(Topic.PAUSE))
+
+    @property
+    def all_away_by(self) -> list[bytes]:
+        """The machines that have paused it on finding every person away."""
+        return [each.machine for each in self._standing(Topic.ALL_AWAY)]
 
     @property
     def nudged(self) -> bytes | None:
@@ -50,11 +58,13 @@ class Notices:
             )
         ]
 
-    def pause(self, paused: bool) -> None:
-        if paused and not self.paused_by:
-            self._post(Topic.PAUSE, self._machine.next_number())
-        for pause in () if paused else self.pauses.values():
-            self._held[Topic.PAUSE, pause.machine] = replace(pause, lifted=True)
+    def pause(self, paused: bool, topic: Topic = Topic.PAUSE) -> None:
+        """Post a pause of this kind unless one stands, or lift all that do."""
+        standing = self._standing(topic)
+        if not paused:
+            self._held |= {(topic, each.machine): replace(each, lifted=True) for each in standing}
+        elif not standing:
+            self._post(topic, self._machine.next_number())
 
     def say_farewell(self) -> None:
         referee = self._log.referee
@@ -64,7 +74,7 @@ class Notices:
         self._nudged = self._log.referee.history
 
     def hear(self, status: Status) -> None:
-        """From a seated machine."""
+        """Take in the nudge and the newer notices from a seated machine's status."""
         charter = self._log.charter
         if status.nudged == self._log.referee.history:
             self.nudge()
@@ -76,6 +86,9 @@ class Notices:
                 signed = self._signed_bytes(notice.topic, notice.number)
                 if is_signed(key, notice.signature, _LABEL, signed):
                     self._held[notice.topic, notice.machine] = notice
+
+    def _standing(self, topic: Topic) -> list[Notice]:
+        return [each for each in self.all if each.topic is topic and not each.lifted]
 
     def _post(self, topic: Topic, number: int) -> None:
         keys = self._machine.keys

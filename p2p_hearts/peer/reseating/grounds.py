@@ -17,7 +17,7 @@ from p2p_hearts.table.events import Cause
 
 
 class Ground(NamedTuple):
-    """`why` follows the player's name on a screen. `age_s` is how long ago the trouble began."""
+    """A reason to go on without someone, `age_s` old. `why` follows their name on a screen."""
 
     cause: Cause
     why: str
@@ -36,19 +36,20 @@ class Grounds:
         self._log = machine.chain.head
         self._owed_s: dict[bytes, float] = {}  # how long each machine has owed an entry
         self._counting: object = None  # the round and the nudge that those times belong to
-        self._pauses: dict[bytes, int] = {}
+        self._pauses: set[tuple[bytes, int]] = set()  # by whom, and their numbers
 
     def tick(self, seconds: float, excusing: Collection[bytes]) -> None:
-        """A machine is not late while trouble with any other, in `excusing`, may hold it up.
+        """Count how long each machine has owed an entry.
 
+        It is not late while trouble with any other, in `excusing`, may hold it up.
         Its own trouble never excuses it. A pause that we hear of may have held the others for
         longer than we know, so it starts their time afresh.
         """
         charter, referee, notices = self._log.charter, self._log.referee, self._notices
         if self._counting != (counting := (referee.history, notices.nudged)):
             self._counting, self._owed_s = counting, {}
-        pauses = {machine: pause.number for machine, pause in notices.pauses.items()}
-        pausers = {machine for machine, _ in pauses.items() - self._pauses.items()}
+        pauses = {(pause.machine, pause.number) for pause in notices.pauses}
+        pausers = {machine for machine, _ in pauses - self._pauses}
         troubled = {*excusing, *self._attendance.silent_for(timers.RELAY_S)}
         self._pauses, owed_s, self._owed_s = pauses, self._owed_s, {}
         for each in (charter.players[seat].machine for seat in referee.waiting_for):
@@ -56,7 +57,7 @@ class Grounds:
             self._owed_s[each] = before_s + (0 if troubled - {each} else seconds)
 
     def found(self, end: int, two_faced: Collection[bytes]) -> dict[bytes, Ground]:
-        """By machine, if the log were to end after `end` rounds."""
+        """Our ground against each machine, if the log were to end after `end` rounds."""
         conduct, attendance = self._machine.conduct, self._attendance
         grace_s = min(timers.GRACE_S, conduct.patience_s) if conduct.auto else timers.GRACE_S
         allowed_s = self._allowed_s()

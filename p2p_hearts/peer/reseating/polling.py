@@ -15,7 +15,7 @@ from p2p_hearts.table import seating
 from p2p_hearts.table.charter import Charter, Departure
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.keyring import Person
-from p2p_hearts.table.succession import has_quorum, stayers
+from p2p_hearts.table.succession import has_quorum, leaver_name, stayers
 
 # What a person says yes to: who goes, at what charge, and whether that can be forgiven.
 _Price = tuple[tuple[int, int, bool], ...]
@@ -29,7 +29,7 @@ class Situation(NamedTuple):
 
     end: int
     grounds: dict[bytes, Ground]
-    newcomer: Person | None
+    invitation: Charter | None
     ready: bool
     unattended: bool
 
@@ -69,13 +69,11 @@ class Polling:
             gone = {people[each.seat].machine: each.cause for each in signed.previous.departures}
             grounds = {m: Ground(cause, "was too late") for m, cause in gone.items()} | grounds
             is_enough = grounds.keys() == gone.keys()
-            offer = (
-                OfferedTerms(signed, True)
-                if is_enough
-                else self._offer(now, grounds, None, seconds)
-            )
-        elif grounds or now.newcomer:
-            offer = self._offer(now, grounds, None if grounds else now.newcomer, seconds)
+            offer = OfferedTerms(signed, True) if is_enough else self._offer(now, grounds, seconds)
+        elif grounds:
+            offer = self._offer(now, grounds, seconds)
+        elif now.invitation:
+            offer = OfferedTerms(now.invitation, now.ready)
         else:
             offer, self._forgives, self._waited_s = None, {}, {}
         while offer:
@@ -83,19 +81,19 @@ class Polling:
             if not (slow := self._slow(offer, seconds)):
                 break
             grounds |= {each: _SLOW for each in self._attendance.others if each in slow}
-            offer = self._offer(now, grounds, None, seconds)
+            offer = self._offer(now, grounds, seconds)
         self._troubled_at = {m: at for m, at in self._troubled_at.items() if m in grounds}
         puts_out = self.offers and self.offers[-1].charter.previous.departures
         self.poll = self._ask(self.offers[-1], grounds) if puts_out else None
 
     def _offer(
-        self, now: Situation, grounds: dict[bytes, Ground], newcomer: Person | None, seconds: float
+        self, now: Situation, grounds: dict[bytes, Ground], seconds: float
     ) -> OfferedTerms | None:
         machine, others, faces = self._machine, self._attendance.others, self._attendance.faces
         staying = [each for each in others if each not in grounds]
         if not all(each in faces for each in staying):
             return None  # We have never heard one of them, so there will soon be a ground.
-        people = (machine.keys.person, *(faces[m][0] for m in staying), *filter(None, [newcomer]))
+        people = (machine.keys.person, *(faces[m][0] for m in staying))
         gone = seating.departures(
             self._log, now.end, {others[m]: g.cause for m, g in grounds.items()}
         )
@@ -140,7 +138,8 @@ class Polling:
         awaited = proposal.people - vote.who(Act.SIGN, proposal) - {self._machine.me}
         if offer.agreed or vote.who(Act.SIGN, proposal):
             waited_s |= {each: waited_s.get(each, 0) + seconds for each in awaited}
-        self._waited_s |= {proposal.terms: (proposal.attempt, waited_s)} if waited_s else {}
+        if waited_s:
+            self._waited_s[proposal.terms] = proposal.attempt, waited_s
         limit_s = timers.ANSWER_S if offer.charter.previous.departures else _UNASKED_S
         return {each for each in awaited if offer.agreed and waited_s.get(each, 0) > limit_s}
 
@@ -148,7 +147,7 @@ class Polling:
         earlier, gone = self._log.charter, offer.charter.previous.departures
         players, others, leavers = earlier.players, self._attendance.others, []
         for each in gone:
-            name, why = players[each.seat].name, grounds[players[each.seat].machine].why
+            name, why = leaver_name(earlier, each), grounds[players[each.seat].machine].why
             leavers.append(Leaver(each.seat, name, each.cause, each.charge, why))
         lenient = None if offer.agreed else offer.other
         awaited = offer.charter.people.keys() - self._signers(offer.charter)

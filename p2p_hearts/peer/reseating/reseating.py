@@ -12,8 +12,8 @@ from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Tally
 from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.presence.notices import Notices
-from p2p_hearts.peer.reseating import newcomers
 from p2p_hearts.peer.reseating.grounds import Grounds
+from p2p_hearts.peer.reseating.newcomers import Application, Inviting
 from p2p_hearts.peer.reseating.polling import Polling, Situation
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal, read_proposed
 from p2p_hearts.peer.reseating.vote import Act
@@ -33,6 +33,8 @@ class Reseating:
         self._machine, self._attendance = machine, attendance
         self._tallies: dict[bytes, Tallies] = {}  # by the game id of each log
         self._unpaused_s = 0.0
+        self.application = Application(machine, attendance)
+        self._inviting = Inviting(machine, attendance)
         self.reseat(notices)
 
     def reseat(self, notices: Notices) -> None:
@@ -54,6 +56,11 @@ class Reseating:
         return bool(self._head.vote.outstanding)
 
     @property
+    def is_pending(self) -> bool:
+        """Whether a change of players is on offer or may be in a moment, so no deal is shared."""
+        return bool(self.polling.offers) or self._inviting.is_undecided
+
+    @property
     def discredited(self) -> set[bytes]:
         """The machines whose own signatures show that they are altered."""
         log = self._machine.chain.head
@@ -67,7 +74,7 @@ class Reseating:
                 tallies = self._tallies.get(charter.previous.game)
                 if tallies and isinstance(memo, Tally):
                     tallies.hear(charter, memo.words)
-                elif tallies:
+                elif tallies and tallies.is_player:  # An application binds a visitor to nothing.
                     tallies.say(Act.SIGN, charter)
 
     def receive(self, sender: bytes, tally: Tally) -> Iterator[Effect]:
@@ -99,6 +106,8 @@ class Reseating:
     ) -> Iterator[Effect]:
         """Weigh the grounds, and say what the vote calls for. `seconds` is 0 in a pause."""
         offers, agreed = [], None
+        for tallies in self._tallies.values():
+            yield from tallies.convict()
         # Whoever refused may need a moment to find the grounds too, so we retry once a beat, by
         # the clock that times the refuser and us: the one that stands still in a pause.
         beats, self._unpaused_s = divmod(self._unpaused_s + seconds, timers.BEAT_S)
@@ -109,14 +118,17 @@ class Reseating:
             if offers and offers[-1].agreed:
                 charter = offers[-1].charter
                 agreed = charter if beats or not charter.previous.attempt else None
-        elif wants_seat:
-            agreed = newcomers.invitation(self._machine, self._head)
+        if wants_seat:
+            yield from self.application.tick()
+        else:
+            self.application.withdraw()
         charters = [each for offer in offers for each in (offer.charter, offer.other) if each]
         head = self._head
         for tallies in self._tallies.values():
             offered, wanted = (charters, agreed) if tallies is head else ([], None)
             if tallies.charters or wanted:
-                yield from tallies.decide(offered, wanted, self._attendance.neighbours)
+                word = self._inviting.newcomers_word
+                yield from tallies.decide(offered, wanted, self._attendance.neighbours, word)
             if self._head is not head:  # That put another charter in force.
                 return
         if beat:
@@ -127,14 +139,14 @@ class Reseating:
         offered = self.polling.offers[0].charter if self.polling.offers else log.charter
         changing = log.charter.people.keys() ^ offered.people.keys()
         self.grounds.tick(seconds, changing | {*self._notices.left()})
-        end, grounds, newcomer = log.referee.round, {}, None
+        self._inviting.tick(seconds, self._head)
+        end, grounds, invitation = log.referee.round, {}, self._inviting.invitation
         if log.fouls:
             said = {seat: attendance.status(each) for each, seat in attendance.others.items()}
             end = common_end(log, {seat: s.recent for seat, s in said.items() if s})
         if log.referee.match.winner is None:
             grounds = self.grounds.found(end, self._head.vote.two_faced)
-            newcomer = newcomers.next_in_line(self._machine, attendance, self._head)
-        self.polling.tick(seconds, Situation(end, grounds, newcomer, ready, unattended))
+        self.polling.tick(seconds, Situation(end, grounds, invitation, ready, unattended))
 
     def _gossip(self, offered: list[Charter]) -> Iterator[Effect]:
         """Repeat all that could still decide something, so that losses and lies even out."""

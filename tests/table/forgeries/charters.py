@@ -7,7 +7,6 @@ import msgpack
 from p2p_hearts.crypto.group import IDENTITY
 from p2p_hearts.table.charter import (
     SIGNATURE_LABEL,
-    VERSION,
     Lender,
     SignedCharter,
     lend,
@@ -15,7 +14,7 @@ from p2p_hearts.table.charter import (
 from p2p_hearts.table.transcript import HEADER, Kind, Record
 from p2p_hearts.wire.codec import decode, encode
 from tests.table.cheats import three
-from tests.table.driver import bot, lent, person, signed, signer, write
+from tests.table.driver import USUAL_VERSION, bot, lent, person, signed, signer, write
 from tests.table.forgeries.making import (
     OCCASION,
     forgery,
@@ -24,7 +23,7 @@ from tests.table.forgeries.making import (
 )
 
 
-def _charter(file=VERSION, **changes):
+def _charter(file=USUAL_VERSION, **changes):
     return write([signed(replace(three().terms, **changes))], file)
 
 
@@ -54,8 +53,8 @@ def no_charter():
 
 @forgery("the charter is of version")
 def charter_of_another_version():
-    """The file says version 3, and its charter 4."""
-    return _charter(version=4)
+    """The file says version 3, and its charter 5."""
+    return _charter(version=5)
 
 
 @forgery("the file and its charter differ in version")
@@ -200,3 +199,15 @@ def missing_signature():
 def false_signature():
     """Ada signed the charter in Cy's place."""
     return _with_signatures(lambda signatures: (*signatures[:2], signatures[0]))
+
+
+@forgery("one shortest way")
+def switch_written_with_a_value():
+    """A switch is written `=on`. The word is known, so the file is not from a newer version."""
+    return write([signed(replace(three().terms, rules=("seats=3", "hands=1", "spot-hearts=on")))])
+
+
+@forgery("one shortest way")
+def number_with_a_leading_zero():
+    """The target is written `to=050`."""
+    return write([signed(replace(three().terms, rules=("seats=3", "to=050")))])

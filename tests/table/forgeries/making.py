@@ -1,13 +1,13 @@
 """The list of forgeries, and the pieces that they are made from."""
 
-from p2p_hearts.table.charter import (
-    Occasion,
-)
+from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.table.charter import SIGNATURE_LABEL, VERSION, Occasion, write_terms
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import Entry, write_content, write_evidence
+from p2p_hearts.table.entry import Entry, write_content
+from p2p_hearts.table.evidence import VOTE_LABEL, TwoAnswers, write_evidence
 from p2p_hearts.table.transcript import Kind, Record
 from tests.table.cheats import three
-from tests.table.driver import bot, signer
+from tests.table.driver import Table, bot, signer
 
 UNSIGNED = "an entry is not signed by a seat of this game"
 MISPLACED = "an entry is out of its place"
@@ -30,12 +30,25 @@ def entered(entry):
 
 
 def evidence(*entries):
-    return Record(Kind.EVIDENCE, write_evidence(entries))
+    return write_evidence(entries)
+
+
+def two_answers(terms, seat=1, signing="Bo", refusing="Bo", act=1):
+    """Evidence that the seat signed and refused these terms, made with the keys of these names."""
+    body = write_terms(terms)
+    signature = signer(signing).sign(SIGNATURE_LABEL, body)
+    refusal = signer(refusing).sign(VOTE_LABEL, digest("game", body) + bytes([act]))
+    return write_evidence(TwoAnswers(seat, body, signature, refusal))
 
 
 def short():
     """A charter and one round."""
     return three().until(Phase.SHUFFLE)
+
+
+def latest():
+    """A charter of the current version, and one round."""
+    return Table("seats=3", "hands=1", version=VERSION).until(Phase.SHUFFLE)
 
 
 def commit(by="Ada", **changes):

@@ -9,7 +9,7 @@ from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause
 from tests.table import cheats
 from tests.table.cheats import three
-from tests.table.driver import signed, signer, write
+from tests.table.driver import Table, signed, signer, write
 from tests.table.forgeries.making import (
     NOT_CARRIED,
     OCCASION,
@@ -17,7 +17,9 @@ from tests.table.forgeries.making import (
     entered,
     evidence,
     forgery,
+    latest,
     short,
+    two_answers,
     without_cy,
 )
 
@@ -128,3 +130,39 @@ def totals_changed():
 def history_changed():
     """A later charter names another history."""
     return _carrying(history=bytes(32))
+
+
+@forgery("not both signed by that seat")
+def taking_up_as_a_refusal():
+    """Bo's word that he takes up a charter is passed off as his refusal of it."""
+    return latest().transcript(two_answers(without_cy(latest()), act=2))
+
+
+@forgery("not both signed by that seat")
+def signature_of_another_beside_a_refusal():
+    """Bo refused a charter, and Ada's signature on it is passed off as his."""
+    return latest().transcript(two_answers(without_cy(latest()), signing="Ada"))
+
+
+@forgery("not to a sequel of this log")
+def two_answers_in_another_game():
+    """Bo's two answers are moved here from another game."""
+    return latest().transcript(two_answers(without_cy(Table("seats=3", salt="other", version=4))))
+
+
+@forgery("not to a sequel of this log")
+def two_answers_to_a_first_charter():
+    """Bo's two answers are to a charter that follows nothing."""
+    return latest().transcript(two_answers(latest().terms))
+
+
+@forgery("not those of a person")
+def two_answers_of_no_seat():
+    """Two answers are laid to a seat that the game does not have."""
+    return latest().transcript(two_answers(without_cy(latest()), seat=5))
+
+
+@forgery("no evidence in the charter's version")
+def two_answers_in_version_3():
+    """A file of version 3 has a kind of evidence that came later."""
+    return short().transcript(two_answers(without_cy(short())))

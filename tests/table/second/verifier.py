@@ -22,7 +22,7 @@ from tests.table.second.encoding import (
 from tests.table.second.hand import WORD, Hand, read_content
 from tests.table.second.hearts import CHOICES, NUMBERS, SWITCHES, read_rules, side, worst_hand
 from tests.table.second.proofs import is_valid
-from tests.table.second.whose import conclude, voice
+from tests.table.second.whose import NOTHING, conclude, voice
 
 MAGIC = b"p2p-hearts transcript\n"
 COUNT = integer(0, 2**32 - 1)
@@ -37,6 +37,7 @@ TERMS = grown(
     None,
 )
 SIGNED = record(binary(0, 4096), array(0, 6, binary(64, 64)))
+ANSWERS = record(integer(0, 5), binary(0, 4096), binary(64, 64), binary(64, 64))
 EVIDENCE = record(array(1, 6, binary(0, 16384)))
 OLD_WORD = re.compile(
     "(seats|to|hands|pass-timer|play-timer)=.*|passing=(no-hold|left|none)|moon=(add|subtract)"
@@ -188,6 +189,15 @@ class Log:
         require(seat is not None)
         return seat
 
+    def judge_answers(self, seat, body, signature, refusal):
+        previous = TERMS(unpack(body))[5]
+        require(self.version >= 4 and previous and previous[0] == self.game)
+        require(seat < len(self.players) and not self.players[seat].bot)
+        key = self.players[seat].key
+        require(signs(key, signature, "sign/charter", body))
+        require(signs(key, refusal, "sign/vote", h256("game", body) + b"\1"))
+        return seat
+
 
 def verify(data):
     """The verdict, the culprit, the totals and the winner."""
@@ -195,37 +205,40 @@ def verify(data):
 
 
 def findings(data):
-    """The same, and who signed the ending."""
-    if data[:24] not in (MAGIC + b"\0\1", MAGIC + b"\0\2", MAGIC + b"\0\3"):
-        return "unreadable", None, [], None, []
+    """The same, who signed the ending, who confirmed it, and whether it is one game."""
+    if data[:24] not in [MAGIC + bytes([0, version]) for version in (1, 2, 3, 4)]:
+        return "unreadable", *NOTHING
     log, logs, at, cut = None, [], 24, False
     try:
         while at < len(data):
             prefix, length = data[at : at + 8], int.from_bytes(data[at + 1 : at + 4])
             if len(prefix) == 8:
                 require(prefix[4:] == bytes(255 - byte for byte in prefix[:4]))
-                require(prefix[0] in (1, 2, 3) and length <= 49152)
+                require(prefix[0] in (1, 2, 3, 4) and length <= 49152)
             body, at = data[at + 8 : at + 8 + length], at + 8 + length
             if len(prefix) == 8 and at > 2**28:
-                return "unreadable", None, [], None, []
+                return "unreadable", *NOTHING
             if cut := at > len(data):
                 require(log is None or log.hand.round != "done")
             elif prefix[0] == 1:
                 logs.append(log := Log(body, log, data[23]))
                 if len(logs) > 256:
-                    return "unreadable", None, [], None, []
+                    return "unreadable", *NOTHING
             elif prefix[0] == 2:
                 require(log)
                 log.enter(read_entry(body))
             else:
                 require(log)
-                seat = log.judge([read_entry(each) for each in EVIDENCE(unpack(body))[0]])
+                if prefix[0] == 3:
+                    seat = log.judge([read_entry(each) for each in EVIDENCE(unpack(body))[0]])
+                else:
+                    seat = log.judge_answers(*ANSWERS(unpack(body)))
                 require(all(earlier < seat for earlier in log.convicted))
                 log.convicted.append(seat)
     except Newer:
-        return "unreadable", None, [], None, []
+        return "unreadable", *NOTHING
     except Bad:
-        return "altered", None, [], None, []
+        return "altered", *NOTHING
     except Foul as foul:
         log.convicted += foul.args
     return conclude(logs, cut)
