@@ -10,7 +10,7 @@ from typing import Protocol
 
 from p2p_hearts.rules import Card, Hand, SeatView
 
-NEGLIGIBLE_COST = 0.25
+_NEGLIGIBLE_COST, _COST_OF_A_MISTAKE = 0.25, 1.0
 
 
 class Habit(Enum):
@@ -52,7 +52,11 @@ class ChoiceCost:
     @property
     def is_clear(self) -> bool:
         """Whether it is worse than the best by more than a trifle, and by more than the error."""
-        return self.cost >= max(NEGLIGIBLE_COST, self.error)
+        return self.cost >= max(_NEGLIGIBLE_COST, self.error)
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.is_clear and self.cost >= _COST_OF_A_MISTAKE
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What the bots can tell a player: hints, coached replays, and an engine's answers."""
+"""What the bots can tell a player: a coach, replays, and an engine's answers."""
 
 import contextlib
 import hashlib
@@ -88,12 +88,6 @@ def _cards(text: object) -> tuple[Card, ...]:
 def _choice(cards: str, cost: float, error: float, reason: str, habit: str | None) -> ChoiceCost:
     kind = Habit[habit] if habit else None
     return ChoiceCost(_cards(cards), float(cost), float(error), str(reason), kind)
-
-
-def hint_for(view: SeatView, passing: bool, names: Sequence[str]) -> tuple[tuple[Card, ...], str]:
-    """The cards that the expert would choose here, and why."""
-    hint = bots.hint(view, passing, names)
-    return hint.cards, hint.reason
 
 
 def story_of(checked: "Report", with_coach: bool = True) -> "tuple[Story, Coach | None]":

@@ -1,7 +1,6 @@
 """The analysis as the rest of the program uses it. numpy is imported at the first question."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from p2p_hearts.advice import Analysis, Hindsight, is_passing
@@ -19,25 +18,6 @@ def analyse(view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = (
     from p2p_hearts.bots import analysis
 
     return analysis.analyse(view, names, asked)
-
-
-@dataclass(frozen=True)
-class Hint:
-    """Three cards to pass or one to play, why, and at the start a plan for the hand."""
-
-    cards: tuple[Card, ...]
-    reason: str
-    plan: str = ""
-
-
-def hint(
-    view: SeatView, passing: bool, names: Sequence[str] = (), instead: Sequence[Card] = ()
-) -> Hint:
-    """The best choice. With `instead`, the reason is the answer to "Why not these cards?"."""
-    found = analyse(view, names, instead if passing else ())
-    if instead:
-        return Hint(found.best.cards, found.verdict(instead))
-    return Hint(found.best.cards, found.best.reason, found.plan)
 
 
 class ExpertCoach:

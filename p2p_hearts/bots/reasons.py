@@ -40,7 +40,7 @@ def explain(
 ) -> tuple[ChoiceCost, ...]:
     """The choices, which come with the best first, each with its reason and habit."""
     (best, best_fate), *rest = choices
-    others, equals, rival = [], [], ""
+    others, equals, rivals = [], [], []
     for choice, fate in rest:
         both = f"{sentence(called(choice.cards))} and {called(best.cards)}"
         comparison = _Comparison(
@@ -58,16 +58,17 @@ def explain(
             found = comparison.reason(choice.cost)
         if np.array_equal(fate.loss, best_fate.loss):
             equals.append(choice.card)
-        elif choice.is_clear and found.points and not rival:
-            rival = found.text
+        elif choice.is_clear and found.points:
+            rivals.append((not choice.is_mistake, choice.cost, found.text))
         others.append(replace(choice, reason=found.text, habit=found.habit))
+    rival = min(rivals)[2] if rivals else ""
     return (replace(best, reason=_reason_for_the_best(view, others, equals, rival)), *others)
 
 
 def _reason_for_the_best(
     view: SeatView, others: Sequence[ChoiceCost], equals: Sequence[Card], rival: str
 ) -> str:
-    """`rival` is the reason against the cheapest choice that the playouts show to be worse."""
+    """`rival` is the reason against the cheapest mistake, or else the cheapest worse choice."""
     if not others:
         return "It is the only legal card."
     if is_passing(view):

@@ -46,7 +46,6 @@ def attend(
     place: "hearts.Table | hearts.Party",
     look: Look | None,
     *,
-    teach: bool = False,
     web: bool = False,
     web_port: int | None = None,
 ) -> Status:
@@ -60,7 +59,7 @@ def attend(
     if web:
         place.close()
         raise Failure("This game cannot move to a phone; start one with play --web or host --web.")
-    return _attend_table(place, look, teach)
+    return _attend_table(place, look)
 
 
 def _attend_party(
@@ -115,35 +114,33 @@ def _report_party(party: "hearts.Party", look: Look | None) -> Status:
     return _STATUSES.get(ended.outcome, Status.UNFINISHED)
 
 
-def _attend_table(table: hearts.Table, look: Look | None, teach: bool) -> Status:
+def _attend_table(table: hearts.Table, look: Look | None) -> Status:
     while True:
         again = False
         try:
             with running(table):
                 if look:
-                    again = _show_table(table, look, teach)
+                    again = _show_table(table, look)
                 else:
                     _print_events(table)
         except OSError as error:
             _output_failed(error)
             raise Failure(table.result.reason if table.result else "", Status.UNFINISHED) from error
         assert table.result, "the table has been closed"
-        if teach and not table.result.error:
-            return Status.DONE
         if not again:
             return _report_table(table.result, quietly=look is None)
         table = rematch(table)
 
 
-def _show_table(table: hearts.Table, look: Look, teach: bool) -> bool:
+def _show_table(table: hearts.Table, look: Look) -> bool:
     """Show one game, and return whether the player wants another."""
-    from p2p_hearts.api.analysis import hint_for
+    from p2p_hearts.api.analysis import KeptCoach
     from p2p_hearts.console.run import run_table
 
     auto = bool(table.options.get("bot") or table.options.get("engine"))
-    hint = hint_for if table.code is None else None
+    coach = KeptCoach() if table.code is None else None
     with _guarding_the_screen():
-        return run_table(table, look, auto=auto, hint=hint, teach=teach)
+        return run_table(table, look, auto=auto, coach=coach)
 
 
 def _report_table(result: hearts.Result, quietly: bool) -> Status:

@@ -14,7 +14,7 @@ KEYS = {
     "tab": "The score sheet.",
     "l": "The last trick; on the score sheet, the whole last hand.",
     "r": "Play the rest, once no points are left.",
-    "i": "A hint, in games against bots alone.",
+    "i y": "A hint, and why not this card, against bots alone.",
     "/": "Chat.",
     "p": "Pause the table, or go on.",
     "b": "A bot minds your seat until you press a key.",

@@ -17,7 +17,7 @@ from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.present.pacing import PACES, RunningTable
-from p2p_hearts.present.table import Hinter, Manner, TablePresenter
+from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
@@ -33,23 +33,21 @@ def run_table(
     look: Look,
     *,
     auto: bool = False,
-    hint: Hinter | None = None,
-    teach: bool = False,
+    coach: "Coach | None" = None,
 ) -> bool:
-    """Returns whether the player wants a rematch.
-
-    With `auto` nothing is asked. With `teach` each rule is explained as it comes up.
-    """
+    """Returns whether the player wants a rematch. With `auto` nothing is asked."""
     look = look.fitted()
     if look.plain:
-        return _table_in_lines(table, look, Manner(_pace_of_lines(look), auto, False, teach, hint))
+        with ThreadPoolExecutor(1, "coach") as worker:
+            manner = Manner(_pace_of_lines(look), auto, False, coach, worker, waits_for_hints=True)
+            return _table_in_lines(table, look, manner)
 
     from p2p_hearts.console.drawing.terminal import Terminal
     from p2p_hearts.console.table.screen import TableScreen
 
     terminal = Terminal()
-    with ThreadPoolExecutor(1, "hint") as worker:
-        manner = Manner(PACES[look.pace], auto, True, teach, hint, worker, terminal.wake)
+    with ThreadPoolExecutor(1, "coach") as worker:
+        manner = Manner(PACES[look.pace], auto, True, coach, worker, wake=terminal.wake)
         presenter = TablePresenter(table, manner)
         try:
             terminal.run(TableScreen(presenter, look, terminal.ring))
@@ -91,7 +89,7 @@ def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
                 raise
             presenter.leave(for_good=False)
     may_play_again = follower.won and follower.is_solo and sys.stdin.isatty()
-    if not may_play_again or manner.auto or manner.teach or presenter.leaving:
+    if not may_play_again or manner.auto or presenter.leaving:
         return False
     try:
         answer = KEYBOARD.ask(look, "Type r for a rematch, or press enter to finish.")

@@ -118,7 +118,6 @@ class Follower:
     ) -> None:
         self.table = table
         self.pace = pace
-        self.frozen = False
         self.now = 0.0
         self.code: str | None = None
         self.game: GameView | None = None
@@ -160,7 +159,7 @@ class Follower:
         shown = []
         while self._inbox:
             shown += self._sort(self._inbox.popleft())
-        while not self.frozen and (due := self._due()) is not None and due <= now:
+        while (due := self._due()) is not None and due <= now:
             if self.resting or self.moment:
                 self.resting, self.moment, self._beat_at, self.turn_s = None, None, now, 0.0
             elif self._moments:
@@ -185,7 +184,7 @@ class Follower:
 
     def wait_s(self) -> float | None:
         """The time until `advance` has something new to show, if nothing more arrives."""
-        due = None if self.frozen else self._due()
+        due = self._due()
         if due is None:
             return None if self._answered is None else _ANSWER_S
         if self.resting:
@@ -210,7 +209,7 @@ class Follower:
     @property
     def sweep(self) -> float:
         """How far the resting trick has gone towards its winner, from 0 to 1."""
-        if not (self.resting and self._speed) or self.frozen:
+        if not (self.resting and self._speed):
             return 0.0
         return min(1.0, max(0.0, ((self.now - self._beat_at) / self._speed - TRICK_S) / SWEEP_S))
 
@@ -283,9 +282,6 @@ class Follower:
     def send_ready(self) -> None:
         self.ready = True
         self.table.send(Ready())
-
-    def thaw(self) -> None:
-        self.frozen, self._beat_at = False, self.now
 
     def _sort(self, update: Update) -> list[Update]:
         """Queue what belongs to the game, and return what must not wait behind it."""

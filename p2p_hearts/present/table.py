@@ -1,10 +1,11 @@
 """One person at one table: what they are told, what they are asked, and what they can do."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 
+from p2p_hearts.advice import Coach
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import (
     Fraud,
@@ -18,8 +19,8 @@ from p2p_hearts.peer.view import (
     Update,
 )
 from p2p_hearts.present import words
+from p2p_hearts.present.coaching import GivenHint, TableCoach
 from p2p_hearts.present.dialogs import Dialogs
-from p2p_hearts.present.lessons import LessonFollower, Teacher
 from p2p_hearts.present.moments import moments_of
 from p2p_hearts.present.pacing import CARD_S, Follower, RunningTable, soonest
 from p2p_hearts.present.prompt import Action, Prompt
@@ -28,24 +29,11 @@ from p2p_hearts.rules import (
     PASS_SIZE,
     Card,
     IllegalMove,
-    SeatView,
     timer_play,
 )
 from p2p_hearts.table.events import Dealt, Scored
 
 NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
-
-Hinter = Callable[[SeatView, bool, Sequence[str]], tuple[tuple[Card, ...], str]]
-"""Given a seat's view, whether it is to pass, and the names by seat: the cards, and why."""
-
-
-@dataclass(frozen=True)
-class GivenHint:
-    """The hint that was given for a question."""
-
-    question: int
-    cards: tuple[Card, ...]
-    text: str
 
 
 @dataclass(frozen=True)
@@ -58,11 +46,12 @@ class Manner:
     """A bot plays, or the person only watches, so nothing is asked."""
     moments: bool = False
     """Stop for a moon, the queen and the like."""
-    teach: bool = False
-    hint: Hinter | None = None
-    """Offered only to someone who plays against bots alone."""
+    coach: Coach | None = None
+    """Only for someone who plays against bots alone."""
     worker: Executor | None = None
-    """Works hints out. With none, the action does not return until it has one."""
+    """Does the coach's thinking."""
+    waits_for_hints: bool = False
+    """A hint is there when its action returns, as lines that were typed ahead need."""
     wake: Callable[[], None] = lambda: None
     """Called from any thread when `advance` has something new to take in."""
 
@@ -80,10 +69,8 @@ class TablePresenter:
         talk: Talk | None = None,
         room_chat: Callable[[str], None] | None = None,
     ) -> None:
-        kind = LessonFollower if manner.teach else Follower
-        self.follower = kind(table, manner.pace, moments_of if manner.moments else lambda _: [])
+        self.follower = Follower(table, manner.pace, moments_of if manner.moments else lambda _: [])
         self.table, self.manner, self.talk = table, manner, talk or Talk()
-        self.lesson = ""
         self.playing_out = False
         self.leaving = False
         self.dismissed = manner.auto
@@ -95,11 +82,9 @@ class TablePresenter:
         """Whether it brought anything for which to sound a bell."""
         self.asked_at = 0.0
         self._room_chat = room_chat
-        self._teacher = Teacher() if manner.teach else None
         self._dialogs = Dialogs(self.follower, manner.auto)
         self._was_nudged = False
-        self._advice: GivenHint | None = None
-        self._thinking: Future[GivenHint] | None = None
+        self._coach = TableCoach(manner.coach, manner.worker, manner.wake) if manner.coach else None
         table.on_change(manner.wake)
 
     def advance(self, now: float) -> list[Update]:
@@ -108,14 +93,11 @@ class TablePresenter:
         while update := self.table.next_update(0):
             follower.receive(update)
         shown = [update for update in follower.advance(now) if self._tell(update)]
-        if self._teacher and not (self.lesson or follower.moment):
-            self._next_lesson(self._teacher)
         self.is_newly_asked = follower.confirm()
         if self.is_newly_asked:
             self.asked_at = now
-        if self._thinking and self._thinking.done():
-            thought, self._thinking = self._thinking, None
-            self._advice = thought.result()
+        if self._coach:
+            self._coach.advance()
         self._play_out()
         self._decide_on_the_bell()
         return shown
@@ -134,8 +116,8 @@ class TablePresenter:
 
     @property
     def is_over(self) -> bool:
-        """Whether the final score is on show. A lesson is one hand, even if that ends in a tie."""
-        return self.follower.won or (self.manner.teach and self.follower.on_sheet)
+        """Whether the final score is on show."""
+        return self.follower.won
 
     @property
     def is_done(self) -> bool:
@@ -167,9 +149,9 @@ class TablePresenter:
 
     @property
     def is_saved(self) -> bool:
-        """Whether a transcript is kept. A lesson's is thrown away."""
+        """Whether a transcript is kept."""
         ended = self.follower.ended
-        return bool(ended and ended.transcript) and not self.manner.teach
+        return bool(ended and ended.transcript)
 
     @property
     def question(self) -> Question | None:
@@ -181,8 +163,18 @@ class TablePresenter:
     @property
     def advice(self) -> GivenHint | None:
         """The hint for the open question, if one was asked for and is ready."""
-        question, advice = self.question, self._advice
+        question, advice = self.question, self._coach and self._coach.given
         return advice if question and advice and advice.question == question.number else None
+
+    @property
+    def may_ask(self) -> bool:
+        """Whether the coach would answer a question about the cards now."""
+        return bool(self._coach and self.is_alone and self.prompt.question)
+
+    @property
+    def points_lost(self) -> str:
+        """For the score sheet, the coach's sentence on the hand, once it is ready."""
+        return self._coach.summary if self._coach and self.follower.on_sheet else ""
 
     # What is asked
 
@@ -286,9 +278,8 @@ class TablePresenter:
         """From the final score."""
         if self.dismissed:
             return ()
-        if self.manner.teach or self._room_chat:
-            label = "back to the start" if self.manner.teach else "back to the room"
-            return (Action("done", label, "enter", None, self.dismiss, usual=True),)
+        if self._room_chat:
+            return (Action("done", "back to the room", "enter", None, self.dismiss, usual=True),)
         finish = Action("done", "quit", "q", None, self.dismiss)
         if self.follower.is_solo:
             return Action("rematch", "rematch", "r", None, partial(self.dismiss, True)), finish
@@ -312,10 +303,8 @@ class TablePresenter:
         if game.stage is Stage.PLAYING and game.public.settled and game.cards:
             label, word = ("stop", "stop") if self.playing_out else ("play the rest", "rest")
             actions.append(Action(f"rest:{word}", label, "r", word, self._toggle_playing_out))
-        question, hint = self.prompt.question, self.manner.hint
-        if question and hint and self.is_alone:
-            think = partial(self._think, hint, question, words.names(game))
-            actions.append(Action("hint", "hint", "i", "hint", think))
+        if self.may_ask:
+            actions.append(Action("hint", "hint", "i", "hint", self._think))
         return actions
 
     @property
@@ -334,7 +323,7 @@ class TablePresenter:
         if not room.paused_by:
             pause = Action("pause", "pause", "p", "pause", self._sender(commands.Pause(True)))
             actions.append(replace(pause, long_label="Pause the table"))
-        if not (self.manner.auto or self.manner.teach or game.seat in room.away):
+        if not (self.manner.auto or game.seat in room.away):
             away = Action("away", "step away", "b", "away", self._sender(commands.StepAway(True)))
             actions.append(replace(away, long_label="Let a bot play"))
         return actions
@@ -354,6 +343,15 @@ class TablePresenter:
             raise IllegalMove("It is not your turn.")
         question.check(tuple(cards))
         self.follower.send_answer(question, question.view.rules.arranged(cards))
+        if self._coach and self.is_alone and (game := self.follower.game):
+            self._coach.note(question, game, tuple(cards))
+
+    def why_not(self, cards: Sequence[Card]) -> None:
+        """Ask the coach about these cards; see `advice`. Raises `IllegalMove` with the reason."""
+        if not (self.may_ask and (question := self.prompt.question)):
+            raise IllegalMove("The coach answers on your turn, in games against bots alone.")
+        question.check(tuple(cards))
+        self._think(tuple(cards))
 
     def say(self, text: str) -> None:
         if self._room_chat:
@@ -364,16 +362,9 @@ class TablePresenter:
     def take_seat_back(self) -> None:
         self.table.send(commands.StepAway(False))
 
-    def end_lesson(self) -> None:
-        self.follower.thaw()
-        if self._teacher:
-            self._next_lesson(self._teacher)
-
     def dismiss(self, rematch: bool = False) -> None:
         """Turn from the final score."""
         self.dismissed, self.wants_rematch = True, rematch
-        if not self.follower.won:  # a lesson that ended in a tie
-            self.leave(for_good=True)
 
     def leave(self, for_good: bool) -> None:
         self.leaving = self.dismissed = True
@@ -383,7 +374,6 @@ class TablePresenter:
     def hurry_to_the_end(self) -> None:
         """Show whatever is still queued without a pause."""
         self.follower.pace = 0.0
-        self.follower.thaw()
 
     @property
     def _plays(self) -> bool:
@@ -403,14 +393,12 @@ class TablePresenter:
             self.talk.add(event.text, event.name, own=game is not None and event.seat == game.seat)
         elif isinstance(event, Dealt):
             self.talk.forget(About.HAND, About.SCORE)
+            if self._coach:
+                self._coach.forget_the_hand()
         elif said := " ".join(words.announcements(update)):
             about = About.GAME if isinstance(event, Started | Reseated | Fraud) else About.HAND
             self.talk.announce(said, About.SCORE if isinstance(event, Scored) else about)
         return True
-
-    def _next_lesson(self, teacher: Teacher) -> None:
-        self.lesson = teacher.lesson(self.follower)
-        self.follower.frozen = bool(self.lesson)
 
     def _decide_on_the_bell(self) -> None:
         """It rings for a turn, for an offer to go on, and for a nudge."""
@@ -422,17 +410,12 @@ class TablePresenter:
         self.rings &= not self.manner.auto
         self._was_nudged = is_nudged
 
-    def _think(self, hint: Hinter, question: Question, names: Sequence[str]) -> None:
-        def advice() -> GivenHint:
-            cards, reason = hint(question.view, question.passing, names)
-            return GivenHint(question.number, cards, f"Hint: {words.named(cards)}. {reason}")
-
-        if self.manner.worker is None:
-            self._advice = advice()
-        elif self._thinking is None:
-            self.talk.flash("Thinking…")
-            self._thinking = self.manner.worker.submit(advice)
-            self._thinking.add_done_callback(lambda _: self.manner.wake())
+    def _think(self, cards: tuple[Card, ...] = ()) -> None:
+        game, question = self.follower.game, self.prompt.question
+        if game and question and self._coach:
+            if not self.manner.waits_for_hints:
+                self.talk.flash("Thinking…")
+            self._coach.ask(question, game, cards, self.manner.waits_for_hints)
 
     def _toggle_playing_out(self) -> None:
         self.playing_out = not self.playing_out

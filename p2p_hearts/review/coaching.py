@@ -10,7 +10,6 @@ from p2p_hearts.rules import Card, Hand, SeatView
 from p2p_hearts.table.events import Picked, Played
 
 NO_COACH = "The coach does not know these rules."
-_WORTH_A_WORD = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +73,7 @@ class Mark:
 
     @property
     def is_mistake(self) -> bool:
-        return self.decision.counts and self.chosen.is_clear and self.chosen.cost >= _WORTH_A_WORD
+        return self.decision.counts and self.chosen.is_mistake
 
     @property
     def text(self) -> str:

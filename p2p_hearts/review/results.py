@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.review import known
-from p2p_hearts.review.par import deal_luck
 from p2p_hearts.table.audit import Audit, Part
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.transcript import SUFFIX, Record
@@ -42,9 +41,6 @@ class Performance:
     taken: int = 0  # the points of those hands, without charges
     moons: int = 0
     queens: int = 0
-    deals: int = 0  # the hands whose deal is known
-    bad_luck: int = 0  # in tenths of a point: what those deals should have cost above average
-    over_par: int = 0  # and what they cost beyond that
 
 
 @dataclass(frozen=True)
@@ -196,7 +192,7 @@ def _performances(parts: Sequence[Part]) -> Iterator[Performance]:
             total=None if seat is None else match.totals[seat],
             won=seat in match.winners,
             partners=tuple(player.key for player in side if not player.bot),
-            **(_counts(key, parts) | _against_par(key, parts)),
+            **_counts(key, parts),
         )
 
 
@@ -212,20 +208,6 @@ def _counts(key: bytes, parts: Iterable[Part]) -> dict[str, int]:
             counts["moons"] += public.shooter in public.rules.side(seat)
             counts["queens"] += public.queen_taker == seat
     return counts
-
-
-def _against_par(key: bytes, parts: Iterable[Part]) -> dict[str, int]:
-    deals, bad_luck, over_par = 0, 0.0, 0.0
-    for part in parts:
-        if (seat := _seat_of(key, part.charter)) is None:
-            continue
-        for hand in part.hands:
-            if dealt := known.dealt(hand):
-                public, points = hand.scored.public, known.points(hand.scored)
-                luck = deal_luck(dealt, public.rules, public.number)[seat]
-                deals, bad_luck = deals + 1, bad_luck + luck
-                over_par += points[seat] - sum(points) / len(points) - luck
-    return {"deals": deals, "bad_luck": round(10 * bad_luck), "over_par": round(10 * over_par)}
 
 
 def _partings(parts: Sequence[Part], stayed: frozenset[bytes]) -> Iterator[Parting]:

@@ -202,30 +202,11 @@ def _name(games: Sequence[GameScore]) -> str:
     return plain if any(game.person.name == plain for game in games) else latest
 
 
-def _a_deal(tenths: Iterable[int], games: Sequence[Performance]) -> int:
-    return round(sum(tenths) / (sum(game.deals for game in games) or 1))
-
-
 _HONOURS: tuple[tuple[str, Callable[[list[Performance]], int], Callable[[int], str]], ...] = (
     ("Moon shooter", lambda games: sum(g.moons for g in games), lambda n: counted(n, "moon")),
     (
         "Queen collector",
         lambda games: sum(g.queens for g in games),
         lambda queens: f"took the queen {'once' if queens == 1 else f'{queens} times'}",
-    ),
-    (
-        "Best play",
-        lambda games: -_a_deal((g.over_par for g in games), games),
-        lambda tenths: f"{tenths / 10:.1f} a hand better than par",
-    ),
-    (
-        "Luckiest",
-        lambda games: -_a_deal((g.bad_luck for g in games), games),
-        lambda tenths: f"the deals saved {tenths / 10:.1f} a hand",
-    ),
-    (
-        "Unluckiest",
-        lambda games: _a_deal((g.bad_luck for g in games), games),
-        lambda tenths: f"the deals cost {tenths / 10:.1f} a hand",
     ),
 )

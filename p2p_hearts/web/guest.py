@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
 
-from p2p_hearts.api.analysis import hint_for
+from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.peer.commands import Answer, Say, StepAway
 from p2p_hearts.present.pacing import PACES
 from p2p_hearts.present.table import Manner, TablePresenter
@@ -57,12 +57,12 @@ class PhoneGuest:
         self._woken = asyncio.Event()
         # A page shows what is numbered above all that it has seen, also across our restart.
         self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Offers()
-        self._manner = Manner(hint=hint_for, worker=worker, wake=self._wake)
+        self._manner = Manner(coach=KeptCoach(), worker=worker, wake=self._wake)
         self._presenter: TablePresenter | None = None
         self._minded_for_absence = self._is_leaving = self._is_last_view = False
         self._heard_at = time.monotonic()
         self._pace = "normal"
-        self._last_tap: Answer | messages.Press | None = None
+        self._last_tap: Answer | messages.WhyNot | messages.Press | None = None
         self._kept: int | None = None  # the edition of `_keepsakes` that the browser holds
         self.place = venue.admit(record, self._talk, self._wake)
 
@@ -104,7 +104,7 @@ class PhoneGuest:
 
     def receive(self, message: messages.PageMessage) -> None:
         match message:
-            case Answer() | messages.Press():
+            case Answer() | messages.WhyNot() | messages.Press():
                 self._talk.add(self._tap(message))
             case Say() | messages.ChangeName() if self.place.has_ended:
                 self._talk.add("Not sent: you are no longer in the room.")
@@ -125,7 +125,7 @@ class PhoneGuest:
         self._pace, self._is_last_view = "instant", True
         self._refresh()
 
-    def _tap(self, tap: Answer | messages.Press) -> str:
+    def _tap(self, tap: Answer | messages.WhyNot | messages.Press) -> str:
         """Act on a button or a card, or return why not. A double tap's second needs no word."""
         is_second, self._last_tap = tap == self._last_tap, tap
         asked = self._presenter.prompt.question if self._presenter else None
@@ -134,7 +134,8 @@ class PhoneGuest:
                 return self._offers.press(tap.id)
         elif self._presenter and asked and asked.number == tap.question:
             try:
-                self._presenter.answer(tap.cards)
+                is_answer = isinstance(tap, Answer)
+                (self._presenter.answer if is_answer else self._presenter.why_not)(tap.cards)
             except IllegalMove as refusal:
                 return str(refusal)
             return ""

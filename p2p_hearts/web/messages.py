@@ -52,6 +52,14 @@ class Press:
 
 
 @dataclass(frozen=True)
+class WhyNot:
+    """Asks the coach about these cards, as an answer to that question."""
+
+    question: int
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
 class FetchPiece:
     """Asks for the piece of a file that begins at byte `start`."""
 
@@ -80,6 +88,7 @@ PageMessage = (
     | ChangeName
     | Press
     | Answer
+    | WhyNot
     | Say
     | FetchPiece
     | StillHere
@@ -115,9 +124,10 @@ def _message(plain: Any) -> PageMessage:
             return ChangeName(clean(name, MAX_NAME_CHARS))
         case {"type": "press", "id": str(offer)}:
             return Press(offer)
-        case {"type": "answer", "question": int(number), "cards": list(cards)}:
+        case {"type": "answer" | "why" as kind, "question": int(number), "cards": list(cards)}:
             if len(cards) <= PASS_SIZE and all(isinstance(card, str) for card in cards):
-                return Answer(number, tuple(map(Card.parse, cards)))
+                chosen = tuple(map(Card.parse, cards))
+                return Answer(number, chosen) if kind == "answer" else WhyNot(number, chosen)
         case {"type": "say", "text": str(text)}:
             return Say(clean(text, MAX_CHAT_CHARS))
         case {"type": "fetch", "name": str(name), "start": int(start)} if start >= 0:

@@ -10,7 +10,7 @@ import pytest
 
 import p2p_hearts as hearts
 from p2p_hearts.advice import Habit
-from p2p_hearts.bots import ExpertCoach, analyse, analysis, hint, make_bot
+from p2p_hearts.bots import ExpertCoach, analyse, analysis, make_bot
 from p2p_hearts.bots.dialogue import Nonsense, respond, write_request
 from p2p_hearts.rules import Card, Hand, PublicHand, Rules, SeatView
 from tests.rules.deals import cards, passed_at_random, position
@@ -47,9 +47,7 @@ def test_a_blunder_costs_much_and_the_reason_says_what_happens():
         r"After the [35]♠ you take the queen in 0% of deals, after the K♠ in \d+%\.",
         king.reason,
     )
-    assert hint(under_the_queen().view(0), False, instead=cards("KS")).reason.startswith(
-        "The K♠ costs about"
-    )
+    assert found.verdict(cards("KS")).startswith("The K♠ costs about")
 
 
 def test_cards_with_none_out_between_them_are_equal_and_called_so():
@@ -112,8 +110,7 @@ def test_a_pass_is_judged_and_the_hand_has_a_plan():
     assert set(cards("QS")) < set(found.best.cards)
     assert found.of(cards("2C 3D 2H")).cost > 2
     assert found.of(cards("2C 3D 2H")).habit is Habit.PASSING
-    advice = hint(BARE_QUEEN, True)
-    assert "queen" in advice.reason and "expect" in advice.plan
+    assert "queen" in found.best.reason and "expect" in found.plan
 
 
 def test_the_answer_is_the_same_each_time():
@@ -177,8 +174,8 @@ def test_a_whole_hand_can_be_played_by_hints(words):
     deck = random.Random(0).sample(rules.deck, len(rules.deck))
     hand = Hand.deal([deck[seat :: rules.seats] for seat in range(rules.seats)], 1, rules)
     others = [make_bot().choose_pass(hand.view(seat)) for seat in range(1, rules.seats)]
-    hand = hand.pass_cards([hint(hand.view(0), True).cards, *others])
+    hand = hand.pass_cards([analyse(hand.view(0)).best.cards, *others])
     while (seat := hand.turn) is not None:
         view = hand.view(seat)
-        hand = hand.play(make_bot().choose_play(view) if seat else hint(view, False).cards[0])
+        hand = hand.play(make_bot().choose_play(view) if seat else analyse(view).best.card)
     assert hand.over

@@ -99,7 +99,7 @@ class Seated(Player):
 
     def catch_up(self):
         """Wait until the screen has caught up, and a person could have reacted."""
-        while (wait_s := self.follower.wait_s()) is not None and not self.follower.frozen:
+        while (wait_s := self.follower.wait_s()) is not None:
             self.pass_time(wait_s + 0.001)
         self.pass_time(0.4)
 

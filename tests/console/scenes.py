@@ -41,12 +41,6 @@ def nearby(size=(80, 24)):
     return player
 
 
-def lesson():
-    player = Seated(Company(*UNTIMED).ada, teach=True)
-    player.press("enter")
-    return player
-
-
 def passing():
     player = Seated(Company(people=2, at_screens=NAMES).ada)
     player.press(*"ah", "left", "enter", "left", "left")
@@ -131,7 +125,6 @@ SCENES = {
     "start": start,
     "nearby": nearby,
     "settings": after(start, "s", "down"),
-    "lesson": lesson,
     "rules": after(start, "u", "down"),
     "passing": passing,
     "playing": with_friends,

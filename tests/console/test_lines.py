@@ -92,9 +92,3 @@ def test_the_end_of_a_pause_is_told():
     bo.send(commands.Pause(False))
     told = listener.hear(1)
     assert told.startswith("The pause is over.") and "Type three cards to pass" in told
-
-
-def test_a_learner_misses_no_lesson_when_nothing_is_paced():
-    told = Listener(Company("hands=1").ada, teach=True).play_on()
-    for lesson in ("A trick without points", "A heart has fallen", "There goes the queen"):
-        assert told.count(lesson) == 1

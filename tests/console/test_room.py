@@ -11,6 +11,7 @@ from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 from tests.console import scenes
 from tests.console.company import NAMES, UNTIMED, Company
 from tests.console.player import Seated, prose
+from tests.review.games import RankCoach
 
 SMALL, USUAL = (60, 16), (80, 24)
 
@@ -96,24 +97,6 @@ def test_the_end_shows_the_winner_until_a_key(key, rematch):
     assert (player.screen.done, player.presenter.wants_rematch) == (True, rematch)
 
 
-def test_the_learner_gets_each_lesson_once_and_the_table_waits():
-    player = Seated(Company(*UNTIMED, seed=3).ada, teach=True)
-    lessons = []
-    while not player.follower.on_sheet or "to go on" in player.look():
-        player.settle()
-        if "Press enter to go on" in player.look():
-            shown = player.follower.game
-            lessons.append(prose(" ".join(player.wait(30).splitlines()[-4:])))
-            assert player.follower.game == shown
-            player.press("enter")
-        elif player.game.question:
-            player.press(*["enter", "right"] * 3 * player.game.question.passing, "enter")
-    for rule in ("few points", "passes three", "must follow", "discard", "broken", "13 points,"):
-        assert any(rule in lesson for lesson in lessons), rule
-    assert "shoot the moon" in lessons[-1]
-    assert len(set(lessons)) == len(lessons)
-
-
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))]
 )
@@ -124,8 +107,8 @@ def test_no_mashing_of_keys_clicks_and_resizes_breaks_the_screen(seed):
     laptop = company.arrive("Eve", Conduct(watching=True)) if watching else company.ada
     if watching:
         company.ada.send(commands.StepAway(True))
-    player = Seated(laptop, look=Look(ascii=seed % 2, pace="fast"), teach=seed == 2)
-    keys = [*"qs10h2c♠?/lrpbgftm+-王", "space", "tab", "escape", "escape", "backspace"]
+    player = Seated(laptop, look=Look(ascii=seed % 2, pace="fast"), coach=RankCoach())
+    keys = [*"qs10h2c♠?/iylrpbgftm+-王", "space", "tab", "escape", "escape", "backspace"]
     keys += ["enter", "left", "right", "up", "down"] * 4
     for _ in range(300):
         width, height = player.size = chance.randint(60, 150), chance.randint(16, 45)

@@ -5,11 +5,10 @@ import re
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.peer.commands import Leave
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.rules import Rules
 from tests.console import scenes
-from tests.console.company import CODE, UNTIMED, Company, Moonlit
+from tests.console.company import CODE, Company, Moonlit
 from tests.console.player import Listener, Seated, prose
 
 SIZES = [(60, 16), (80, 24), (140, 40)]
@@ -74,31 +73,6 @@ def test_the_screens_answers_to_keys_are_not_kept_in_the_talk():
 )
 def test_the_rules_name_the_cards_that_are_left_out(seats, told):
     assert told in " ".join(rules_in_force(Rules(seats)))
-
-
-TIED = 4  # the seed of a hand after which the lowest total is shared
-
-
-def test_a_lesson_ends_with_its_hand_even_in_a_tie():
-    player = Seated(Company(*UNTIMED, "hands=1", seed=TIED).ada, look=INSTANT, teach=True)
-    assert "cost" not in player.press("c-c").split("Leave the lesson?")[1].split("╯")[0]
-    player.press("escape")
-    while "back to the start" not in player.wait(0.3):
-        passing = player.follower.question and player.follower.question.passing
-        picks = ["enter", "right"] * 3 if passing and not player.follower.frozen else []
-        player.press(*picks, "enter")
-    assert player.game.scores[-1].match.tied
-    assert "Tie-break" not in player.look()
-    player.press("enter")
-    assert player.screen.done
-
-
-def test_a_lesson_in_lines_ends_with_its_hand_too():
-    listener = Listener(Company(*UNTIMED, "hands=1", seed=TIED).ada, teach=True)
-    told = listener.play_on()
-    assert listener.laptop.game.scores[-1].match.tied
-    assert told.count("Totals") == len(listener.laptop.sent_of(Leave)) == 1
-    assert "Tie-break" not in told
 
 
 def test_a_lent_seat_names_its_lender():

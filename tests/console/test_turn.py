@@ -1,8 +1,5 @@
 """Choosing cards by arrows, typing and mouse."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from p2p_hearts.console.look import Look
@@ -124,22 +121,6 @@ def test_the_rest_plays_itself_only_once_no_points_are_left():
     player.press("enter")
     player.take_turn()
     assert "Your turn." in player.wait(10)
-
-
-def test_a_hint_picks_the_cards_and_gives_the_reason():
-    threads = []
-
-    def hint(view, passing, names):
-        threads.append(threading.current_thread())
-        return cards("QS AC AD"), f"{names[1]} may have them."
-
-    with ThreadPoolExecutor(1) as worker:
-        player = Seated(Company().ada, hint=hint, worker=worker)
-        player.press("i")
-    assert threads != [threading.current_thread()]
-    assert "Hint: Q♠ A♣ A♦. Birch may have them." in player.look()
-    player.press("enter")
-    assert answers(player) == [cards("AC AD QS")]
 
 
 def test_there_is_no_hint_key_unless_hints_are_given(player):

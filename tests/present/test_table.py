@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from p2p_hearts.peer.commands import Answer
-from p2p_hearts.peer.view import Ended, Leaver, Outcome, PlayerView, Poll
+from p2p_hearts.peer.view import Leaver, PlayerView, Poll
 from p2p_hearts.present import words
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.table.events import Cause
 from tests.console.company import UNTIMED, Company
-from tests.console.player import Listener, Seated
+from tests.console.player import Listener
 
 
 def test_a_whole_game_can_be_played_from_the_prompts_alone():
@@ -36,16 +36,6 @@ def test_in_lines_an_answer_that_the_peer_ignored_is_asked_again():
     assert "Type three cards to pass" in listener.hear(3)
 
 
-def test_a_lesson_is_not_said_to_be_saved():
-    for teach in (False, True):
-        player = Seated(Company("hands=1", seed=2).ada)
-        player.play_hand()
-        player.wait(10)
-        player.presenter.manner = replace(player.presenter.manner, teach=teach)
-        player.follower.ended = Ended(Outcome.FINISHED, "", "game.hearts")
-        assert ("is saved" in player.look()) != teach
-
-
 def test_too_few_stay_says_why():
     game = Company(people=3).ada.game
     poll = Poll((Leaver(1, "Bo", Cause.LEFT, 0, "has left"),), False, (), same_game=False)
@@ -53,16 +43,3 @@ def test_too_few_stay_says_why():
     players = (*game.players[:2], PlayerView("Cy", lent_by="Ada"), *game.players[3:])
     said = " ".join(words.poll_terms(replace(game, players=players), poll))
     assert "Too few stay, as you and Cy share a laptop and count as one" in said
-
-
-def test_a_hint_is_given_the_names_and_only_against_bots_alone():
-    def hint(view, passing, names):
-        return view.cards[:3], f"Mind {names[1]}."
-
-    alone = TablePresenter(Company().ada, Manner(hint=hint))
-    among_people = TablePresenter(Company(people=2).ada, Manner(hint=hint))
-    for presenter in (alone, among_people):
-        presenter.advance(0)
-    assert among_people.card_actions == []
-    alone.card_actions[0].command()
-    assert alone.advice.text.endswith("Mind Birch.")

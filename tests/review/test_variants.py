@@ -5,7 +5,6 @@ import functools
 import pytest
 
 from p2p_hearts.review import verdict
-from p2p_hearts.review.par import tallies
 from p2p_hearts.review.ranking import checked_file, rank_files
 from p2p_hearts.review.report import plain_report
 from p2p_hearts.review.section import as_lines
@@ -41,4 +40,3 @@ def test_a_replay_and_par_count_each_card_at_its_cost():
     captions = " ".join(frame.caption for frame in frames(tell(found).chapters[0]))
     told = [int(words.split()[0]) for words in captions.split("takes the trick and ")[1:]]
     assert sum(told) == found.match.rules.moon_points == 146
-    assert tuple(each.points for each in tallies(found)) == found.match.totals

@@ -92,6 +92,8 @@ def test_a_hand_is_played_by_keyboard_and_told_to_a_screen_reader(stage, phone):
     ada.page.keyboard.press("i")
     ada.sees("Hint:")
     (hinted,) = ada.cards("[aria-pressed=true]")
+    ada.press("Why not?")
+    ada.sees(" is best.")
     ada.page.keyboard.press("p")
     show.await_(lambda: answers(show) == [first, [hinted]])
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.peer.view import GameView, RoomView, Said, Update
 from p2p_hearts.present import words
+from p2p_hearts.present.coaching import GivenHint
 from p2p_hearts.present.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
 from p2p_hearts.present.prompt import Prompt, by_words
-from p2p_hearts.present.table import GivenHint, TablePresenter
+from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import Card, IllegalMove, UnreadableCard
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
 
@@ -15,7 +16,7 @@ _WARNING_S = 5
 _LONGEST_SPELLING = 4  # the queen of spades
 _HELP = [
     "Type a card to play it: qs, 10h, queen of spades. Type three to pass them.",
-    "To look: cards, table, last, scores, rules, glossary, strategy, hint.",
+    "To look: cards, table, last, scores, rules, glossary, strategy, hint, why CARD.",
     "To act: rest (play out a hand with no points left), say TEXT, pause, unpause, away.",
     "When the table is stuck: nudge, go (on without someone), forgive, rejoin.",
     "To go: quit (you can resume), or leave (for good).",
@@ -45,6 +46,7 @@ class TableLines:
         self._room = RoomView()
         self._told: dict[str, Prompt] = {}  # by topic, those that are still open
         self._advice: GivenHint | None = None
+        self._points_lost = ""
         self._warned = False
 
     def tick(self, now: float) -> float | None:
@@ -62,9 +64,9 @@ class TableLines:
     def keep_up(self) -> None:
         """Say what has changed in the presenter, which has just advanced."""
         presenter, game = self.presenter, self._follower.game
-        while presenter.lesson:
-            self._say(presenter.lesson)
-            presenter.end_lesson()
+        if presenter.points_lost != self._points_lost:
+            self._points_lost = presenter.points_lost
+            self._say(*filter(None, [self._points_lost]))
         if presenter.is_over and not presenter.dismissed:
             presenter.dismiss()  # lines stay readable, so nothing waits for them to be read
         if game is None or self._follower.ended:
@@ -105,6 +107,11 @@ class TableLines:
             self._say(*filter(None, [actions[word].command()]))
         elif word == "say":
             presenter.say(clean(rest, MAX_CHAT_CHARS))
+        elif word == "why":
+            try:
+                presenter.why_not(read_cards(rest.lower().removeprefix("not ").rstrip("?")))
+            except (IllegalMove, UnreadableCard) as refusal:
+                self._say(str(refusal))
         elif word in _WHY_NOT:
             self._say(_WHY_NOT[word])
         elif game is None:

@@ -7,12 +7,12 @@ from p2p_hearts.advice import Coach, called
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.narrator import by_suit, spoken
 from p2p_hearts.console.plain.stdio import KEYBOARD, write
+from p2p_hearts.console.plain.table import read_cards
 from p2p_hearts.present.words import arranged
 from p2p_hearts.review.coaching import Decision, choices_of, decisions, mark, points_lost
 from p2p_hearts.review.practice import Exercise, Mode, Practice
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import Bookmark, Story
-from p2p_hearts.rules import Card
 
 _HELP = (
     "Enter: on. b: back. n, p or a number: another hand. "
@@ -127,7 +127,9 @@ class ReplayLines:
                 self._say(*_costs(decision, coach))
             return
         if word == "try":
-            cards = _cards_in(rest)
+            cards = read_cards(rest)
+            if not cards:
+                raise ValueError("Say which card, as in try QS.")
             holder = next((each for each in here if cards[0] in each.view.cards), None)
             if holder is None:
                 raise ValueError(f"The {cards[0].pretty} had been played by then.")
@@ -166,14 +168,6 @@ def _costs(decision: Decision, coach: Coach) -> list[str]:
             f"{choice.error:.1f}; in hindsight {true_deal.cost:.1f}. {choice.reason}"
         )
     return lines
-
-
-def _cards_in(text: str) -> tuple[Card, ...]:
-    """One card in any spelling, or several short ones. Raises `ValueError` with a sentence."""
-    words = text.replace(",", " ").split()
-    if len(words) <= 1 or "of" in words:
-        return (Card.parse(text),)
-    return tuple(map(Card.parse, words))
 
 
 def practise_in_lines(practice: Practice, look: Look) -> None:
@@ -215,14 +209,14 @@ def _ask_for_cards(practice: Practice, look: Look) -> bool:
         word, _, rest = line.lower().partition(" ")
         try:
             if word not in ("hint", "why"):
-                practice.choose(_cards_in(line.lower()))
+                practice.choose(read_cards(line.lower()))
                 return True
             if not practice.may_ask:
                 raise ValueError("This one is for you alone.")
             if word == "hint":
                 practice.hint()
             else:
-                practice.why_not(_cards_in(rest.removeprefix("not ")))
+                practice.why_not(read_cards(rest.removeprefix("not ")))
             write(look, spoken(practice.remark))
         except ValueError as error:
             write(look, spoken(str(error)))

@@ -117,7 +117,7 @@ def race(game: GameView, totals: tuple[int, ...], room: int) -> Lines:
     return race_lines(side_names(game), totals, target, room) if target else []
 
 
-def draw_sheet(canvas: Canvas, area: Box, game: GameView, is_saved: bool) -> None:
+def draw_sheet(canvas: Canvas, area: Box, game: GameView, notes: list[str]) -> None:
     """A large window has room for the race to the target, and for the tricks of the last hand."""
     canvas.fill(area, "felt")
     last = game.scores[-1].public
@@ -127,7 +127,7 @@ def draw_sheet(canvas: Canvas, area: Box, game: GameView, is_saved: bool) -> Non
         tricks, trick_room = [], 0
     margin = 4 if len(game.players) > 4 else 8
     room = trick_room or min(area.width - margin, 76)
-    lines = _sheet_lines(game, is_saved, room, area.height - 2)
+    lines = _sheet_lines(game, notes, room, area.height - 2)
     wide, high = _width(lines) + 4, max(len(lines), len(tricks)) + 2
     beside = _width(tricks) + 5 if tricks else 0
     crown = (6 if canvas.ascii else 4) if game.winner is not None else 0
@@ -143,11 +143,9 @@ def draw_sheet(canvas: Canvas, area: Box, game: GameView, is_saved: bool) -> Non
         draw_lines(canvas, panel, tricks)
 
 
-def _sheet_lines(game: GameView, is_saved: bool, room: int, rows: int) -> Lines:
+def _sheet_lines(game: GameView, notes: list[str], room: int, rows: int) -> Lines:
     said = paragraphs(words.verdicts(game, game.scores[-1]), room, "title")
-    after: Lines = []
-    if is_saved:
-        after = paragraphs(["The game is saved. `p2p-hearts verify` checks it."], room, "quiet")
+    after = paragraphs(notes, room, "quiet")
     rows -= len(said) + len(after)
     table = sheet(game, room, rows)
     if said and len(table) < rows:

@@ -6,10 +6,11 @@ from p2p_hearts.console.drawing.cards import Face
 from p2p_hearts.console.drawing.keys import Binding
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.present import words
-from p2p_hearts.present.table import GivenHint, TablePresenter
+from p2p_hearts.present.coaching import GivenHint
+from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.present.talk import About
 from p2p_hearts.present.words import arranged
-from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, UnreadableCard
+from p2p_hearts.rules import ALL_CARDS, PASS_SIZE, Card, IllegalMove, UnreadableCard
 from p2p_hearts.rules.public import not_held
 
 _SHORT_SPELLINGS = {
@@ -170,6 +171,17 @@ class HandKeys:
         else:
             keys += [Binding("enter", "pick", self._mark)]
         return keys + [Binding(key, "", self._mark) for key in ("space", "up", "down")]
+
+    def coach_bindings(self) -> list[Binding]:
+        return [Binding("y", "why not this", self._why_not)] if self._presenter.may_ask else []
+
+    def _why_not(self) -> None:
+        question, chooser = self._question, self.chooser
+        pointed = [chooser.cursor] if chooser.cursor else []
+        try:
+            self._presenter.why_not(chooser.picks if question and question.passing else pointed)
+        except IllegalMove as refusal:
+            self.refusal = str(refusal)
 
     def type(self, char: str) -> None:
         if card := self.chooser.type(char):

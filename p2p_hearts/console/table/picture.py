@@ -104,9 +104,7 @@ def draw_scene(canvas: Canvas, scene: TableScene, bindings: Sequence[Binding]) -
     _draw_nudge(canvas, layout, presenter)
     draw_keys(canvas, layout.keys, bindings)
     if scene.leaving:
-        _draw_leaving(canvas, layout, follower, presenter.manner.teach)
-    elif presenter.lesson:
-        _draw_lesson(canvas, layout, follower, presenter.lesson)
+        _draw_leaving(canvas, layout, follower)
 
 
 def _draw_game(canvas: Canvas, layout: Layout, scene: TableScene, game: GameView) -> None:
@@ -120,7 +118,9 @@ def _draw_game(canvas: Canvas, layout: Layout, scene: TableScene, game: GameView
         return
     canvas.fill(layout.body, "felt")
     if follower.on_sheet:
-        board.draw_sheet(canvas, layout.felt, game, presenter.is_saved)
+        saved = "The game is saved. `p2p-hearts verify` checks it." if presenter.is_saved else ""
+        notes = [note for note in (presenter.points_lost, saved) if note]
+        board.draw_sheet(canvas, layout.felt, game, notes)
     else:
         board.draw_table(canvas, layout.felt, follower, game, not layout.side, scene.last_trick)
         _draw_hand(canvas, layout, scene, game)
@@ -146,8 +146,6 @@ def _prompt_line(scene: TableScene, game: GameView, prompt: Prompt) -> tuple[str
     """The prompt with the choice in the making, and the key that a click on it presses."""
     hand, chooser, follower = scene.hand, scene.hand.chooser, scene.presenter.follower
     typed = f"  {chooser.typed}_" if chooser.typed else ""
-    if scene.presenter.lesson and not follower.resting:
-        return "", ""
     if prompt.question:
         is_ready = len(chooser.picks) == PASS_SIZE and not hand.refusal
         return hand.asking(game, prompt.question) + typed, "enter" if is_ready else ""
@@ -275,11 +273,9 @@ def _draw_news(canvas: Canvas, layout: Layout, scene: TableScene) -> None:
         canvas.centre(box, box.y, words.moon_warning(game, seat), "alert")
 
 
-def _draw_leaving(canvas: Canvas, layout: Layout, follower: Follower, is_lesson: bool) -> None:
+def _draw_leaving(canvas: Canvas, layout: Layout, follower: Follower) -> None:
     game, back = follower.game, "`p2p-hearts resume` brings you back to the same cards."
-    if is_lesson:
-        texts = ["You can begin it again from the start screen."]
-    elif follower.is_solo:
+    if follower.is_solo:
         texts = [f"The game is kept, and {back}"]
     else:
         texts = [f"For now: your seat is kept, and {back}", "For good: a bot may take your seat."]
@@ -288,21 +284,4 @@ def _draw_leaving(canvas: Canvas, layout: Layout, follower: Follower, is_lesson:
             texts.append(
                 f"If the others go on without you, this hand can cost you {charge} points."
             )
-    draw_dialog(
-        canvas, layout.body, "Leave the lesson?" if is_lesson else "Leave the table?", texts
-    )
-
-
-def _draw_lesson(canvas: Canvas, layout: Layout, follower: Follower, lesson: str) -> None:
-    """Below the table, or in a low window over whatever the lesson is not about."""
-    window = canvas.box
-    lines = paragraphs([lesson], min(window.width - 2, 100))
-    rows = len(lines) + 1
-    below = window.height - rows >= layout.body.bottom - 1 or not follower.question
-    box = Box(0, window.height - rows if below else 0, window.width, rows)
-    if below and box.y > layout.body.bottom:
-        box = Box(0, layout.body.bottom, window.width, window.height - layout.body.bottom)
-    canvas.fill(box, "lit")
-    draw_lines(canvas, box.inset(1), lines)
-    canvas.right(box.right - 1, box.bottom - 1, "Press enter to go on", "key")
-    canvas.button(box, "enter")
+    draw_dialog(canvas, layout.body, "Leave the table?", texts)

@@ -97,8 +97,6 @@ class TableScreen:
         if scene.panel:
             closing = [Binding(key, "", self._close_panel) for key in ("?", "tab", "l")]
             return [*answers, *scene.panel.bindings(), *closing, leave]
-        if presenter.lesson:
-            return [Binding("enter", "go on", presenter.end_lesson), leave]
         if self._follower.moment and self._follower.moment.ends_a_hand:
             return [*answers, Binding("any key", "go on", lambda: None), leave]
         if game is None:
@@ -118,6 +116,7 @@ class TableScreen:
         is_held_up = room.paused_by or room.fraud or presenter.manner.auto
         if not (is_held_up or self._follower.on_sheet or (prompt.mine and prompt.actions)):
             keys = [*self._scene.hand.bindings(game), *self._bound(presenter.card_actions), *keys]
+            keys += self._scene.hand.coach_bindings()
         offered = {action.id for action in prompt.actions}
         return keys + self._bound(each for each in presenter.remedies if each.id not in offered)
 

@@ -112,9 +112,10 @@ function refuse(card, why) {
   if (!isStill()) buttons.get(card)?.animate(shake, 260);
 }
 
-function answer() {
+/** @param {"answer" | "why"} type To choose the picked cards, or to ask the coach why not. */
+function answer(type = "answer") {
   if (picks().length !== table?.ask?.count) return;
-  send({ type: "answer", question: table.ask.number, cards: chosen });
+  send({ type, question: table.ask.number, cards: chosen });
 }
 
 /** @type {(held: Held, button: HTMLElement) => void} */
@@ -143,6 +144,8 @@ function draw() {
   const pick = target ? `Pick for ${target}` : `Pick ${missing}${picks().length ? " more" : ""}`;
   const ready = [ask?.verb, ...picks().map(short)].join(" ");
   confirm.hidden = !ask;
+  byId("why").hidden = !ask?.coached;
+  byId("why").toggleAttribute("disabled", missing > 0);
   confirm.toggleAttribute("disabled", missing > 0);
   confirm.textContent = missing ? (ask?.count === 1 ? "Pick a card" : pick) : ready;
   const prompt = byId("prompt");
@@ -151,5 +154,6 @@ function draw() {
   if (prompt.textContent !== text) prompt.textContent = text;
 }
 
-confirm.onclick = answer;
+confirm.onclick = () => answer();
+byId("why").onclick = () => answer("why");
 new ResizeObserver(draw).observe(hand);

@@ -100,6 +100,7 @@ const KEYS = {
   p: () => press("#confirm"),
   n: () => press("#sheet .first"),
   i: () => press("[data-offer^=hint]"),
+  y: () => press("#why"),
   l: () => press("#open-last"),
   s: () => press("#open-scores"),
   "/": () => press("#open-chat"),

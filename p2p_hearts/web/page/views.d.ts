@@ -41,6 +41,7 @@ export interface Held {
 }
 /** Choose `count` cards. With `targets`, the order matters: one card goes to each. */
 export interface Ask {
+  coached: boolean;
   number: number;
   count: number;
   verb: string;

@@ -10,7 +10,8 @@ _CONTROLS = {
     "Touch": "Touch a card to lift it, and again to play it. A dimmed card says why it cannot go. "
     "You can lift a card before your turn.",
     "Keyboard": "← → move along your cards, and enter lifts or plays one. p passes or plays what "
-    "is lifted, and escape puts it back. n next hand, i hint, l last trick, s scores, / chat, "
+    "is lifted, and escape puts it back. n next hand, i hint, y why not, "
+    "l last trick, s scores, / chat, "
     "m menu.",
     "Putting the phone away": "A bot minds your seat until you look at this page again.",
 }

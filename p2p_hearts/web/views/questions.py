@@ -24,7 +24,7 @@ def prompt_line(
     if presenter.is_over or prompt.topic in ("next hand", "decision"):
         actions = []
     if advice := presenter.advice:
-        text, actions = advice.text, [each for each in actions if each.id != "hint"]
+        text = advice.text
     elif prompt.question and not prompt.question.passing and len(text) > _ONE_LINE_CHARS:
         text = words.duty(game)
     return text, [offers.of(action) for action in actions]

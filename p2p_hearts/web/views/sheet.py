@@ -26,6 +26,7 @@ def sheet(
     elif not follower.won:
         waiting, buttons = _next_hand(presenter, offers)
         said += waiting
+    said += filter(None, [presenter.points_lost])
     fingerprint = game.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
     return {
         "open": follower.on_sheet or ended is not None,

@@ -26,7 +26,7 @@ def table(presenter: TablePresenter, game: GameView, offers: Offers, ways_out: l
         "last": laid(game, earlier[-1]) if earlier else [],
         "middle": _middle(game),
         "hand": [_held(game, question, card) for card in held],
-        "ask": _ask(game, question) if question else None,
+        "ask": _ask(game, question) | {"coached": presenter.may_ask} if question else None,
         "prompt": prompt,
         "urgent": question is not None,
         "offers": buttons + ways_out,
