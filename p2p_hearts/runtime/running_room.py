@@ -304,7 +304,7 @@ class RunningRoom:
                 peer.visit(order.contact)
             else:
                 peer.gather(
-                    _plan(order.table), self.earlier if order.table.call.agenda.earlier else ()
+                    plan_for(order.table), self.earlier if order.table.call.agenda.earlier else ()
                 )
         self._orders[order.seat] = order
         node.seats[order.seat] = RunningSeat(order.member, peer, journal, self._transcript(order))
@@ -339,8 +339,8 @@ def _has_a_copy(seat: RunningSeat | None) -> bool:
     return seat is None or not seat.transcript.trouble or seat.transcript.path is not None
 
 
-def _plan(table: CalledTable) -> Plan:
-    """The room passes every transcript on anyway, and decides who may watch."""
+def plan_for(table: CalledTable) -> Plan:
+    """What each peer of a table signs. It allows spectators, since the room decides who watches."""
     agenda, continued = table.call.agenda, None
     seats = tuple(
         PlannedSeat(each.name, each.key, seat_name(each.id, table.id)) if each else None

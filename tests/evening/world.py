@@ -135,19 +135,19 @@ class FakeNetwork:
         is_on = not (self.is_closed or other.is_closed or other is self)
         return is_on and self.world.can_reach(self.laptop, other.laptop)
 
-    def _is_linked(self, machine):
+    def is_linked(self, machine):
         other = self.world.networks.get(machine)
         return bool(other and self.machine in other.admitted and self.reaches(other))
 
     def linked(self):
         """As with real sockets, a dead link is noticed only after a few seconds."""
         now = self.world.now
-        self._heard_at |= {machine: now for machine in self.admitted if self._is_linked(machine)}
+        self._heard_at |= {machine: now for machine in self.admitted if self.is_linked(machine)}
         return {m for m in self.admitted if now - self._heard_at.get(m, -9) < LINK_DIES_AFTER_S}
 
     def send(self, machine, data):
         world = self.world
-        if machine in self.admitted and self._is_linked(machine):
+        if machine in self.admitted and self.is_linked(machine):
             other = world.networks[machine]
             world.sent_bytes += len(data)
             arrive = partial(other.arrive, events.Received(self.machine, data))
@@ -251,7 +251,8 @@ class Laptop:
         self.files = {} if files is None else files
         self.events, self.games = [], []  # the room's events, and each table that it sat at
         self.contact = self.network = self.writes_until_crash = self.person = None
-        self.is_up = self.is_asleep = self.is_full = False
+        self.is_up = self.is_asleep = self.is_full = self.is_altered = self.was_let_in = False
+        self.has_just_woken, self.runs = False, 0
         self.after_step = lambda: None
         self._due = None
         world.laptops.append(self)
@@ -264,7 +265,11 @@ class Laptop:
         bots = BotChoice(Hasty(self.world.random), think_s=0)
         setup = Setup(self.home, self.name, self.conduct, bots, platform=self.platform)
         self.node, self.is_up, self._due = make_node(setup), True, None
-        self.party = Party(self.node, {})
+        self.party, self.runs = Party(self.node, {}), self.runs + 1
+        may_go = self.room._reason_to_go_home
+        self.room._reason_to_go_home = lambda party: (
+            None if self.world.stays_open else may_go(party)
+        )
         told = self.node.members[0].on_room
 
         def listen(update):
@@ -279,6 +284,7 @@ class Laptop:
 
     def _note(self, update):
         self.events += filter(None, [update.event])
+        self.was_let_in |= bool(self.state and any(e.key == self.key for e in self.state.line))
         if (table := self.party._latest_table) and table not in self.games:
             self.games.append(table)
 
@@ -324,6 +330,10 @@ class Laptop:
         """The party's folder, by file name."""
         return {p.name: data for p, data in self.files.items() if p.parent == self.party.folder}
 
+    @property
+    def can_resume(self):
+        return any(path.name == "party" for path in self.files)
+
     def told(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
@@ -346,7 +356,7 @@ class Laptop:
         self.world.later(seconds, self._wake_up)
 
     def _wake_up(self):
-        self.is_asleep, self._due = False, None
+        self.is_asleep, self.has_just_woken, self._due = False, True, None
         self.step_in(REACTION_S)
 
     def step_in(self, delay_s):
@@ -365,8 +375,10 @@ class Laptop:
             raise node.failure
         if self.is_up:
             self.is_up = goes_on
+            self.world.on_step(self)
             if self.person:
                 self.person.look()
+            self.has_just_woken = False
             self.after_step()
             self.step_in(max(node.wait_s(), REACTION_S))
 
@@ -376,7 +388,8 @@ class World:
         self.random, self.loss = random.Random(seed), loss
         self.now, self.sent_bytes = 0.0, 0
         self.laptops, self.networks, self.cuts = [], {}, set()
-        self.on_delete = lambda laptop, path: None
+        self.on_delete, self.on_step = lambda laptop, path: None, lambda laptop: None
+        self.stays_open = False  # so that nobody goes home, as if there were people at every laptop
         self._agenda, self._order = [], itertools.count()
 
     def later(self, delay_s, action):
