@@ -135,9 +135,10 @@ class Walker(Altered):
     def strike(self):
         post = self.party.post
         post.send = post.receive = lambda *given: None
-        self.world.later(
-            self.chance.choice([25, 70]), lambda: [delattr(post, "send"), delattr(post, "receive")]
-        )
+        self.world.later(self.chance.choice([25, 70]), self._speak_again)
+
+    def _speak_again(self):
+        del self.party.post.send, self.party.post.receive
 
 
 class Objector(Altered):
@@ -215,7 +216,7 @@ class Flood(Altered):
     """Signs more badges, and more calls of one round, than any board holds."""
 
     def strike(self):
-        party, agenda = self.party, self.party.agenda
+        agenda = self.party.agenda
         signer, entrant = [self.invent(f"Extra {n}") for n in range(140)][-1]
         for number in range(12):
             seats = (0, *[None] * (agenda.rules.seats - 1))

@@ -17,7 +17,10 @@ from tests.sim.no_proofs import no_proofs
 from tests.sim.shortcuts import shortcuts
 
 ROUNDS = 2
-FAULTS = ("kill", "crash", "kill at the end", "lose", "sleep", "cut", "link", "disk", "latecomer")
+FAULTS = (
+    *("kill", "crash", "kill at the end", "lose", "lose the opener", "sleep"),
+    *("cut", "link", "disk", "disk at the end", "latecomer"),
+)
 SETTLE_WITHIN_S = 1500
 _ANY = object()
 
@@ -106,10 +109,14 @@ class Night:
                 self._at(lasts_s + 2, lambda: self._come_back(victim))
             case "kill at the end":
                 for each in up:
-                    each.after_step = lambda each=each: _has_just_won(each) and each.kill()
+                    each.after_step = lambda each=each: _has_just_finished(each) and each.kill()
                     self._at(lasts_s + 4, lambda each=each: self._come_back(each))
             case "lose":
                 victim.kill()
+            case "lose the opener":
+                up[0].kill()
+            case "disk at the end":
+                victim.after_step = lambda: _has_just_finished(victim) and self._fill_disk(victim)
             case "sleep":
                 victim.sleep(lasts_s)
                 self._at(lasts_s, lambda: None)
@@ -119,10 +126,13 @@ class Night:
                 world.cut([victim, *side] if fault == "cut" else [victim], rest[fault == "link" :])
                 self._at(lasts_s, world.cuts.clear)
             case "disk":
-                victim.is_full = True
-                self._at(1, lambda: setattr(victim, "is_full", False))
+                self._fill_disk(victim)
             case "latecomer":
                 world.join(f"Late {len(world.laptops)}", victim)
+
+    def _fill_disk(self, laptop):
+        laptop.is_full, laptop.after_step = True, lambda: None
+        self._at(3, lambda: setattr(laptop, "is_full", False))
 
     def _come_back(self, laptop):
         laptop.after_step, laptop.writes_until_crash = lambda: None, None
@@ -154,7 +164,7 @@ class Night:
         return present()
 
 
-def _has_just_won(laptop):
+def _has_just_finished(laptop):
     return laptop.games and laptop.games[-1].result and laptop.games[-1].result.finished
 
 

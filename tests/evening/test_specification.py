@@ -2,13 +2,16 @@
 
 import re
 
-from p2p_hearts.evening import messages, statements
+from p2p_hearts.evening import messages, record, statements
 from p2p_hearts.table.transcript import Record
 from tests.table.test_specification import ROOT, numbers, page, records, rows
 
 
 def test_the_records():
-    written = records(statements.Content) + records(messages.Message, described=[Record])
+    shared = [statements.Statement, statements.Opener]
+    written = records(statements.Content, *shared)
+    written += records(None, record.NightRecord, described=shared)
+    written += records(messages.RoomMessage, described=[*shared, Record, messages.KeptGame])
     assert rows("party", "Tag") == written
 
 
