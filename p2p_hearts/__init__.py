@@ -12,8 +12,12 @@ TYPE_CHECKING = False  # type checkers take it as true, and `typing` is slow to 
 if TYPE_CHECKING:
     from p2p_hearts.api import events as events
     from p2p_hearts.api.arena import arena as arena
+    from p2p_hearts.api.club import add_nights as add_nights
+    from p2p_hearts.api.club import clubs as clubs
+    from p2p_hearts.api.club import season as season
     from p2p_hearts.api.nearby import browse as browse
     from p2p_hearts.api.nearby import tables as tables
+    from p2p_hearts.api.nights import verify_night as verify_night
     from p2p_hearts.api.opening import come_back as come_back
     from p2p_hearts.api.opening import enter as enter
     from p2p_hearts.api.opening import host as host
@@ -52,6 +56,8 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.arena": "arena",
+    "api.club": "add_nights clubs season",
+    "api.nights": "verify_night",
     "api.nearby": "browse tables",
     "api.opening": "come_back enter host join party play resume solo watch",
     "api.party": "Party",

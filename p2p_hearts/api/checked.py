@@ -7,47 +7,98 @@ program, is as good as none.
 import contextlib
 import gzip
 import hashlib
+import io
 import json
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from p2p_hearts import __version__
+from p2p_hearts.api.transcript_files import Source, Watcher, audit_file, unwatched, work_on
 from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.table.audit import Audit, Auditor, Verdict
+from p2p_hearts.table.transcript import read_header
+from p2p_hearts.wire.plain import from_plain, to_plain
 
+T = TypeVar("T")
 _FAIR = "fair"
 
 
 @dataclass(frozen=True)
 class CheckedFiles:
-    """An entry is any JSON value, under a file's SHA-256 and a word for its `kind`."""
+    """An entry is a value of some `shape`, under a file's SHA-256 and a word for its `kind`."""
 
     home: Home
 
-    def recall(self, digest: bytes, kind: str) -> Any:
-        """None, if there is no such entry."""
-        with contextlib.suppress(OSError, EOFError, zlib.error, ValueError):
-            version, value = json.loads(gzip.decompress(self._path(digest, kind).read_bytes()))
+    def recall(self, digest: bytes, kind: str, shape: type[T]) -> T | None:
+        with contextlib.suppress(OSError, EOFError, zlib.error, ValueError, TypeError):
+            version, plain = json.loads(gzip.decompress(self._path(digest, kind).read_bytes()))
             if version == __version__:
-                return value
+                return from_plain(shape, plain)
         return None
 
     def remember(self, digest: bytes, kind: str, value: object) -> None:
         """A full or read-only disk costs only time, so it is no error."""
-        path, data = self._path(digest, kind), json.dumps([__version__, value]).encode()
+        path, data = self._path(digest, kind), json.dumps([__version__, to_plain(value)]).encode()
         with contextlib.suppress(OSError):
             self.home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(mode=0o700, exist_ok=True)
             replace_privately(path, gzip.compress(data))
 
     def is_fair(self, digest: bytes) -> bool:
-        """Whether this machine has checked all that transcript's proofs, and found no cheat."""
-        return bool(self.recall(digest, _FAIR))
+        return bool(self.recall(digest, _FAIR, bool))
 
     def remember_fair(self, digest: bytes) -> None:
-        self.remember(digest, _FAIR, True)
+        """Note that this machine has checked all that transcript's proofs, and found no cheat."""
+        if not self.is_fair(digest):
+            self.remember(digest, _FAIR, True)
+
+    def derive(
+        self,
+        sources: Iterable[Source],
+        kind: str,
+        shape: type[T],
+        make: Callable[[Audit, Path], T],
+        progress: Watcher = unwatched,
+        processes: int = 1,
+    ) -> dict[Source, T]:
+        """What `make` gives for each transcript's audit, unless it is remembered."""
+        known, unknown = {}, []
+        for source in dict.fromkeys(sources):
+            if source.digest and (value := self.recall(source.digest, kind, shape)):
+                known[source] = value
+            else:
+                unknown.append(source)
+        return known | work_on(unknown, partial(self._work_out, kind, make), progress, processes)
+
+    def _work_out(
+        self, kind: str, make: Callable[[Audit, Path], T], source: Source, watcher: Watcher
+    ) -> T:
+        found = self._reread(source) or audit_file(source.path, watcher)
+        made = make(found, source.path)
+        # A game in play grows while it is read, and a failure to read may not happen again.
+        is_lasting = found.verdict is not Verdict.UNREADABLE and Source.at(source.path) == source
+        if source.digest and is_lasting:
+            self.remember(source.digest, kind, made)
+            if found.verdict is Verdict.FAIR:
+                self.remember_fair(source.digest)
+        return made
+
+    def _reread(self, source: Source) -> Audit | None:
+        """The audit of a game that was proved fair before, without proving it again."""
+        if source.digest and self.is_fair(source.digest):
+            with contextlib.suppress(OSError):
+                if digest_of(data := source.path.read_bytes()) == source.digest:
+                    stream = io.BytesIO(data)
+                    auditor = Auditor(read_header(stream), trusting=True)
+                    auditor.read(stream)
+                    if (found := auditor.found()).verdict is Verdict.FAIR:
+                        return found
+        return None
 
     def _path(self, digest: bytes, kind: str) -> Path:
         return self.home.data / "checked" / f"{digest.hex()}.{kind}"

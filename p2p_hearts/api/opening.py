@@ -111,11 +111,15 @@ def party(
     spectators: bool = True,
     earlier: FileName | None = None,
     usual_rules: Iterable[str] = (),
+    final: bool = False,
+    club: str | None = None,
+    new_season: bool = False,
     **seat: Unpack[SeatOptions],
 ) -> "Party":
     """Open a party on the network. It starts once `players` are in, or else on `CallRound`.
 
     With a `bot` in the opener's seat, or with `one_table`, `players` is a table's worth by default.
+    `club` founds a club of that name, or opens its next night, by default with last time's rules.
     """
     from p2p_hearts.api.party import Party
     from p2p_hearts.runtime.opening import opened
@@ -126,10 +130,20 @@ def party(
         raise BadArgument(f"A party has 1 to {MAX_PEOPLE} players.")
     if earlier is not None and not one_table:
         raise BadArgument("A game is continued at one table; add one_table=True.")
+    if final and (one_table or rounds == 1):
+        raise BadArgument("A final needs a party with a round before it.")
+    if new_season and club is None:
+        raise BadArgument("Only a club has seasons; name it with --club.")
     agenda = Agenda(rounds=rounds, players=players, one_table=one_table, spectators=spectators)
-    agenda = replace(agenda, fill=_choice(Fill, fill), order=_choice(Order, order))
-    agenda, records = _with_rules(agenda, rules, usual_rules, bots, level, earlier)
+    agenda = replace(agenda, fill=_choice(Fill, fill), order=_choice(Order, order), final=final)
     setup = setup_for(seat)
+    if club is not None:
+        from p2p_hearts.api.club import next_night
+
+        tag, known = next_night(setup.home, club, new_season)
+        agenda, setup = replace(agenda, club=tag), _as_a_member(setup)
+        usual_rules = known.rules if known else usual_rules
+    agenda, records = _with_rules(agenda, rules, usual_rules, bots, level, earlier)
     if players is None and setup.conduct.auto and not one_table:
         agenda = replace(agenda, players=agenda.people_a_table)
     room = partial(opened, agenda=agenda, is_open=open, earlier=records, one_game=False)
@@ -233,7 +247,16 @@ def _visit(setup: Setup, code: str | TableCode | None, at: str | None, one_game:
     from p2p_hearts.runtime.opening import visited
 
     parsed = code if isinstance(code, TableCode) else TableCode.parse(str(code or ""))
-    return _node(setup, partial(visited, code=parsed, at=at, one_game=one_game))
+    return _node(_as_a_member(setup), partial(visited, code=parsed, at=at, one_game=one_game))
+
+
+def _as_a_member(setup: Setup) -> Setup:
+    """With the keys that this user has had at their clubs under other names."""
+    if setup.conduct.watching or not setup.home.has_clubs():
+        return setup
+    from p2p_hearts.api.club_files import club_key_names
+
+    return replace(setup, club_key_names=club_key_names(setup.home, setup.name))
 
 
 def _choice(kind: type[_Choice], word: str) -> _Choice:

@@ -2,6 +2,7 @@
 
 import itertools
 import queue
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from p2p_hearts.api import events
 from p2p_hearts.api.running import Running
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
-from p2p_hearts.errors import BadArgument, NoGame, UnsoundTranscript
+from p2p_hearts.errors import BadArgument, FileTrouble, NoGame, UnsoundTranscript
 from p2p_hearts.evening import view
 from p2p_hearts.evening.members import Arrival
 from p2p_hearts.evening.view import PartyUpdate, PartyView, Seated
@@ -19,11 +20,12 @@ from p2p_hearts.peer.view import Ended, Note, Outcome, Update
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.node import Node, Participant
-from p2p_hearts.runtime.running_room import RunningRoom
+from p2p_hearts.runtime.running_room import ClubSide, RunningRoom
 from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.table.audit import Audit, Auditor
 
 MAX_UNREAD = 4096
+NIGHT_PAGE = "night.html"
 
 _lent_numbers = itertools.count(1)
 
@@ -56,6 +58,7 @@ class Party(Running):
         if lent:
             self._room.lend(self._member, *lent, then=partial(self._seat_engine, node))
         else:
+            self._room.open_club = self._open_club
             self._seat_engine(node)
             node.start()
 
@@ -91,6 +94,33 @@ class Party(Running):
         for record in records:
             auditor.take(record)
         return auditor.found()
+
+    def night_page(self) -> bytes:
+        """The page of the night so far. It is quick, since the games were proved as they went."""
+        from p2p_hearts.api.checked import CheckedFiles
+        from p2p_hearts.api.standings import night_page
+
+        home = self._person.setup.home
+        for digest in self._room.files.fair:
+            CheckedFiles(home).remember_fair(digest)
+        return night_page(self.folder, home=home)
+
+    def save_night_page(self) -> Path:
+        """Starts to write `night_page` into `folder`, and returns its path. A `Note` follows."""
+        from p2p_hearts.api.records import save_page
+
+        path = self.folder / NIGHT_PAGE
+
+        def write() -> None:
+            try:
+                save_page(path, self.night_page())
+                note = Note("The night's page is ready to send.")
+            except FileTrouble as trouble:
+                note = Note(str(trouble))
+            self._node.post(partial(self._room.tell, note))
+
+        threading.Thread(target=write, name="night's page", daemon=False).start()
+        return path
 
     def wait_until_found(self) -> None:
         """Raises `NoGame` if the code leads nowhere."""
@@ -130,6 +160,11 @@ class Party(Running):
         if self.result and self.result.outcome is Outcome.STOPPED:
             raise NoGame(self.result.full_text)
         return self.view.standings
+
+    def _open_club(self) -> ClubSide:
+        from p2p_hearts.api.club_link import ClubLink
+
+        return ClubLink(self._node, self._room, self._person.setup.home)
 
     def _room_changed(self, update: PartyUpdate) -> None:
         """Mere changes of the view do not pile up for a reader who is busy at a table."""

@@ -1,8 +1,9 @@
 """Checking transcripts, and reading a checked one hand by hand."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from p2p_hearts.api.transcript_files import (
@@ -16,7 +17,7 @@ from p2p_hearts.api.transcript_files import (
     work_on,
 )
 from p2p_hearts.review import known, verdict
-from p2p_hearts.review.forks import with_forks
+from p2p_hearts.review.forks import Fork, with_forks
 from p2p_hearts.rules import Trick
 from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.table.audit import Audit
@@ -48,7 +49,12 @@ class Report:
     """What a transcript proves. A file that is altered or unreadable has no players or totals."""
 
     path: Path
-    audit: Audit = field(repr=False)
+    alone: Audit = field(repr=False)  # what the file shows by itself
+    forks: Sequence[Fork] = field(default=(), repr=False)  # and beside other copies of its game
+
+    @cached_property
+    def audit(self) -> Audit:
+        return with_forks(self.alone, self.forks) if self.forks else self.alone
 
     @property
     def verdict(self) -> str:
@@ -134,7 +140,7 @@ def verify_all(
     sources = [Source.at(path) for path in gather(paths_of(places))]
     forks, audits = forks_among(sources), work_on(sources, audit_source, progress, processes)
     for source in sources:
-        yield Report(source.path, with_forks(audits[source], forks.get(source, ())))
+        yield Report(source.path, audits[source], forks.get(source, ()))
 
 
 def paths_of(places: Places) -> list[Path]:

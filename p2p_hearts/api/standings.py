@@ -1,33 +1,21 @@
 """Standings and the night's page, from files that this machine proves only once."""
 
-import contextlib
-import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
 
-from p2p_hearts.api.checked import CheckedFiles, digest_of
+from p2p_hearts.api.checked import CheckedFiles
+from p2p_hearts.api.nights import Summariser, check_night, sort_out, summary
 from p2p_hearts.api.report import Places, paths_of
 from p2p_hearts.api.stored import Folder, home_at
-from p2p_hearts.api.transcript_files import (
-    Source,
-    Watcher,
-    audit_file,
-    gather,
-    skimmed,
-    unwatched,
-    work_on,
-)
+from p2p_hearts.api.transcript_files import Source, Watcher, unwatched
+from p2p_hearts.evening.checking import NightVerdict
+from p2p_hearts.evening.record import RECORD_FILE
 from p2p_hearts.review import night_page as pages
-from p2p_hearts.review import skim
-from p2p_hearts.review.ranking import CheckedFile, Ranking, checked_file, rank_files
-from p2p_hearts.review.results import ending_of
-from p2p_hearts.table.audit import Audit, Auditor, Verdict
-from p2p_hearts.table.transcript import read_header
-from p2p_hearts.wire.plain import from_plain, to_plain
+from p2p_hearts.review.ranking import CheckedFile, Ranking, rank, rank_files
+from p2p_hearts.table.audit import Audit
 
-T = TypeVar("T")
 _PROVING_SHARE = 0.9  # of the work for a page whose games are all new
 
 
@@ -55,74 +43,79 @@ def night_page(
     processes: int = 1,
 ) -> bytes:
     """The standings as one web page, in UTF-8, with every game's replay. It asks for nothing."""
+
+    def proving(done: float) -> None:
+        progress(done * _PROVING_SHARE)
+
+    def telling(done: float) -> None:
+        progress(_PROVING_SHARE + done * (1 - _PROVING_SHARE))
+
     memory = CheckedFiles(home_at(home))
-    ranking, files = _ranked(
-        places, solo, memory, lambda done: progress(done * _PROVING_SHARE), processes
-    )
+    ranking, files = _ranked(places, solo, memory, proving, processes)
     shown = {game.ending: files[game.ending] for game in pages.games_of(ranking)}
-    told = _Derived("told", pages.ToldGame, _told, memory).of(
-        list(shown.values()),
-        lambda done: progress(1 - (1 - done) * (1 - _PROVING_SHARE)),
-        processes,
-    )
+    told = memory.derive(shown.values(), "told", pages.ToldGame, _told, telling, processes)
     return pages.page(ranking, {ending: told[file] for ending, file in shown.items()}).encode()
+
+
+def summariser(
+    memory: CheckedFiles, sources: Iterable[Source], progress: Watcher, processes: int = 1
+) -> Summariser:
+    """Checks these files now, all together, and answers for them afterwards."""
+    by_path = {source.path: source for source in sources}
+    whole = memory.derive(by_path.values(), "summary", CheckedFile, summary, progress, processes)
+
+    def summarise(path: Path, first_part: int) -> CheckedFile:
+        source, make = by_path[path], partial(summary, first_part=first_part)
+        if not first_part:
+            return whole[source]
+        return memory.derive([source], f"summary-{first_part}", CheckedFile, make)[source]
+
+    return summarise
 
 
 def _ranked(
     places: Places | None, solo: bool, memory: CheckedFiles, progress: Watcher, processes: int
 ) -> tuple[Ranking, dict[bytes, Source]]:
     """The ranking, and a file of each ending."""
-    paths = memory.home.stored_transcripts() if places is None else gather(paths_of(places))
-    sources = [Source.at(path) for path in paths]
-    checked = _Derived("summary", CheckedFile, _summary, memory).of(sources, progress, processes)
-    ranking = rank_files(((str(source.path), checked[source]) for source in sources), solo)
-    return ranking, {file.ending: source for source, file in checked.items() if file.result}
+    named = memory.home.stored_transcripts() if places is None else paths_of(places)
+    folders, loose = sort_out(named)
+    sources = [Source.at(path) for paths in (*folders.values(), loose) for path in paths]
+    summarise = summariser(memory, sources, progress, processes)
+    nights: dict[Path, NightVerdict] = {}
+    for folder, paths in folders.items():
+        nights[folder] = check_night(folder / RECORD_FILE, paths, summarise)
+        if not nights[folder].party:  # without a record, they are games like any others
+            loose += paths
+    parties = {night.party for night in nights.values() if night.party}
+    files = {str(path): summarise(path, 0) for path in loose}
+    others = rank_files(((n, file) for n, file in files.items() if file.party not in parties), solo)
+    whole = ((summarise(source.path, 0), source) for source in sources)
+    return _together(nights, others), {file.ending: each for file, each in whole if file.result}
 
 
-def _summary(found: Audit, path: Path) -> CheckedFile:
-    return checked_file(found, ending_of(skimmed(path, skim.records)))
+def _together(nights: Mapping[Path, NightVerdict], others: Ranking) -> Ranking:
+    """Of several machines' folders of one night, the one with the most games that count."""
+    in_order = sorted(nights.items(), key=lambda each: _fullness(each[1]))
+    fullest = {night.party or folder: (folder, night.standings) for folder, night in in_order}
+    rankings = [others, *(ranking for _, ranking in fullest.values())]
+    left_out = [
+        replace(each, file=str(folder / each.file))
+        for folder, ranking in fullest.values()
+        for each in ranking.left_out
+    ]
+    results = [result for ranking in rankings for result in ranking.results]
+    names = {player.key: player.name for ranking in rankings[1:] for player in ranking.players}
+    is_one_night = len(fullest) == 1 and not others.games
+    return replace(
+        rank(results, names, [*left_out, *others.left_out]),
+        date=rankings[-1].date if is_one_night else "",
+        warning=" ".join(dict.fromkeys(each.warning for each in rankings if each.warning)),
+    )
+
+
+def _fullness(night: NightVerdict) -> tuple[int, int, bytes]:
+    return night.standings.games, len(night.signed_by), night.digest
 
 
 def _told(found: Audit, path: Path) -> pages.ToldGame:
     return pages.tell_game(found)
-
-
-@dataclass(frozen=True)
-class _Derived(Generic[T]):
-    """Something that is made from a transcript's audit, and remembered by the file's digest."""
-
-    kind: str
-    shape: type[T]
-    make: Callable[[Audit, Path], T]
-    memory: CheckedFiles
-
-    def of(self, sources: Sequence[Source], progress: Watcher, processes: int) -> dict[Source, T]:
-        known: dict[Source, T] = {}
-        for source in dict.fromkeys(sources):
-            if source.digest and (plain := self.memory.recall(source.digest, self.kind)):
-                with contextlib.suppress(TypeError, ValueError):
-                    known[source] = from_plain(self.shape, plain)
-        unknown = [source for source in sources if source not in known]
-        return known | work_on(unknown, self._work_out, progress, processes)
-
-    def _work_out(self, source: Source, watcher: Watcher) -> T:
-        found = self._reread(source) or audit_file(source.path, watcher)
-        made = self.make(found, source.path)
-        # A game in play grows while it is read, and a failure to read may not happen again.
-        is_lasting = found.verdict is not Verdict.UNREADABLE and Source.at(source.path) == source
-        if source.digest and is_lasting:
-            self.memory.remember(source.digest, self.kind, to_plain(made))
-            if found.verdict is Verdict.FAIR and not self.memory.is_fair(source.digest):
-                self.memory.remember_fair(source.digest)
-        return made
-
-    def _reread(self, source: Source) -> Audit | None:
-        """The audit of a game that was proved fair before, without proving it again."""
-        if source.digest and self.memory.is_fair(source.digest):
-            with contextlib.suppress(OSError):
-                if digest_of(data := source.path.read_bytes()) == source.digest:
-                    stream = io.BytesIO(data)
-                    auditor = Auditor(read_header(stream), trusting=True)
-                    auditor.read(stream)
-                    return auditor.found()
-        return None

@@ -105,6 +105,8 @@ def _report_party(party: "hearts.Party", look: Look | None) -> Status:
         print_sections([replace(room_words.standings(view), notes=())], look.fitted())
         if view.over:
             write(look.fitted(), room_words.champion(view))
+    if look:
+        write(look.fitted(), *room_words.season_in_brief(view))
     if look and ended.transcript:
         print(f"Transcripts: {ended.transcript}")
     if ended.outcome is hearts.Outcome.STOPPED:

@@ -29,6 +29,7 @@ COMMANDS = {
     "coach": ("analysis", "name your costliest habits, and play such a position again"),
     "export": ("transcripts", "print a game as JSON"),
     "standings": ("transcripts", "rank the players of checked games"),
+    "club": ("transcripts", "show a club's season: points, ratings, head to head"),
     "rules": ("playing", "show the rules, and every house rule"),
     "arena": ("analysis", "measure one bot against another"),
     "engine": ("analysis", "offer a bot as an outside engine"),

@@ -46,6 +46,9 @@ def add_party(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="keep N seats of each table for bots",
     )
+    add("--final", action="store_true", help="end with a final: its winner takes the night")
+    add("--club", metavar="NAME", help="found a club, or open its next night")
+    add("--new-season", action="store_true", help="with --club: this night starts a new season")
     add("--open", action="store_true", help="let anyone nearby join, without a code")
     add("--spectators", action="store_true", help="changes nothing: a party can always be watched")
     options.add_rules(parser)
@@ -63,6 +66,9 @@ def run_party(args: argparse.Namespace) -> Status:
         players=args.players,
         fill=args.fill,
         order=args.order,
+        final=args.final,
+        club=args.club,
+        new_season=args.new_season,
         rules=options.rule_words(args),
         usual_rules=stored.rule_words,
         bots=args.bots,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from p2p_hearts.api.seat import SeatOptions
 
 _LATEST = 20
+_CLUB = "club "
 _WHEN = "%a %d %b %H:%M"
 _LOOK_S = 0.2
 _LOOKS_BEFORE_ADVICE = 15
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> Status:
         change_settings(**{key: value for key, value in _flat(new).items() if value != old[key]})
 
     while True:
-        services = Services(save, _games, _look_around, _check_code)
+        services = Services(save, _games, _look_around, _check_code, _clubs)
         choice, current = run_start(current, services, notice)
         if choice is None:
             return Status.DONE
@@ -106,6 +107,8 @@ def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Pa
     match choice:
         case Choice("host", "party"):
             return hearts.party(usual_rules=usual, level=level, **seat)
+        case Choice("host", way) if way.startswith(_CLUB):
+            return hearts.party(club=way.removeprefix(_CLUB), level=level, **seat)
         case Choice("host", way):
             is_open, watched = way == "open", way == "spectators"
             return hearts.party(
@@ -135,6 +138,18 @@ def _lessons() -> list[Option]:
     return [
         Option(str(place), title, f"{about} ✓" if finished else about, str(place + 1))
         for place, (title, about, finished) in enumerate(Logbook.load().syllabus())
+    ]
+
+
+def _clubs() -> list[Option]:
+    """A row for the next night of each club, which has the rules of its last."""
+    from p2p_hearts.api.stored import home_at
+    from p2p_hearts.present.help import rules_in_brief
+
+    clubs = hearts.clubs()[:_LATEST] if home_at(None).has_clubs() else []
+    return [
+        Option(f"{_CLUB}{c.label}", c.label, f"night {c.nights + 1}, {rules_in_brief(c.rules)}")
+        for c in clubs
     ]
 
 

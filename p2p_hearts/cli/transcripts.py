@@ -1,4 +1,4 @@
-"""The commands that check transcripts: verify, export and standings; and how files are read."""
+"""The commands that check transcripts: verify, export, standings and club."""
 
 import argparse
 import contextlib
@@ -33,34 +33,52 @@ def add_verify(parser: argparse.ArgumentParser) -> None:
 
 
 def run_verify(args: argparse.Namespace) -> Status:
-    from p2p_hearts.api.records import Section, in_words, known_players
-    from p2p_hearts.api.transcript_files import gather
+    """A party's folder is told as a night, and any other file on its own."""
+    from p2p_hearts.api.nights import night_report, sort_out
     from p2p_hearts.console.printing import print_sections
 
-    paths, look = gather(args.files) or stored()[:1], options.report_look(args)
-    known, verdicts = functools.cache(known_players), []
+    folders, loose = sort_out(args.files or stored()[:1])
+    paths = [path for each in (*folders.values(), loose) for path in each]
     with progress("Checking") as show:
-        reports = list(hearts.verify_all(paths, show, processes=cores()))
+        reports = {each.path: each for each in hearts.verify_all(paths, show, processes=cores())}
+    nights = [night_report(folder, [reports[p] for p in its]) for folder, its in folders.items()]
+    sections = [section for night in nights for section in night.found.as_sections()]
+    told = {each.path for night in nights if night.games for each in night.reports}
+    untold = [reports[path] for path in paths if args.json or args.details or path not in told]
+    if args.json:
+        for night in nights:
+            print(json.dumps(night.as_json()))
+    elif nights:
+        print_sections(sections, options.report_look(args))
+        if untold:
+            print()
+    _report_files(untold, args)
+    verdicts = [*(night.verdict for night in nights), *(each.verdict for each in reports.values())]
+    return min({STATUSES[verdict] for verdict in verdicts} - {Status.DONE}, default=Status.DONE)
+
+
+def _report_files(reports: "list[hearts.Report]", args: argparse.Namespace) -> None:
+    from p2p_hearts.api.records import Section, in_words, known_players
+    from p2p_hearts.console.printing import print_sections
+
+    known, look = functools.cache(known_players), options.report_look(args)
     for checked in reports:
-        path = str(checked.path)
-        verdicts.append((checked.verdict, path))
         if args.json:
-            print(json.dumps(checked.as_json()), flush=True)
+            print(json.dumps(checked.as_json()))
         elif checked.players:
             sections = in_words(checked, known(), args.details)
-            if len(paths) > 1:
-                sections.insert(0, Section(path))
+            if len(reports) > 1:
+                sections.insert(0, Section(str(checked.path)))
             elif not args.files:
-                sections.append(Section("Your latest game", notes=[path]))
+                sections.append(Section("Your latest game", notes=[str(checked.path)]))
             print_sections(sections, look)
-            if len(paths) > 1:
+            if len(reports) > 1:
                 print()
         else:
             print(complaint(checked), file=sys.stderr)
-    if len(paths) > 1 and not args.json:
+    if len(reports) > 1 and not args.json:
+        verdicts = [(each.verdict, str(each.path)) for each in reports]
         print_sections([Section("In all", [("verdict", "file"), *verdicts], "<<")], look)
-    statuses = {STATUSES[verdict] for verdict, _ in verdicts}
-    return min(statuses - {Status.DONE}, default=Status.DONE)
 
 
 def add_export(parser: argparse.ArgumentParser) -> None:
@@ -113,6 +131,44 @@ def run_standings(args: argparse.Namespace) -> Status:
         with progress("Making the page") as show:
             page = hearts.night_page(places, solo=args.solo, progress=show, processes=cores())
         save_page(args.html, page)
+        print(f"\nWrote {args.html}.")
+    return Status.DONE
+
+
+def add_club(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("name", nargs="?", metavar="NAME", help="default: the club that met last")
+    add("--season", type=options.whole_number(1, 9999), metavar="N", help="default: the latest")
+    add("--add", type=Path, metavar="FOLDER", help="first check and copy the nights in this folder")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="one line of JSON")
+    form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
+    form.add_argument("--html", type=Path, metavar="OUT", help="the season as one web page")
+    options.add_report(parser)
+
+
+def run_club(args: argparse.Namespace) -> Status:
+    from p2p_hearts.api.club import output
+    from p2p_hearts.api.records import Section, save_page
+    from p2p_hearts.console.printing import print_sections
+
+    if args.add:
+        with progress("Checking") as show:
+            added = hearts.add_nights(args.add, progress=show, processes=cores())
+        print("\n".join(added) or "You have those nights already.", file=sys.stderr)
+    with progress("Checking") as show:
+        season = hearts.season(args.name, number=args.season, progress=show, processes=cores())
+    if args.json:
+        print(json.dumps(season.as_json()))
+    elif args.csv:
+        sys.stdout.buffer.write(output.as_csv(season))
+    else:
+        sections = output.as_sections(season)
+        if not args.name and (others := [c.label for c in hearts.clubs() if c.id != season.club]):
+            sections.append(Section("Your other clubs", notes=others))
+        print_sections(sections, options.report_look(args))
+    if args.html:
+        save_page(args.html, output.page(season).encode())
         print(f"\nWrote {args.html}.")
     return Status.DONE
 

@@ -28,6 +28,8 @@ ROOM_KEYS = {
     "enter": "Be in for the next round, with the rules shown.",
     "o": "Sit it out. You stay in the room.",
     "/": "Chat with the whole room.",
+    "a": "At a club: say that a new laptop or phone is somebody of earlier nights.",
+    "k": "At the end: keep the night's page, to send to everybody.",
     "n": "Change your name. You keep your points.",
     "tab": "The standings, the tables, the rules and the chat, in full.",
     "1 to 9": "Watch that table or, once it has finished, replay it.",

@@ -1,7 +1,7 @@
 """How a party is played. Whoever calls the rounds may change it between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from typing import Annotated
@@ -13,6 +13,7 @@ MAX_PEOPLE = 24
 MAX_WATCHERS = 4
 MAX_ROUNDS = 99
 MAX_BARRED = 32
+MAX_CLUB_CHARS = 30
 
 # Screens use this module, so it leaves out the charter's, which brings all the cryptography.
 MAX_SEATS = max(next(rule.numbers for rule in HOUSE_RULES if rule.name == "seats") or ())
@@ -51,6 +52,17 @@ class Earlier:
 
 
 @dataclass(frozen=True)
+class ClubTag:
+    """Says that a party is a night of a club."""
+
+    name: Annotated[str, Limit(MAX_CLUB_CHARS, 1)]
+    id: Bytes32 | None  # None on the night that founds it
+    season: Count
+    day: Annotated[int, Limit(3_652_059, 1)]  # counting 1 January of the year 1 as 1
+    second: Count  # of that day, by the opener's clock
+
+
+@dataclass(frozen=True)
 class Agenda:
     rule_words: RuleWords = ()
     level: Annotated[str, Limit(16, 1)] = "normal"
@@ -70,6 +82,9 @@ class Agenda:
     chairs: Annotated[tuple[Bytes32 | None, ...], Limit(MAX_SEATS)] = ()
     """With one table: by seat, whom the caller has put there."""
     earlier: Earlier | None = field(default=None, metadata=ADDED)
+    final: bool = field(default=False, metadata=ADDED)
+    """In the last round the leaders share a table, and its winner takes the night."""
+    club: ClubTag | None = field(default=None, metadata=ADDED)
 
     @cached_property
     def rules(self) -> Rules:
@@ -91,6 +106,14 @@ class Agenda:
     @property
     def is_single_game(self) -> bool:
         return self.one_table and self.rounds == 1
+
+    def has_final_in(self, round: int) -> bool:
+        return self.final and round == self.rounds and round > 1 and not self.one_table
+
+    def ended_after(self, round: int) -> "Agenda":
+        """With that round as the last, or as the last before a final that is not yet due."""
+        wants_final = self.final and 0 < round < self.last_round - 1
+        return replace(self, rounds=round + 1 if wants_final else round)
 
     def arrange(self, keys: Sequence[bytes]) -> tuple[bytes | None, ...]:
         """At the one table: those whom the caller has placed, and the rest in the order given.

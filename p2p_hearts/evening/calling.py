@@ -37,9 +37,10 @@ class Caller:
             case commands.CallRound():
                 self._is_asked = True
             case commands.SetAgenda(wanted):
-                self._change(party, replace(wanted, barred=agenda.barred, earlier=agenda.earlier))
+                wanted = replace(wanted, barred=agenda.barred, earlier=agenda.earlier)
+                self._change(party, replace(wanted, club=agenda.club))
             case commands.EndNight():
-                self._change(party, replace(agenda, rounds=party.current.number))
+                self._change(party, agenda.ended_after(party.current.number))
             case commands.Remove() | commands.CountGames() if not self.is_opener(party):
                 self._refuse("Only whoever opened the party can do that.")
             case commands.Remove(key) if key != self._owner.signer.key:

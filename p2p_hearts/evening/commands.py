@@ -16,6 +16,7 @@ __all__ = [
     "Play",
     "Remove",
     "Rename",
+    "SamePerson",
     "Say",
     "SetAgenda",
     "Watch",
@@ -35,6 +36,14 @@ class Rename:
     """The person keeps their key, and so their place in the standings."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class SamePerson:
+    """At a club: say that these two keys are one person's. They are joined once both have."""
+
+    new: bytes
+    old: bytes
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,7 @@ class Attend:
 Command = (
     Play
     | Rename
+    | SamePerson
     | Say
     | Watch
     | Leave

@@ -116,6 +116,7 @@ class RoomEffects:
     updates: list[tuple[int, PartyUpdate]] = field(default_factory=list)  # for each local member
     orders: list[Sit | LeaveSeat | DropJournal] = field(default_factory=list)
     deliveries: list[tuple[bytes, bytes, bytes]] = field(default_factory=list)  # to, sender, data
+    club_post: list[tuple[bytes, bytes]] = field(default_factory=list)  # sender and data
     checks: list[Check | StopChecking] = field(default_factory=list)
     surveyed: bool = False  # else only parcels were passed, and nothing else has changed
 

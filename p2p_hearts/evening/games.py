@@ -363,7 +363,7 @@ class Verifier:
         if check.ending is not None:
             where = table.id, table.call.round, table.number, check.ending
             result = None if place is None else result_of(found, *where, place)
-            return CheckDone(table.id, result, sound=result is not None)
+            return CheckDone(table.id, result and table.own(result), sound=result is not None)
         if not found.ends_cleanly:
             return CheckDone(table.id, None, sound=False)
         self._auditors[table.id] = auditor

@@ -1,11 +1,12 @@
 """A member who is on this machine: letting them in, their badge, and their way to a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.crypto.signing import Signer
-from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_WATCHERS
+from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_WATCHERS, ClubTag
 from p2p_hearts.evening.board import Member
 from p2p_hearts.evening.effects import DropJournal, LeaveSeat, SeatEnded, Sit
 from p2p_hearts.evening.links import RENEW_EVERY_S
@@ -13,12 +14,14 @@ from p2p_hearts.evening.party import CHAT_LINES_PER_SECOND, PartyState
 from p2p_hearts.evening.rounds import CurrentRound
 from p2p_hearts.evening.statements import (
     ID_BYTES,
+    MAX_KEY_PAIRS,
     RECENT_LINES,
     Badge,
     CalledTable,
     ChatLine,
     ChatLines,
     Content,
+    KeyPair,
     Statement,
     Stay,
     Wish,
@@ -65,6 +68,8 @@ class Arrival:
     watching: bool = False
     lent: bool = False
     one_game: bool = False
+    club_key_names: Mapping[bytes, str] = field(default_factory=dict)
+    """By club, the name under which they had their key there, if it was another."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +130,17 @@ class LocalMember:
     def take_key_of(self, name: str) -> None:
         self.key_name, self.signer = name, lasting_signer(self.arrival.identity, name)
 
+    def take_club_key(self, club: ClubTag | None) -> None:
+        """A member of a club keeps their key there, whatever they are called now."""
+        was = self.arrival.club_key_names.get(club.id) if club and club.id else None
+        if was and self.key_name == self.arrival.name:
+            self.take_key_of(was)
+            self.set(key_name=was)
+
+    def claim(self, pair: KeyPair) -> None:
+        if pair not in self.badge.same and len(pair.new) == len(pair.old) == len(self.signer.key):
+            self.set(same=(*self.badge.same, pair)[:MAX_KEY_PAIRS])
+
     def rename(self, party: PartyState, wanted: str) -> None:
         name, key = clean(wanted, MAX_NAME_CHARS) or self.badge.name, self.signer.key
         if any(k != key and folded(used) == folded(name) for k, used in party.names.items()):
@@ -167,6 +183,7 @@ class LocalMember:
     def _arrive(self, party: PartyState) -> None:
         """Somebody who comes back takes up their old badge, and the key that they had."""
         members, arrival = party.board.members, self.arrival
+        self.take_club_key(party.club)
         if all(each.key != self.signer.key for each in members.values()):
             for each in members.values():
                 was = each.badge.key_name if each.badge.name == arrival.name else None

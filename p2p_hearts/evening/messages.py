@@ -99,7 +99,14 @@ class Parcel:
     signature: Bytes64 | None
 
 
-RoomMessage = Summary | Index | News | Statements | Offers | Fetch | Piece | Parcel
+@dataclass(frozen=True)
+class ClubPost:
+    """A message about a club's earlier nights, which the room only hands on."""
+
+    data: Annotated[bytes, Limit(MAX_MESSAGE_BYTES - 256)]
+
+
+RoomMessage = Summary | Index | News | Statements | Offers | Fetch | Piece | Parcel | ClubPost
 
 
 def write_message(message: RoomMessage) -> bytes:

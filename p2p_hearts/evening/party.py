@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda
+from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda, ClubTag
 from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.games import GameFiles, Games
 from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
     TAG_BYTES,
+    ClubPost,
     Fetch,
     Index,
     KeptGame,
@@ -76,6 +77,11 @@ class PartyState:
         return self.night.names
 
     @property
+    def club(self) -> ClubTag | None:
+        """The first call fixes it."""
+        return (call.agenda if (call := self.night.first_call) else self.agenda).club
+
+    @property
     def is_over(self) -> bool:
         return self.scores.settled >= max(self.agenda.last_round, self.history.round)
 
@@ -132,6 +138,8 @@ class PartyState:
                 offered[sender] = games
                 for machine in offered.keys() - {sender, *self.presence.linked}:
                     del offered[machine]
+            case ClubPost(data):
+                self._out.club_post.append((sender, data))
             case Fetch():
                 self.games.serve(now, sender, message)
             case Piece():

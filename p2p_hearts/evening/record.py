@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated
 
 from p2p_hearts.crypto.hashing import digest
@@ -47,6 +48,11 @@ class NightRecord:
         return board
 
 
+def folder_name(day: date, party: bytes) -> str:
+    """That of a party's folder, which is the same on every machine."""
+    return f"party-{day}-{party[:3].hex()}"
+
+
 def write_night(record: NightRecord) -> bytes:
     return HEADER + encode(record)
 
@@ -70,13 +76,22 @@ class NightResult:
     digest: bytes
     signers: tuple[bytes, ...]  # the keys whose badges sign that digest
     partial: str  # why these may not be the whole night's games; empty if nothing says so
+    claims: tuple[tuple[bytes, bytes, bytes], ...]  # who says that which two keys are one person's
+
+    @property
+    def first_call(self) -> Call | None:
+        return min(
+            self.calls.values(), key=lambda c: (c.round, c.numbers_taken, c.id), default=None
+        )
 
 
 def night_result(board: Board, games: Collection[KeptGame]) -> NightResult:
     calls = counted_calls(board, {game.table for game in games})
     tables = {id: table for id, table in board.tables.items() if table.call.id in calls}
     counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
-    result = digest("party/result", b"".join(sorted(calls)), *(ending for _, ending in counted))
+    claims = _claims(board, calls.values())
+    endings = (ending for _, ending in counted)
+    result = digest("party/result", b"".join(sorted(calls)), *endings, *map(b"".join, claims))
     shown = names(board, calls.values())
     signers = sorted(
         {
@@ -87,7 +102,14 @@ def night_result(board: Board, games: Collection[KeptGame]) -> NightResult:
     )
     partial = _why_partial(tables.values(), {table for table, _ in counted}, signers, shown)
     kept = tuple(KeptGame(*game) for game in counted)
-    return NightResult(calls, tables, kept, shown, result, tuple(signers), partial)
+    return NightResult(calls, tables, kept, shown, result, tuple(signers), partial, claims)
+
+
+def _claims(board: Board, calls: Iterable[Call]) -> tuple[tuple[bytes, bytes, bytes], ...]:
+    """Those of the people on the rolls. They are in the result, so its signers have seen them."""
+    keys = {entrant.key for call in calls if call.agenda.club for entrant in call.roll}
+    members = (member for member in board.members.values() if member.key in keys)
+    return tuple(sorted({(m.key, pair.new, pair.old) for m in members for pair in m.badge.same}))
 
 
 def _why_partial(

@@ -13,10 +13,10 @@ from p2p_hearts.evening.effects import CheckDone, OwnRecords, RoomEffects, RoomR
 from p2p_hearts.evening.games import GameFiles
 from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
 from p2p_hearts.evening.members import Arrival, HeldSeat, LocalMember
-from p2p_hearts.evening.messages import Fetch, Index, Parcel, Summary, read_message
+from p2p_hearts.evening.messages import ClubPost, Fetch, Index, Parcel, Summary, read_message
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
-from p2p_hearts.evening.statements import MAX_LINE, Listed, Opener, Wish, terms_of
+from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
 from p2p_hearts.peer.view import Ended, Note, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
@@ -25,6 +25,7 @@ from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
 BEAT_S = 0.5
 SAVE_EVERY_S = 2.0
 ARRIVE_WITHIN_S = 30
+STAY_FOR_CLUB_S = 1800
 MESSAGES_A_MACHINE = Rate(4000, 0.0005)
 # A longer gap between steps means that this machine slept, and no clock should count it.
 _MAX_STEP_S = 1.0
@@ -56,6 +57,7 @@ class Room:
         self.members: dict[int, LocalMember] = {}
         self.owner = self.add(0, owner)
         self.party: PartyState | None = None
+        self.is_trading_nights = False  # a club's, for which an unattended machine stays on
         self._caller = Caller(self.owner)
         self._held: list[HeldSeat] = []
         self._contact: bytes | None = None
@@ -95,6 +97,7 @@ class Room:
         return is_pause and others and not (owner.for_good or is_one_game)
 
     def open(self, agenda: Agenda, day: int) -> None:
+        self.owner.take_club_key(agenda.club)
         party = self._enter(Opener(self._me, self.owner.signer.key))
         party.agenda, party.day, party.gossip.caught_up_at = agenda, day, self._now
         self.owner.set(agreed=terms_of(agenda))
@@ -198,7 +201,7 @@ class Room:
         if party := self.party:
             was_caught_up = party.is_caught_up
             party.receive(self._now, sender, message)
-            self._has_news |= not isinstance(message, Parcel | Fetch | Index | Summary)
+            self._has_news |= not isinstance(message, Parcel | ClubPost | Fetch | Index | Summary)
             self._has_news |= party.is_caught_up != was_caught_up
 
     def _command(self, number: int, command: commands.Command) -> None:
@@ -226,6 +229,8 @@ class Room:
             case commands.Play(_, rules):
                 words = (rules or party.agenda.rules).words()
                 member.set(wish=Wish.PLAY, agreed=terms_of(replace(party.agenda, rule_words=words)))
+            case commands.SamePerson(new, old):
+                member.claim(KeyPair(new, old))
             case commands.Rename(name):
                 member.rename(party, name)
             case commands.Say(text):
@@ -359,6 +364,8 @@ class Room:
         if came_for_one and owner.last_game and len(self.members) == 1:
             return _OVER if self._is_passed_on(party, owner.last_game) else None
         if not party.is_over or current.in_play:
+            return None
+        if self.is_trading_nights and party.scores.quiet_s < STAY_FOR_CLUB_S:
             return None
         party.games.look_over_files()
         results = {m.badge.result for m in party.presence.here}

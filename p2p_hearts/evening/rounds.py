@@ -238,7 +238,7 @@ def make_call(
         Entrant(each.badge.machine, each.key, names.get(each.key, each.badge.name), each in playing)
         for each in current.players
     )
-    if agenda.order is Order.LEADERS and not agenda.one_table:
+    if (agenda.order is Order.LEADERS and not agenda.one_table) or agenda.has_final_in(round):
         rank = {each.key: each.rank for each in ranks}
         roll = tuple(sorted(roll, key=lambda each: (rank.get(each.key, len(ranks) + 1), each.key)))
     after = history.heads()

@@ -50,11 +50,14 @@ def seat(
     if sum(call.round == round for call in earlier) >= MAX_CALLS_A_ROUND - 1:
         # Somebody keeps a table from gathering, so at the last call nobody depends on another.
         return tuple((index, *[None] * (agenda.rules.seats - 1)) for index in playing)
+    has_final = agenda.has_final_in(round) and all(call.round < round for call in earlier)
+    finalists = playing[: sizes[0][0]] if has_final else []
     if agenda.order is Order.LEADERS and round > 1:
-        groups = _mixed([playing[a:b] for a, b in ends], _costs(roll, ()))
+        order, costs = playing, _costs(roll, ())
     else:
-        order = drawn(playing, 0)
-        groups = _mixed([order[a:b] for a, b in ends], _costs(roll, earlier))
+        order, costs = finalists + drawn(playing[len(finalists) :], 0), _costs(roll, earlier)
+    groups = [order[a:b] for a, b in ends]
+    groups = [finalists, *_mixed(groups[1:], costs)] if has_final else _mixed(groups, costs)
     return tuple(
         (*drawn(group, 1), *[None] * (seats - len(group)))
         for group, (_, seats) in zip(groups, sizes, strict=True)

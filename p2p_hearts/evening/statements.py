@@ -1,7 +1,7 @@
 """The things that a member of a party can sign, and pass on through any machine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, lru_cache
 from typing import Annotated, cast
@@ -10,6 +10,7 @@ from p2p_hearts.crypto.group import in_group
 from p2p_hearts.crypto.hashing import digest, number
 from p2p_hearts.crypto.signing import Signer, is_signed
 from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_ROUNDS, Agenda, RoundNumber
+from p2p_hearts.review.results import GameResult
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.table.charter import MAX_SEATS, Charter, Occasion, read_rules
 from p2p_hearts.wire.codec import (
@@ -29,6 +30,7 @@ MAX_EARLIER_CALLS = 8
 MAX_NUMBERS_TAKEN = 48
 MAX_LINE = 32
 MAX_CALLS_SEEN = 64
+MAX_KEY_PAIRS = 32
 RECENT_LINES = 16
 ID_BYTES = 16
 _LABEL = "sign/party"
@@ -108,6 +110,12 @@ class Calling:
 
 
 @dataclass(frozen=True)
+class KeyPair:
+    new: Bytes32
+    old: Bytes32
+
+
+@dataclass(frozen=True)
 class Badge:
     """All that a member says of themselves. One with a higher number replaces it."""
 
@@ -129,6 +137,8 @@ class Badge:
     result: Bytes32 | None = None
     """The digest of the calls and games that then counted on their machine."""
     calling: Calling | None = None
+    same: Annotated[tuple[KeyPair, ...], Limit(MAX_KEY_PAIRS)] = field(default=(), metadata=ADDED)
+    """At a club: the keys that they say are one person's."""
 
     @property
     def seated_at(self) -> bytes | None:
@@ -255,6 +265,19 @@ class CalledTable:
     @property
     def occasion(self) -> Occasion:
         return Occasion(self.party, self.call.id, self.call.round, self.number)
+
+    def own(self, result: GameResult) -> GameResult:
+        """The result of a transcript that began at this table, as this table's."""
+        call = self.call
+        is_final = call.agenda.has_final_in(call.round) and self.number == 1
+        return replace(
+            result,
+            table=self.id,
+            round=call.round,
+            number=self.number,
+            party=self.party,
+            is_final=is_final,
+        )
 
     def place_among(self, charters: Sequence[Charter]) -> int | None:
         """Which of a transcript's charters the call seated here, if any.

@@ -9,6 +9,10 @@ from p2p_hearts.review.columns import Honour as Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.rules import Card
 
+SEASON_RULE = (
+    "Your points are your average for a game, as if you had also played five games for 50 each."
+)
+
 
 class State(Enum):
     IN = "in"
@@ -50,6 +54,39 @@ class TableView:
 
 
 @dataclass(frozen=True)
+class SeasonRow:
+    name: str
+    keys: tuple[bytes, ...]
+    rank: int
+    points: float
+    rating: int
+    provisional: bool
+    moved: int | None  # the places gained tonight; None for somebody new to the season
+
+
+@dataclass(frozen=True)
+class KeyOffer:
+    """The person with the key `asked` can answer yes to `question` with `SamePerson(new, old)`."""
+
+    asked: bytes
+    new: bytes
+    old: bytes
+    question: str
+    for_a_guest: str = ""  # the guest's name, if it is asked of the lender of their old phone
+
+
+@dataclass(frozen=True)
+class ClubView:
+    """The season, with tonight's games in it."""
+
+    name: str
+    season: int
+    players: tuple[SeasonRow, ...] = ()
+    notes: tuple[str, ...] = ()
+    offers: tuple[KeyOffer, ...] = ()
+
+
+@dataclass(frozen=True)
 class PartyView:
     """`me` is None on a big screen. `status` is one sentence on what happens next for them."""
 
@@ -75,6 +112,7 @@ class PartyView:
     can_count: bool = False  # `CountGames` would make some of those count
     can_remove: bool = False  # only whoever opened the party can
     earlier_totals: tuple[tuple[str, int], ...] = ()  # by seat, if the next game continues one
+    club: ClubView | None = None
 
     @property
     def tables_in_play(self) -> list[TableView]:

@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 
-from p2p_hearts.evening.view import PartyView, PersonView, State, TableView
+from p2p_hearts.evening.view import ClubView, PartyView, PersonView, State, TableView
 from p2p_hearts.peer.view import GameView
 from p2p_hearts.present import room_words
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Play, Trick
 from p2p_hearts.wire.phrases import counted, listed
 
 _MOST_NAMED = 4
+_SEASON_TOP = 5
+_SEASON_MOVERS = 2
 _PLACES = {1: "1st", 2: "2nd", 3: "3rd"}
 
 
@@ -88,6 +90,8 @@ class Board:
     podium: tuple[PodiumStep, ...] = ()
     honours: tuple[tuple[str, str, str], ...] = ()  # the title, who has it, and what for
     chart: tuple[ChartLine, ...] = ()  # best first
+    season_title: str = ""
+    season: tuple[BoardRank, ...] = ()  # a club's, while no table is playing
 
 
 def party_board(view: PartyView) -> Board:
@@ -103,6 +107,8 @@ def party_board(view: PartyView) -> Board:
             for each in view.standings
         ),
     )
+    if view.club and not view.tables_in_play:
+        board = replace(board, season_title=f"Season {view.club.season}", season=_season(view.club))
     if scene is BoardScene.PODIUM:
         honours = tuple((each.title, listed(each.names), each.text) for each in view.honours)
         return replace(board, podium=podium(view), honours=honours, chart=_chart(view))
@@ -133,6 +139,21 @@ def podium(view: PartyView) -> tuple[PodiumStep, ...]:
     )
 
 
+def _season(club: ClubView) -> tuple[BoardRank, ...]:
+    """The first few, and then the others whom tonight has moved most."""
+    others = sorted(club.players[_SEASON_TOP:], key=lambda each: -abs(each.moved or 0))
+    shown = [*club.players[:_SEASON_TOP], *(each for each in others[:_SEASON_MOVERS] if each.moved)]
+    return tuple(
+        BoardRank(each.rank, each.name, f"{_arrow(each.moved or 0)}{each.points:.1f}")
+        for each in club.players
+        if each in shown
+    )
+
+
+def _arrow(moved: int) -> str:
+    return f"{'↑' if moved > 0 else '↓'}{abs(moved)} " if moved else ""
+
+
 def _chart(view: PartyView) -> tuple[ChartLine, ...]:
     rounds = [{each.key: each.points for each in after} for after in view.history]
     return tuple(
@@ -156,9 +177,11 @@ def _has_begun(table: TableView) -> bool:
 
 def _title(view: PartyView, scene: BoardScene) -> str:
     if scene is BoardScene.GATHERING:
-        return "The room is open"
+        return view.club.name if view.club else "The room is open"
     if scene is BoardScene.PODIUM:
         return "Final standings"
+    if view.agenda.has_final_in(view.round) and scene is not BoardScene.BETWEEN:
+        return "The final"
     of = f" of {view.agenda.rounds}" if view.agenda.rounds else ""
     name = f"{room_words.round_word(view.agenda)} {view.round}{of}"
     return f"After {name}" if scene is BoardScene.BETWEEN else name.capitalize()

@@ -16,7 +16,7 @@ from p2p_hearts.present.prompt import Action, Prompt
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
-from p2p_hearts.wire.phrases import counted
+from p2p_hearts.wire.phrases import counted, listed
 
 
 class RunningParty(Protocol):
@@ -33,6 +33,8 @@ class RunningParty(Protocol):
     @property
     def folder(self) -> Path: ...
 
+    def save_night_page(self) -> Path: ...
+
     def send(self, command: commands.Command) -> None: ...
 
     def next_update(self, timeout_s: float | None = None) -> PartyUpdate | None: ...
@@ -47,6 +49,7 @@ class RoomPresenter:
         self.party, self.talk = party, talk
         self.view = PartyView()
         self.ended: Ended | None = None
+        self.page: Path | None = None  # the night's, once it has been asked for
         self._seated: Seated | None = None
 
     def next_update(self) -> PartyUpdate | None:
@@ -84,7 +87,11 @@ class RoomPresenter:
     def prompt(self) -> Prompt:
         """What happens next for this person, and whether they are in for it."""
         view = self.view
-        details = tuple(room_words.notices(view))
+        details = (*(each.warning for each in self.knowing), *room_words.notices(view))
+        if not view.tables_in_play:
+            details += tuple(room_words.season_in_brief(view))
+        if self.page and view.over:
+            details = (f"The night's page: {self.page}", *details)
         if view.over:
             return Prompt(room_words.champion(view), topic="over", details=details)
         answers = self._answers()
@@ -95,6 +102,7 @@ class RoomPresenter:
     def actions(self) -> list[Action]:
         """Every action that is open, with the answers to what is asked first."""
         found = [*self.prompt.actions, *self.starting, *self.ending, *self.watching.values()]
+        found += [*self.knowing, *self.keeping]
         return found + [action for person in self.view.people for action in self.about(person)]
 
     @property
@@ -124,11 +132,50 @@ class RoomPresenter:
             return []
         if not view.over:
             end = self._sender(commands.EndNight())
+            if view.agenda.ended_after(view.round).rounds != view.round:
+                return [Action("final", "final next", "e", "end", end, warning="End with a final?")]
             return [Action("end", "end the night", "e", "end", end, warning="End the night here?")]
         if view.round == MAX_ROUNDS:
             return []
         more = partial(self.set_agenda, replace(view.agenda, rounds=view.round + 1))
         return [Action("more", "one more round", "s", "more", more)]
+
+    @property
+    def knowing(self) -> list[Action]:
+        """At a club: saying that a new key is somebody of an earlier night. A lender answers for
+        all its old guests at once."""
+        club, me = self.view.club, self.view.me
+        offers = [each for each in club.offers if each.asked == me.key] if club and me else []
+        if own := [each for each in offers if not each.for_a_guest]:
+            offers = own[:1]
+        if not offers:
+            return []
+
+        def say_yes() -> None:
+            for each in offers:
+                self.party.send(commands.SamePerson(each.new, each.old))
+
+        question = offers[0].question
+        if len(offers) > 1:
+            names = listed([each.for_a_guest for each in offers])
+            question = f"Are {names} those whose phones played through your computer before?"
+        id = "same:" + "".join(f"{each.new[:4].hex()}{each.old[:4].hex()}" for each in offers)
+        label = "that's me" if own else "that's them"
+        return [
+            Action(
+                id, label, "a", "yes", say_yes, "if so", "I played here before", warning=question
+            )
+        ]
+
+    @property
+    def keeping(self) -> list[Action]:
+        """At the end: writing the night's page into the party's folder."""
+
+        def save() -> None:
+            self.page = self.party.save_night_page()
+
+        is_due = self.view.over and self.view.standings
+        return [Action("page", "the night's page", "k", "page", save)] if is_due else []
 
     @property
     def watching(self) -> dict[int, Action]:

@@ -1,9 +1,17 @@
 """The room told in sentences and rows, the same on every screen."""
 
 from p2p_hearts.evening.agenda import Agenda, Fill, Order
-from p2p_hearts.evening.view import PartyView, PersonView, State, TableView
+from p2p_hearts.evening.view import (
+    SEASON_RULE,
+    ClubView,
+    PartyView,
+    PersonView,
+    SeasonRow,
+    State,
+    TableView,
+)
 from p2p_hearts.present.help import bots_level, rules_in_force
-from p2p_hearts.review.columns import BRIEF_COLUMNS, SCORING, Standing
+from p2p_hearts.review.columns import BRIEF_COLUMNS, SCORING, Standing, final_note
 from p2p_hearts.review.section import Section
 from p2p_hearts.wire.phrases import counted, listed
 
@@ -20,11 +28,15 @@ def round_word(agenda: Agenda) -> str:
 def heading(view: PartyView) -> list[str]:
     agenda = view.agenda
     place = "Table" if agenda.one_table else "Party"
+    if view.club:
+        place = view.club.name
     if view.over:
         return [place, "final standings"]
     if not view.round:
         return [place, counted(agenda.rounds, round_word(agenda))] if agenda.rounds else [place]
     total = f" of {agenda.rounds}" if agenda.rounds else ""
+    if agenda.has_final_in(view.round):
+        return [place, "the final"]
     return [place, f"{round_word(agenda)} {view.round}{total}"]
 
 
@@ -59,7 +71,9 @@ def notices(view: PartyView) -> list[str]:
     # The status names them already, to somebody who is in and waits for only a few.
     if others and not (me and me.state is State.IN and len(others) <= _NAMED_IN_STATUS):
         said.append(f"Yet to answer: {listed(others)}.")
-    return [*said, *caveats(view)]
+    if view.agenda.has_final_in(view.round + 1) and not view.tables_in_play:
+        said.append("The next round is the final.")
+    return [*said, *(view.club.notes if view.club else ()), *caveats(view)]
 
 
 def caveats(view: PartyView) -> list[str]:
@@ -106,11 +120,15 @@ def terms(agenda: Agenda) -> list[str]:
         )
     if not agenda.one_table:
         said.append(f"Odd numbers: {FILLS[agenda.fill]}. Later rounds: {ORDERS[agenda.order]}.")
+    if agenda.final:
+        said.append("In the last round the leaders share table 1, and its winner takes the night.")
+    if agenda.club:
+        said.append(f"This is a night of the club {agenda.club.name}.")
     return [*said, bots_level(agenda.level, agenda.rules)]
 
 
 def standings(view: PartyView) -> Section:
-    notes = [*caveats(view), SCORING]
+    notes = [*caveats(view), *final_note(view.standings), SCORING]
     if not view.standings:
         return Section("Standings", notes=["No game has been finished yet.", *notes])
     rows = [("", "", *(column.heading for column in BRIEF_COLUMNS), "")]
@@ -118,6 +136,46 @@ def standings(view: PartyView) -> Section:
         figures = (column.text(each) for column in BRIEF_COLUMNS)
         rows.append((str(each.rank), each.name, *figures, CHEAT if each.cheat else ""))
     return Section("Standings", rows, f"><{'>' * len(BRIEF_COLUMNS)}<", notes)
+
+
+def season_title(club: ClubView) -> str:
+    return f"{club.name}, season {club.season}"
+
+
+def season(club: ClubView) -> Section:
+    rows = [
+        (str(each.rank), each.name, f"{each.points:.1f}", rating(each), moved(each))
+        for each in club.players
+    ]
+    if not rows:
+        return Section(season_title(club), notes=[*club.notes, "No game counts yet.", SEASON_RULE])
+    heading = ("", "", "points", "rating", "tonight")
+    return Section(season_title(club), [heading, *rows], "><>><", [*club.notes, SEASON_RULE])
+
+
+def rating(row: SeasonRow) -> str:
+    return f"{row.rating}?" if row.provisional else str(row.rating)
+
+
+def moved(row: SeasonRow) -> str:
+    """`up 2`, `down 1` or `new`; nothing for somebody whom tonight has not moved."""
+    if row.moved is None:
+        return "new"
+    return f"{'up' if row.moved > 0 else 'down'} {abs(row.moved)}" if row.moved else ""
+
+
+def season_in_brief(view: PartyView) -> list[str]:
+    """Who leads the season, and who has moved most tonight."""
+    if not (view.club and view.club.players):
+        return []
+    first = [each.name for each in view.club.players if each.rank == 1]
+    who = listed(first) if len(first) <= _NAMED_IN_STATUS else f"{len(first)} people"
+    said = f"Season {view.club.season}: {who} {'leads' if len(first) == 1 else 'lead'}."
+    movers = sorted(
+        (each for each in view.club.players if each.moved), key=lambda e: -abs(e.moved or 0)
+    )
+    moves = ", ".join(f"{each.name} {moved(each)}" for each in movers[:_NAMED_IN_STATUS])
+    return [f"{said} {moves}." if moves else said]
 
 
 def figures(standing: Standing) -> str:
@@ -140,6 +198,8 @@ def champion(view: PartyView) -> str:
     best = [each for each in view.standings if each.rank == 1 and not each.cheat]
     if not best:
         return "No game was finished."
+    if won_the_final := final_note(best):
+        return won_the_final[0]
     verb = "wins" if len(best) == 1 else "share"
     return f"{listed([each.name for each in best])} {verb} the night with {best[0].points} points."
 

@@ -3,7 +3,10 @@
 It stands apart from the ranking so that screens can draw it without loading the cryptography.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from p2p_hearts.wire.phrases import listed
 
 SCORING = (
     "A game earns up to 100 points: the share of the other people at your table that you beat."
@@ -26,6 +29,7 @@ class Standing:
     moons: int = 0
     queens: int = 0
     walked_out: int = 0
+    won_final: bool = False
 
     def as_json(self) -> dict[str, object]:
         figures = {column.field: getattr(self, column.field) for column in COLUMNS}
@@ -65,8 +69,15 @@ COLUMNS = (
     StandingsColumn("walked_out", "left"),
     StandingsColumn("points", "points", brief=True),
     StandingsColumn("cheat"),
+    StandingsColumn("won_final"),
 )
 """In the order of the CSV, where a new one goes last."""
 
 REPORT_COLUMNS = tuple(sorted((c for c in COLUMNS if c.heading), key=lambda c: c.field != "points"))
 BRIEF_COLUMNS = tuple(column for column in REPORT_COLUMNS if column.brief)
+
+
+def final_note(players: Sequence[Standing]) -> list[str]:
+    """Why somebody may stand above those with more points."""
+    names = [player.name for player in players if player.won_final and not player.cheat]
+    return [f"{listed(names)} won the final, and with it the night."] if names else []

@@ -29,6 +29,7 @@ class CheckedFile:
     result: GameResult | None = None  # as a game on its own, whatever record may name it
     solo: str = ""  # why it counts only among games against bots, if it does
     ending: bytes = b""
+    party: bytes | None = None  # the one that its first charter names
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,19 @@ class Ranking:
                 for each in self.honours
             ],
             "left_out": [dict(vars(each)) for each in self.left_out],
+            "warning": self.warning,
             "disputed": [game.hex() for game in self.disputed],
         }
 
 
-def checked_file(found: Audit, ending: bytes) -> CheckedFile:
+def checked_file(found: Audit, ending: bytes, first_part: int = 0) -> CheckedFile:
     """Anyone can write a party's name into a charter, so a table is known by its first charter."""
     if not found.parts:
         return CheckedFile(found.verdict.value, reason(found), ending=ending)
     first = found.parts[0].charter
     occasion = first.terms.occasion
     round, number = (occasion.round, occasion.table) if occasion else (1, 1)
-    result = result_of(found, first.game, round, number, ending)
+    result = result_of(found, first.game, round, number, ending, first_part)
     solo = ""
     if result and result.signers and not occasion:
         seats = [s for s in first.people.values() if first.players[s].key in result.signers]
@@ -73,7 +75,8 @@ def checked_file(found: Audit, ending: bytes) -> CheckedFile:
             solo = "It is one person against bots"
         elif not result.has_majority and len(first.voices(seats)) == 1:
             solo = "Only one of its first players went on with it"
-    return CheckedFile(found.verdict.value, reason(found), result, solo, ending)
+    party = occasion.party if occasion else None
+    return CheckedFile(found.verdict.value, reason(found), result, solo, ending, party)
 
 
 def rank_files(files: Iterable[tuple[str, CheckedFile]], solo: bool = False) -> Ranking:

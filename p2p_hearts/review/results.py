@@ -37,6 +37,7 @@ class Performance:
     total: int | None
     won: bool = False
     partners: tuple[bytes, ...] = ()
+    lender: bytes | None = None  # whose machine held their key, if they played on a phone
     hands: int = 0
     taken: int = 0  # the points of those hands, without charges
     moons: int = 0
@@ -70,15 +71,21 @@ class GameResult:
     partings: tuple[Parting, ...] = ()
     opened: int = 0  # hands
     party: bytes = b""  # whose round it is; a game outside any party is a party of its own
+    is_final: bool = False  # the leaders' table in a last round, whose winner takes the night
 
     @property
     def file(self) -> str:
-        return f"round-{self.round:02}-table-{self.number}-{self.ending[:4].hex()}{SUFFIX}"
+        return file_name(self.round, self.number, self.ending)
 
     @property
     def signers(self) -> frozenset[bytes]:
         """The seated people who signed this ending. Only they have a voice in a table's result."""
         return self.seated & self.stayed
+
+
+def file_name(round: int, table: int, ending: bytes) -> str:
+    """The name of a game in a party's folder."""
+    return f"round-{round:02}-table-{table}-{ending[:4].hex()}{SUFFIX}"
 
 
 def next_mark(mark: bytes, record: Record) -> bytes:
@@ -185,13 +192,14 @@ def _performances(parts: Sequence[Part]) -> Iterator[Performance]:
             chairs.setdefault(charter.players[chair].key, (charter, chair))
     for key, (charter, chair) in chairs.items():
         side = (charter.players[each] for each in charter.rules.side(chair) if each != chair)
-        seat = _seat_of(key, last)
+        seat, lender = _seat_of(key, last), charter.players[chair].lender
         yield Performance(
             key,
             charter.players[chair].name,
             total=None if seat is None else match.totals[seat],
             won=seat in match.winners,
             partners=tuple(player.key for player in side if not player.bot),
+            lender=lender.key if lender else None,
             **_counts(key, parts),
         )
 

@@ -15,7 +15,9 @@ from p2p_hearts.review.results import GameResult, Performance, endings, worth_ke
 from p2p_hearts.wire.phrases import counted, listed
 
 MOST_POINTS = 100
-LOSS, TIE, WIN = 0, 1, 2  # in halves
+LOSS = 0  # in halves
+TIE = 1
+WIN = 2
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,17 @@ class GameScore:
 
 
 def standings(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Standing, ...]:
-    """By points, then wins; a proved cheat is last. `names` override those at the tables."""
+    """By points, then wins; the winner of a final is first, and a proved cheat last.
+
+    `names` override those at the tables.
+    """
     results = list(results)
     cheats = cheats_of(results)
+    counting = scores(results)
+    champions = _champions(results, counting)
     rows = [
-        _row(key, names.get(key) or _name(games), games, key in cheats)
-        for key, games in scores(results).items()
+        _row(key, names.get(key) or _name(games), games, key in cheats, key in champions)
+        for key, games in counting.items()
     ]
     rows.sort(key=lambda row: (_order(row), row.name, row.key))
     ranks: dict[object, int] = {}
@@ -105,6 +112,21 @@ def by_table(results: Iterable[GameResult]) -> list[list[GameResult]]:
     for result in results:
         tables[result.table].append(result)
     return list(tables.values())
+
+
+def _champions(
+    results: Sequence[GameResult], counting: Mapping[bytes, list[GameScore]]
+) -> set[bytes]:
+    """Those whom no other person beat in the final, if it ends the one night that these are of."""
+    last = max((result.round for result in results), default=0)
+    if len({result.party for result in results}) > 1:
+        return set()
+    return {
+        key
+        for key, (*_, game) in counting.items()
+        if game.result.is_final and game.result.round == last and key in game.result.signers
+        if game.against and not game.is_contested and all(each != LOSS for _, each in game.against)
+    }
 
 
 def _table_scores(table: Sequence[GameResult], finished: frozenset[bytes]) -> Iterator[GameScore]:
@@ -172,7 +194,9 @@ def _binding_first(score: GameScore) -> tuple[object, ...]:
     return person.total is None, is_late, score.points, score.won, -person.hands, result.ending
 
 
-def _row(key: bytes, name: str, games: Sequence[GameScore], cheat: bool) -> Standing:
+def _row(
+    key: bytes, name: str, games: Sequence[GameScore], cheat: bool, won_final: bool
+) -> Standing:
     people = [game.person for game in games]
     hands = sum(person.hands for person in people)
     return Standing(
@@ -188,11 +212,12 @@ def _row(key: bytes, name: str, games: Sequence[GameScore], cheat: bool) -> Stan
         moons=sum(person.moons for person in people),
         queens=sum(person.queens for person in people),
         walked_out=sum(person.total is None for person in people),
+        won_final=won_final,
     )
 
 
-def _order(row: Standing) -> tuple[bool, int, int]:
-    return row.cheat, -row.points, -row.wins
+def _order(row: Standing) -> tuple[bool, bool, int, int]:
+    return row.cheat, not row.won_final, -row.points, -row.wins
 
 
 def _name(games: Sequence[GameScore]) -> str:

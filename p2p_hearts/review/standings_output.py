@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from p2p_hearts.review.columns import COLUMNS, REPORT_COLUMNS, SCORING, Standing
+from p2p_hearts.review.columns import COLUMNS, REPORT_COLUMNS, SCORING, Standing, final_note
 from p2p_hearts.review.ranking import Ranking
 from p2p_hearts.review.section import Section
 from p2p_hearts.table.charter import fingerprint
@@ -20,7 +20,14 @@ def as_sections(ranking: Ranking) -> list[Section]:
     heading = ("", "name", "key", *(column.heading for column in REPORT_COLUMNS))
     rows = [heading, *map(_row, ranking.players)]
     notes = [f"{each.name} was proved to have cheated." for each in ranking.players if each.cheat]
-    sections = [Section(title, rows, "><<".ljust(len(heading), ">"), [*notes, SCORING])]
+    sections = [
+        Section(
+            title,
+            rows,
+            "><<".ljust(len(heading), ">"),
+            [*final_note(ranking.players), *notes, SCORING],
+        )
+    ]
     if honours := [f"{h.title}: {listed(h.names)} ({h.text})" for h in ranking.honours]:
         sections.append(Section("Honours", notes=honours))
     return [*sections, *remarks(ranking)]
@@ -33,7 +40,11 @@ def remarks(ranking: Ranking) -> list[Section]:
         "worst ending that they signed; `p2p-hearts verify` on the files says more."
         for game in ranking.disputed
     ]
-    sections = [Section("Left out", notes=left_out), Section("Disputed", notes=disputed)]
+    sections = [
+        Section("Warning", notes=[ranking.warning] if ranking.warning else []),
+        Section("Left out", notes=left_out),
+        Section("Disputed", notes=disputed),
+    ]
     return [section for section in sections if section.notes]
 
 

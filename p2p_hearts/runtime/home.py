@@ -55,6 +55,10 @@ class Home:
         """The latest first."""
         return [path for path, _ in Disk().listing(self.transcripts, "*.hearts")]
 
+    def has_clubs(self) -> bool:
+        """Whether some party's folder has a club's record. It is asked without loading any."""
+        return any(self.transcripts.glob("*/club*.record"))
+
     def identity(self) -> bytes:
         """The secret behind this user's lasting keys, one for each name. Made on first use."""
         from filelock import FileLock, Timeout

@@ -91,7 +91,8 @@ def _arrival(setup: Setup, one_game: bool) -> Arrival:
     # A big screen has a key of its own, so that it can share a home folder with a player.
     identity = setup.platform.entropy(SECRET_BYTES) if conduct.watching else setup.home.identity()
     unattended = conduct.auto or (conduct.watching and not conduct.paced)
-    return Arrival(setup.name, identity, unattended, conduct.watching, one_game=one_game)
+    arrival = Arrival(setup.name, identity, unattended, conduct.watching, one_game=one_game)
+    return replace(arrival, club_key_names=setup.club_key_names)
 
 
 def _new_network(node: Node, on_failure: contextlib.ExitStack) -> tuple[bytes, Network]:

@@ -1,6 +1,7 @@
 """A party on disk: the private file to resume from, in each format, and its folder of games."""
 
 import contextlib
+import hashlib
 import io
 import re
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.games import MAX_COPY_BYTES
 from p2p_hearts.evening.messages import KeptGame
 from p2p_hearts.evening.party import PartyState
-from p2p_hearts.evening.record import RECORD_FILE, NightRecord, write_night
+from p2p_hearts.evening.record import RECORD_FILE, NightRecord, folder_name, write_night
 from p2p_hearts.evening.room import RoomSnapshot
 from p2p_hearts.evening.statements import MAX_LINE, Call, Listed, Opener, Statement
 from p2p_hearts.review.results import GameResult, ending_of
@@ -55,6 +56,9 @@ class PartyFiles:
         self.folder_name = folder
         self.is_named_for_good = folder is not None
         self.endings: dict[str, bytes] = {}  # by file
+        self.fair: tuple[
+            bytes, ...
+        ] = ()  # the SHA-256 of each game without a cheat; replaced whole
         self._sizes: dict[str, int] = {}
         self._recorded: tuple[object, ...] = ()
         self._release = lock(store.disk, self.private / "lock")
@@ -70,7 +74,7 @@ class PartyFiles:
         if not self.is_named_for_good:
             day = date.fromordinal(party.day) if party.day else today
             is_needed = lends or not party.agenda.is_single_game
-            self.folder_name = f"party-{day}-{party.id[:3].hex()}" if is_needed else ""
+            self.folder_name = folder_name(day, party.id) if is_needed else ""
 
     def journal(self, seat: bytes) -> Path:
         return self.private / f"{seat[-8:].hex()}-{seat[:4].hex()}.journal"
@@ -98,6 +102,8 @@ class PartyFiles:
         data, path = transcript_of(records), self.folder / result.file
         self.is_named_for_good = True
         self.endings[result.file], self._sizes[result.file] = result.ending, len(data)
+        if not result.cheats:
+            self.fair = *self.fair, hashlib.sha256(data).digest()
         if self._store.read(path, MAX_COPY_BYTES) != data:
             self._store.write(path, data)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from p2p_hearts.errors import Error
 from p2p_hearts.evening import commands as room_commands
@@ -25,9 +26,11 @@ from p2p_hearts.evening.effects import (
 )
 from p2p_hearts.evening.games import Verifier
 from p2p_hearts.evening.members import Arrival, LocalMember
+from p2p_hearts.evening.messages import ClubPost, write_message
+from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.room import Room
 from p2p_hearts.evening.statements import CalledTable, seat_name
-from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, Seated
+from p2p_hearts.evening.view import Chat, ClubView, PartyUpdate, PartyView, Seated
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.gathering import Continued, Plan, PlannedSeat
 from p2p_hearts.peer.machine import Machine
@@ -48,6 +51,16 @@ _WAY_BACK = "p2p-hearts resume"
 _log = logging.getLogger(__name__)
 
 
+class ClubSide(Protocol):
+    """Keeps a club's season beside the room. It answers by `send_club_post` and `show_club`."""
+
+    is_busy: bool  # with passing on earlier nights
+
+    def turn(self, party: PartyState, post: Sequence[tuple[bytes, bytes]]) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class RunningRoom:
     """The `Surroundings` of every networked game."""
 
@@ -65,6 +78,9 @@ class RunningRoom:
         self.earlier: Sequence[Record] = ()  # the audited game that the first table continues
         self.extra: Path | None = node.members[0].setup.transcript
         self.first_game: bytes | None = None
+        self.open_club: Callable[[], ClubSide] | None = None  # called if this is a club's night
+        self._club: ClubSide | None = None
+        self._club_view: ClubView | None = None
         self._inbox: list[tuple[bytes, bytes]] = []
         self._commands: list[tuple[int, room_commands.Command]] = []
         self._reports: list[RoomReport] = []
@@ -112,6 +128,21 @@ class RunningRoom:
         self._carry_out(effects)
         if effects.surveyed:
             self.link.tend(now)
+        party = self.room.party
+        if party and self.open_club and (effects.surveyed or effects.club_post) and party.club:
+            self._club = self._club or self.open_club()
+            self._club.turn(party, effects.club_post)
+            self.room.is_trading_nights = self._club.is_busy
+
+    def send_club_post(self, sends: Sequence[tuple[bytes, bytes]]) -> None:
+        for machine, data in sends:
+            self.link.network.send(machine, write_message(ClubPost(data)))
+
+    def show_club(self, club: ClubView) -> None:
+        self._club_view = club
+        for number, view in list(self._views.items()):
+            if number in self.room.members and view.club != club:
+                self._show(number, PartyUpdate(None, view))
 
     def command(self, member: int, command: AnyCommand, seat: RunningSeat | None) -> None:
         if seat and isinstance(command, commands.Leave):
@@ -164,7 +195,10 @@ class RunningRoom:
 
     def close(self) -> Ended:
         with contextlib.closing(self.link.network):
-            return self._close_files()
+            ended = self._close_files()
+        if self._club:
+            self._club.close()
+        return ended
 
     def tell_the_end(self, ended: Ended) -> None:
         _log.info("The party ended: %s.", ended.outcome.name)
@@ -237,7 +271,7 @@ class RunningRoom:
                 self._check_next()
 
     def _show(self, number: int, update: PartyUpdate) -> None:
-        view = self._views[number] = replace(update.view, code=self.code)
+        view = self._views[number] = replace(update.view, code=self.code, club=self._club_view)
         if isinstance(update.event, Chat):
             self._node.members[number].on_room(PartyUpdate(self._heard(number, update.event), view))
         elif not isinstance(update.event, Ended):

@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -53,4 +53,5 @@ class Setup:
     transcript: Path | None = None
     bind: str | None = None
     port: int | None = None
+    club_key_names: Mapping[bytes, str] = field(default_factory=dict)  # as in `Arrival`
     platform: Platform = field(default_factory=Platform)

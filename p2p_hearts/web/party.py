@@ -8,7 +8,6 @@ from typing import cast
 
 from p2p_hearts.api.party import Party
 from p2p_hearts.api.seat import SeatOptions
-from p2p_hearts.api.standings import night_page
 from p2p_hearts.api.table import Table
 from p2p_hearts.evening.commands import Attend
 from p2p_hearts.evening.view import RoundCalled, Seated, State
@@ -61,7 +60,7 @@ class PartyVenue:
         return self._party.audit(game.name)
 
     def night_page(self) -> str:
-        return night_page(self._party.folder, home=self._party.options.get("home")).decode()
+        return self._party.night_page().decode()
 
     def farewell(self) -> str:
         ended = self._party.result
@@ -134,7 +133,7 @@ class PartyPlace:
             return room("Thanks for playing", [self._venue.farewell()])
         if ended:
             return self._standings(self._venue.games())
-        buttons = self._answers(offers)
+        buttons = [*self._answers(offers), *map(offers.of, self._room.knowing)]
         is_at_table = self.table is not None and self.table.result is None
         if is_at_table and self.in_room:
             buttons.append(offers.add("table", "Back to the table", partial(self._turn, False)))

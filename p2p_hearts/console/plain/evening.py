@@ -14,7 +14,7 @@ from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer.view import Ended, Note, Outcome, Update
 from p2p_hearts.present import room_words
 from p2p_hearts.present.evening import EveningPresenter
-from p2p_hearts.present.prompt import joined
+from p2p_hearts.present.prompt import by_words, joined
 from p2p_hearts.present.room import with_bots, with_rules
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.section import as_lines
@@ -142,6 +142,7 @@ class EveningLines:
         said = [*prompt.details]
         if view.can_count:
             said.append("Type count to count those games.")
+        said += filter(None, [by_words([*self._room.knowing, *self._room.keeping])])
         if not view.over:
             return [*said, joined(prompt.text, "Type in or out." if prompt.mine else "")]
         said += [prompt.text, *room_words.honours(view)]
@@ -201,9 +202,12 @@ class EveningLines:
                 return room_words.tables(view)
             case "standings":
                 return [*as_lines([room_words.standings(view)]), *room_words.honours(view)]
+            case "season" if view.club:
+                return as_lines([room_words.season(view.club)])
             case "rules":
                 return room_words.terms(view.agenda)
         said = [_HELP, *(f"Also: {each.label}." for each in extras)]
+        said += ["Also: season."] if view.club else []
         return [*said, _HOST_HELP] if self._room.is_host else said
 
 

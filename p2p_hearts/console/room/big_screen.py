@@ -9,6 +9,7 @@ from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.evening.view import PartyView
 from p2p_hearts.present.board import (
     Board,
+    BoardRank,
     BoardScene,
     BoardSeat,
     BoardTable,
@@ -36,11 +37,14 @@ def draw_big_screen(canvas: Canvas, area: Box, view: PartyView) -> None:
     if board.scene is BoardScene.PODIUM:
         left, right = _split(body, body.width * 3 // 5)
         draw_podium(canvas, left, view)
+        right = _draw_season(canvas, right, board)
         _draw_chart(canvas, canvas.panel(right, "Points, round by round"), board)
         return
-    if board.standings:
+    if board.standings or board.season:
         body, side = _split(body, body.width - max(20, body.width // 4))
-        _draw_list(canvas, canvas.panel(side, "Standings"), _ranks(board))
+        side = _draw_season(canvas, side, board)
+        if board.standings:
+            _draw_list(canvas, canvas.panel(side, "Standings"), _ranks(board.standings))
     if board.people:
         people, body = _split(body, body.width // 2)
         _draw_list(canvas, canvas.panel(people, "Here"), _people(board))
@@ -70,10 +74,20 @@ def _draw_head(canvas: Canvas, area: Box, board: Board, code: str) -> Box:
     return Box(area.x, top + len(lines), area.width, area.bottom - top - len(lines))
 
 
-def _ranks(board: Board) -> list[_Row]:
+def _draw_season(canvas: Canvas, side: Box, board: Board) -> Box:
+    """Draws a club's season at the foot of the box, and returns the room above."""
+    if not board.season:
+        return side
+    rows = min(len(board.season) + 2, side.height // 2) if board.standings else side.height
+    foot = Box(side.x, side.bottom - rows, side.width, rows)
+    _draw_list(canvas, canvas.panel(foot, board.season_title), _ranks(board.season))
+    return Box(side.x, side.y, side.width, side.height - rows)
+
+
+def _ranks(ranks: tuple[BoardRank, ...]) -> list[_Row]:
     return [
         (f"{each.rank} {each.name}", each.points, "alert" if each.points == CHEAT else "title")
-        for each in board.standings
+        for each in ranks
     ]
 
 
@@ -222,7 +236,7 @@ def _draw_chart(canvas: Canvas, box: Box, board: Board) -> None:
     """A bar for each person, in which each round has a stretch of its own."""
     lines = board.chart
     if not lines or len(lines) > box.height or box.width < _LARGE_FROM_COLUMNS:
-        _draw_list(canvas, box, _ranks(board))
+        _draw_list(canvas, box, _ranks(board.standings))
         return
     indent = min(box.width // 3, max(width(line.name) for line in lines)) + 1
     most = max(1, *(line.points[-1] for line in lines))

@@ -147,8 +147,13 @@ class EveningScreen:
         extras = self._services.extras.items()
         return [
             *([*starting, *own] if is_in else [*own, *starting]),
+            *self._bound([*room.knowing, *room.keeping]),
             *self._game_keys(),
-            Binding("tab", "standings" if view.round else "", self._open_standings),
+            Binding(
+                "tab",
+                "standings" if view.round else "season" if view.club else "",
+                self._open_standings,
+            ),
             Binding("/", "chat", partial(self._type, "Say: ", MAX_CHAT_CHARS, room.say)),
             *leave,
             *(Binding(key, extra.label, partial(self._show, extra)) for key, extra in extras),
@@ -251,9 +256,16 @@ class EveningScreen:
             table = _section_lines([room_words.standings(room.view)], columns)[1:]
             return [*table, [], *paragraphs(room_words.honours(room.view), columns)]
 
+        def season(columns: int) -> Lines:
+            club = room.view.club
+            return _section_lines([room_words.season(club)], columns) if club else []
+
+        first: dict[str, Page] = {"Standings": standings}
+        if room.view.club:
+            first = first | {"Season": season} if room.view.round else {"Season": season}
         self._read(
             {
-                "Standings": standings,
+                **first,
                 "Tables": lambda columns: paragraphs(room_words.tables(room.view), columns),
                 "Rules": lambda columns: paragraphs(room_words.terms(room.view.agenda), columns),
                 "Chat": partial(talk_lines, room.talk),

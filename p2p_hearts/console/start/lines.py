@@ -64,7 +64,8 @@ class StartLines:
             return None
         if action not in ("host", "learn", *NOTHING):
             return Choice(action)
-        options = HOSTING if action == "host" else self._services.games(action)
+        services = self._services
+        options = [*services.clubs(), *HOSTING] if action == "host" else services.games(action)
         if not options:
             raise ValueError(NOTHING[action])
         return Choice(action, target) if (target := self._pick(options)) else None

@@ -81,6 +81,7 @@ class Services:
     games: Callable[[str], Sequence[Option]]  # to "resume" or "replay", or lessons to "learn"
     look_around: Callable[[], Generator[Survey, None, None]]  # listens until it is closed
     check_code: Callable[[str], str]
+    clubs: Callable[[], Sequence[Option]] = tuple  # whose next night can be hosted
 
 
 class SettingsDraft:

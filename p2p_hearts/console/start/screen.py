@@ -219,7 +219,7 @@ class StartScreen:
             self._choose(Choice(action, target))
 
         if action == "host":
-            self._panel = Picker("Host a table", HOSTING, choose)
+            self._panel = Picker("Host a table", [*self._services.clubs(), *HOSTING], choose)
         elif action == "join":
             self._panel = Joining(self._services, self._choose, self._wake)
         elif action in ("learn", *NOTHING):

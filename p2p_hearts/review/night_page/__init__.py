@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from p2p_hearts.review.columns import BRIEF_COLUMNS, REPORT_COLUMNS, SCORING, Standing
+from p2p_hearts.review.columns import BRIEF_COLUMNS, REPORT_COLUMNS, SCORING, Standing, final_note
 from p2p_hearts.review.highlights import Highlight, best_of, highlights
 from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
@@ -57,7 +57,11 @@ def page(ranking: Ranking, told: Mapping[bytes, ToldGame]) -> str:
     ]
     main = [
         _warning(ranking),
-        layout.section("Standings", standings_table(ranking.players), layout.note(SCORING)),
+        layout.section(
+            "Standings",
+            standings_table(ranking.players),
+            *map(layout.note, [*final_note(ranking.players), SCORING]),
+        ),
         layout.section("Round by round", _chart(ranking, games) if is_night else ""),
         layout.section("Honours", _honours(ranking)),
         layout.section("Best moments", _moments([told[game.ending] for game in games], labels)),

@@ -15,7 +15,10 @@ from string import Template
 _HEART = "♥\ufe0e"  # or a phone would draw an emoji
 _COLOURS = 8
 _MOST_ON_A_CARD = 3
-_CHART_WIDTH, _ROW_HEIGHT, _FIRST_X, _LAST_X = 340, 28, 22, 226
+_CHART_WIDTH = 340
+_ROW_HEIGHT = 28
+_FIRST_X = 22
+_LAST_X = 226
 _MOST_LABELLED_STEPS = 6
 _MOST_NAME_CHARS = 11
 
@@ -27,7 +30,7 @@ class Placing:
     key: bytes
     name: str
     rank: int
-    points: int
+    points: float
 
 
 def document(
@@ -88,7 +91,7 @@ def chart(steps: Sequence[tuple[str, Sequence[Placing]]], description: str) -> s
         return ""
     gap = (_LAST_X - _FIRST_X) / (len(steps) - 1)
     every = -(-len(steps) // _MOST_LABELLED_STEPS)
-    paths: dict[bytes, list[tuple[int, int, int]]] = {}
+    paths: dict[bytes, list[tuple[int, int, float]]] = {}
     labels = []
     for index, (label, placings) in enumerate(steps):
         x = round(_FIRST_X + index * gap)
@@ -105,7 +108,7 @@ def chart(steps: Sequence[tuple[str, Sequence[Placing]]], description: str) -> s
     )
 
 
-def _line(last: Placing, row: int, path: Sequence[tuple[int, int, int]], numbered: bool) -> str:
+def _line(last: Placing, row: int, path: Sequence[tuple[int, int, float]], numbered: bool) -> str:
     curve = f"M{path[0][0]} {path[0][1]}"
     for (x0, y0, _), (x1, y1, _) in itertools.pairwise(path):
         middle = (x0 + x1) // 2

@@ -63,7 +63,7 @@ function shrink(area) {
 }
 
 function fit() {
-  for (const id of ["rules", "standings"]) shrink(byId(id));
+  for (const id of ["rules", "standings", "season"]) shrink(byId(id));
   for (const id of ["people", "tables", "honours"]) tile(byId(id));
 }
 
@@ -84,6 +84,8 @@ function showBoard(board) {
   vary(byId("tables"), { seats: Math.max(0, ...board.tables.map(({ seats }) => seats.length)) });
   showPart("rules", drawLines(board.rules));
   showPart("standings", board.standings.map(drawRank));
+  showPart("season", board.season.map(drawRank));
+  fill(byId("season-title"), board.season_title);
   showPart("podium", board.podium.map(drawStep));
   showPart("chart", board.chart.length > 0 ? [drawChart(board.chart)] : []);
   showPart("honours", board.honours.map(drawHonour));
@@ -91,6 +93,7 @@ function showBoard(board) {
   showPart("games-list", board.games.map(drawBlock));
   byId("finale").hidden = board.podium.length === 0;
   byId("ranking").hidden = board.standings.length === 0;
+  byId("club").hidden = board.season.length === 0;
   byId("invitation").hidden = board.podium.length > 0;
   byId("open-games").hidden = board.games.length === 0;
 }

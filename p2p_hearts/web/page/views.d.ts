@@ -152,6 +152,8 @@ export interface Board {
   people: { name: string; state: string; is_in: boolean; awaited: boolean }[];
   rules: string[];
   standings: { rank: number; name: string; points: string }[];
+  season_title: string;
+  season: Board["standings"];
   podium: { rank: number; place: string; names: string[]; points: string }[];
   honours: [string, string, string][];
   chart: ChartLine[];

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from p2p_hearts.evening.view import PartyView, PersonView, State, TableView
+from p2p_hearts.evening.view import SEASON_RULE, PartyView, PersonView, State, TableView
 from p2p_hearts.present import room_words
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.review.columns import SCORING
@@ -19,6 +19,7 @@ def own_room(
     rules = block("Rules", rules_in_force(view.agenda.rules))
     blocks = [
         *_results(view),
+        *_season(view),
         *(
             _table(each, [] if each.over or not each.hand else watch(each.number))
             for each in view.tables
@@ -57,6 +58,21 @@ def _results(view: PartyView) -> list[Json]:
         *([block("Standings", [SCORING], rows)] if rows else []),
         *([block("Honours", rows=honours)] if honours and view.over else []),
     ]
+
+
+def _season(view: PartyView) -> list[Json]:
+    if not (club := view.club):
+        return []
+    rows = [
+        row(
+            f"{each.rank}. {each.name}",
+            " · ".join(filter(None, [f"rating {room_words.rating(each)}", room_words.moved(each)])),
+            f"{each.points:.1f}",
+            marked=view.me is not None and view.me.key in each.keys,
+        )
+        for each in club.players
+    ]
+    return [block(room_words.season_title(club), [SEASON_RULE], rows)]
 
 
 def _table(table: TableView, buttons: list[Json]) -> Json:

@@ -1,0 +1,82 @@
+"""Which keys are one person's, week after week."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from p2p_hearts.club.nights import ClubNight
+from p2p_hearts.wire.text import distinct_name, folded
+
+KeyPair = tuple[bytes, bytes]  # a newer key, and the older one that it is said to belong with
+
+
+class ClubPeople:
+    """A person is known by their first key. Two people become one when one of the `speakers`
+    of each has said so, on the same night or on different ones."""
+
+    def __init__(self, nights: Iterable[ClubNight]) -> None:
+        self.pending: dict[KeyPair, set[bytes]] = {}  # who has said so, of those not yet joined
+        self._person: dict[bytes, bytes] = {}  # by key, in the order of their first coming
+        self._keys: dict[bytes, list[bytes]] = {}  # by person
+        self._names: dict[bytes, str] = {}  # by key, the latest to come last
+        self._lenders: dict[bytes, set[bytes]] = defaultdict(set)
+        self._laptop_keys: set[bytes] = set()
+        for night in nights:
+            self._take(night)
+
+    def __getitem__(self, key: bytes) -> bytes:
+        return self._person.get(key, key)
+
+    def keys_of(self, key: bytes) -> list[bytes]:
+        return self._keys.get(self[key], [key])
+
+    def speakers(self, key: bytes) -> set[bytes]:
+        """The keys that can join this person to another: those on their own machines. Somebody who
+        has only used a phone has no such key, so the lenders who held their keys speak too."""
+        keys = self.keys_of(key)
+        if own := self._laptop_keys.intersection(keys):
+            return own
+        lenders = {lender for key in keys for lender in self._lenders[key]}
+        their_keys = {each for lender in lenders for each in self.keys_of(lender)}
+        return {*keys, *lenders, *(their_keys & self._laptop_keys)}
+
+    def latest_names(self) -> dict[bytes, str]:
+        """By person. Two may have the same one."""
+        latest = {self[key]: name for key, name in self._names.items()}
+        return {person: latest[person] for person in self._keys}
+
+    def names(self) -> dict[bytes, str]:
+        """By person. Of two with the same name, the later to come gets a number."""
+        names: dict[bytes, str] = {}
+        taken: set[str] = set()
+        for person, name in self.latest_names().items():
+            names[person] = distinct_name(name, taken) if folded(name) in taken else name
+            taken.add(folded(names[person]))
+        return names
+
+    def _take(self, night: ClubNight) -> None:
+        played = [person for result in night.results for person in result.people]
+        names = {each.key: each.name for each in played}
+        names |= {each.key: each.name for each in night.heading.attendees}
+        for key in sorted(names):
+            if key not in self._person:
+                self._person[key], self._keys[key] = key, [key]
+            self._names.pop(key, None)
+            self._names[key] = names[key]
+        for person in played:
+            if person.lender:
+                self._lenders[person.key].add(person.lender)
+            else:
+                self._laptop_keys.add(person.key)
+        for claim in night.heading.claims:
+            if claim.new in self._person and claim.old in self._person:
+                self.pending.setdefault((claim.new, claim.old), set()).add(claim.by)
+        for pair, said in sorted(self.pending.items()):
+            if all(self.speakers(key) & said for key in pair):
+                self._join(*pair)
+        self.pending = {p: said for p, said in self.pending.items() if self[p[0]] != self[p[1]]}
+
+    def _join(self, one: bytes, other: bytes) -> None:
+        first, *later = (person for person in self._keys if person in (self[one], self[other]))
+        for person in later:
+            self._keys[first] += self._keys.pop(person)
+        self._person.update(dict.fromkeys(self._keys[first], first))

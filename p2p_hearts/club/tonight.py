@@ -1,0 +1,154 @@
+"""The club as its room shows it: the season with tonight in it, and who may say who they are."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from p2p_hearts.club.nights import Attendee, ClubHistory, ClubNight, KeyClaim, NightHeading, fullest
+from p2p_hearts.club.people import ClubPeople
+from p2p_hearts.club.reading import heading_of
+from p2p_hearts.club.season import season_of
+from p2p_hearts.evening.agenda import ClubTag
+from p2p_hearts.evening.party import PartyState
+from p2p_hearts.evening.record import write_night
+from p2p_hearts.evening.view import ClubView, KeyOffer, SeasonRow
+from p2p_hearts.wire.phrases import counted, listed
+from p2p_hearts.wire.text import folded
+
+_MOST_CLAIMS_SHOWN = 3
+_UNBACKED = "Tonight counts for the club once two of its members play here on their own computers."
+
+
+@dataclass(frozen=True)
+class Tonight:
+    """How a club's night stands at one moment. It can be handed to another thread."""
+
+    tag: ClubTag
+    party: bytes
+    opener: bytes
+    is_opened_here: bool
+    night: ClubNight | None  # from its first call on
+    people: tuple[Attendee, ...]  # those who are here now
+    claims: tuple[KeyClaim, ...]  # theirs, even before a call has put them on a roll
+    machines: frozenset[bytes]  # the others at which somebody has been let in
+    record: bytes  # with only the games that count; empty while nobody has signed it
+
+    @classmethod
+    def of(cls, party: PartyState) -> "Tonight | None":
+        """None if it is no club's night."""
+        heading, result = heading_of(party.board, party.night), party.night
+        if (tag := party.club) is None:
+            return None
+        results = tuple(each for each in party.games.kept if each.table in result.tables)
+        players, barred = party.current.players, party.agenda.barred
+        machines = sorted({each.badge.machine for each in players})
+        is_signed = bool(heading and results and result.signers)
+        return cls(
+            tag,
+            party.id,
+            party.board.opener.key,
+            party.board.opener.machine == party.me,
+            ClubNight(heading, results) if heading else None,
+            tuple(
+                Attendee(
+                    m.key, party.names.get(m.key, m.badge.name), machines.index(m.badge.machine)
+                )
+                for m in players
+            ),
+            tuple(KeyClaim(m.key, pair.new, pair.old) for m in players for pair in m.badge.same),
+            frozenset(m.badge.machine for m in party.presence.here if m.key not in barred)
+            - {party.me},
+            write_night(replace(party.record(), games=result.games)) if is_signed else b"",
+        )
+
+    @property
+    def club(self) -> bytes:
+        """Whose earlier nights belong here. On a founding night it is an id that has none."""
+        return self.tag.id or bytes(32)
+
+    def may_tell(self, history: ClubHistory) -> bool:
+        """Anybody can put a club's name on a party, so we hold back unless a member did."""
+        return self.is_opened_here or self.opener in history.backing
+
+
+def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
+    """`history` lacks tonight, and `awaited` of its nights have yet to come."""
+    so_far = _so_far(tonight)
+    everybody = frozenset(each.key for each in so_far.heading.attendees)
+    counts = not tonight.tag.id or history.backing.backs(replace(so_far.heading, signers=everybody))
+    nights = fullest([*history.nights, so_far if counts else replace(so_far, results=())])
+    people = ClubPeople(fullest([*history.nights, so_far]))
+    notes = [f"Fetching and checking {counted(awaited, 'earlier night')}."] if awaited else []
+    if history.nights and not (counts or awaited):
+        notes.append(_UNBACKED)
+    number, rows = tonight.tag.season, list[SeasonRow]()
+    if history.nights or not tonight.tag.id:
+        season = season_of(nights, people)
+        number = season.number
+        for each in season.players:
+            moved = each.moved if len(season.nights) > 1 else 0
+            figures = each.rank, each.points, each.rating, each.provisional, moved
+            rows.append(SeasonRow(each.name, each.keys, *figures))
+    names = people.latest_names()
+    return ClubView(
+        history.name if history.nights else tonight.tag.name,
+        number,
+        tuple(rows),
+        (*notes, *_claims_told(tonight, people, names)),
+        (*_returning(tonight, history, people, names), *_to_confirm(tonight, people, names)),
+    )
+
+
+def _so_far(tonight: Tonight) -> ClubNight:
+    """Tonight as a night of the club, with everybody who is here, whether seated yet or not."""
+    tag = tonight.tag
+    blank = partial(NightHeading, b"", tonight.party, tonight.club, tag.name, tag.season, tag.day)
+    night = tonight.night or ClubNight(blank(tag.second, (), (), (), frozenset()), ())
+    attendees = {each.key: each for each in (*night.heading.attendees, *tonight.people)}
+    claims = (*night.heading.claims, *tonight.claims)
+    heading = replace(night.heading, attendees=tuple(attendees.values()), claims=claims)
+    return ClubNight(heading, night.results)
+
+
+def _claims_told(tonight: Tonight, people: ClubPeople, names: Mapping[bytes, str]) -> Iterator[str]:
+    """Everybody sees who says that they are somebody of an earlier night."""
+    here = {each.key: each.name for each in tonight.people}
+    pairs = sorted({(claim.new, claim.old) for claim in tonight.claims})
+    joined = [names[people[new]] for new, old in pairs if people[new] == people[old]]
+    if joined:
+        yield f"Back under a new key, with their season: {listed(sorted(set(joined)))}."
+    waiting = [pair for pair in pairs if pair in people.pending and pair[0] in here]
+    for new, old in waiting[:_MOST_CLAIMS_SHOWN]:
+        was = names[people[old]]
+        speakers = {names.get(people[key], was) for key in people.speakers(old)}
+        who = " or ".join(sorted(speakers - {was})) or was
+        yield f"{here[new]} claims the season of {was}; {who}'s computer has yet to agree."
+
+
+def _returning(
+    tonight: Tonight, history: ClubHistory, people: ClubPeople, names: Mapping[bytes, str]
+) -> Iterator[KeyOffer]:
+    """For a new key under a member's name: is that you?"""
+    members = {folded(names[person]): person for person in names if person in history.backing}
+    claiming = {claim.new for claim in tonight.claims if claim.by == claim.new}
+    for each in tonight.people:
+        is_new = people[each.key] not in history.backing and each.key not in claiming
+        # A room calls its second Ada "Ada 2", as it does when she has brought both laptops.
+        stems = folded(each.name), folded(each.name).rstrip("0123456789").rstrip()
+        if is_new and (old := next((members[stem] for stem in stems if stem in members), None)):
+            yield KeyOffer(each.key, each.key, old, f"Are you the {names[old]} of earlier nights?")
+
+
+def _to_confirm(
+    tonight: Tonight, people: ClubPeople, names: Mapping[bytes, str]
+) -> Iterator[KeyOffer]:
+    for (new, old), said in sorted(people.pending.items()):
+        if not said & people.speakers(new):
+            continue
+        name, was = names[people[new]], names[people[old]]
+        for key in sorted(people.speakers(old) & {each.key for each in tonight.people}):
+            if people[key] == people[old]:
+                yield KeyOffer(key, new, old, f"Is the {name} who came on another device you?")
+            else:
+                text = f"Is {name} the {was} whose phone played through your computer?"
+                yield KeyOffer(key, new, old, text, for_a_guest=name)
