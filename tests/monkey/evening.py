@@ -120,8 +120,12 @@ class Evening:
                 has_waited = time.monotonic() > self._news_at + PATIENCE_S
                 person.goes_on = has_waited or not self._are_patient
                 person.glance()
+                while person.misses:
+                    self._note(f"{person.name} missed: {person.misses.pop()}")
             if person.position not in self._positions:
                 self._positions.add(person.position)
+                if (quiet_s := time.monotonic() - self._news_at) > LULL_S:
+                    self._note(f"it moves again after {quiet_s:.0f} s")
                 self._news_at = time.monotonic()
             if is_enough():
                 return

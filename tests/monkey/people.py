@@ -3,7 +3,6 @@
 Each has `glance`, which reads and answers without waiting, and can be killed and put to sleep.
 """
 
-import contextlib
 import re
 import shutil
 import signal
@@ -26,6 +25,7 @@ class Person:
         self.name, self.host = name, host
         self.position, self.verdict = None, None
         self.cards_given = 0
+        self.misses = []
         self.goes_on = False  # whether they accept an offer to go on without someone
         self._answered, self._answered_at = None, 0.0
 
@@ -220,9 +220,10 @@ class InBrowser(Person):
     def glance(self):
         from playwright.sync_api import Error
 
-        # What was seen may be gone or covered before the finger is there, as for a person.
-        with contextlib.suppress(Error):
+        try:
             self._answer(self.phone.page.evaluate(self._SEEN))
+        except Error as error:  # what was seen was gone or covered before the finger got there
+            self.misses.append(" ".join(str(error).split())[:300])
 
     def _answer(self, seen):
         page = self.phone.page
