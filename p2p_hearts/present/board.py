@@ -44,6 +44,7 @@ class BoardTable:
     moon: bool
     over: bool
     seats: tuple[BoardSeat, ...]
+    number: int = 0  # at a party
 
 
 @dataclass(frozen=True)
@@ -234,7 +235,13 @@ def _table(table: TableView, view: PartyView) -> BoardTable:
     seats = tuple(_seat(table, seat) for seat in range(len(table.names)))
     progress = room_words.progress(table, view)
     return BoardTable(
-        f"Table {table.number}", progress, news, table.moon is not None, table.over, seats
+        f"Table {table.number}",
+        progress,
+        news,
+        table.moon is not None,
+        table.over,
+        seats,
+        table.number,
     )
 
 

@@ -54,7 +54,8 @@ class BotGames:
     def board(self) -> Json:
         self._places = [place for place in self._places if not place.closed]
         games = (place.table.latest.game for place in self._places)
-        return television(solo_board([game for game in games if game]), self._finished)
+        finished = [(f"Game {number}", path) for number, path in enumerate(self._finished, 1)]
+        return television(solo_board([game for game in games if game]), finished)
 
     def games(self) -> list[Path]:
         return list(self._finished)

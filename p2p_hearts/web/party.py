@@ -51,7 +51,8 @@ class PartyVenue:
         return PartyPlace(member, guest.name, talk, self)
 
     def board(self) -> Json:
-        return television(party_board(self._party.view), self.games())
+        view = self._party.view
+        return television(party_board(view), views.titled_games(view))
 
     def games(self) -> list[Path]:
         return sorted(self._party.folder.glob(f"*{SUFFIX}"))
@@ -132,7 +133,7 @@ class PartyPlace:
                 return room("Out of the room", [ended.text])
             return room("Thanks for playing", [self._venue.farewell()])
         if ended:
-            return self._standings(self._venue.games())
+            return self._standings(views.titled_games(view))
         buttons = [*self._answers(offers), *map(offers.of, self._room.knowing)]
         is_at_table = self.table is not None and self.table.result is None
         if is_at_table and self.in_room:
@@ -142,7 +143,7 @@ class PartyPlace:
             action = self._room.watching.get(number)
             return [offers.of(action)] if action and not is_at_table else []
 
-        shown = views.own_room(view, self._venue.games(), buttons, watch)
+        shown = views.own_room(view, views.titled_games(view), buttons, watch)
         if self._missed and not view.over:
             shown["lines"] = [self._missed, *cast(list[str], shown["lines"])]
         return shown
@@ -177,7 +178,7 @@ class PartyPlace:
     def close(self) -> None:
         self._party.close()
 
-    def _standings(self, games: list[Path]) -> Json:
+    def _standings(self, games: list[views.TitledGame]) -> Json:
         """The room with nothing left to wait for."""
         view = replace(self._room.view, tables=())
         return views.own_room(view, games, [], lambda number: []) | {"lines": notices(view)}

@@ -25,7 +25,7 @@ from p2p_hearts.peer.machine import Conduct
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.table import Manner
 from p2p_hearts.review.columns import Standing
-from p2p_hearts.web.views.party import own_room
+from p2p_hearts.web.views.party import own_room, titled_games
 from tests.console import player
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Player, prose
@@ -149,6 +149,17 @@ def test_a_notice_is_on_the_screen_in_lines_and_on_the_page(changes, sentence):
     assert sentence in prose(screen_of(Party(view), (60, 16)).look())
     assert sentence in " ".join(lines_of(Party(view))[1])
     assert sentence in " ".join(own_room(view, [], [], lambda _: [])["lines"])
+
+
+def test_the_page_titles_a_game_by_its_round_and_table_whatever_its_file_is_called():
+    counted = TableView(3, ("Ada",), over=True, transcript="x.hearts", round=2)
+    view = replace(
+        ROOM, games=(counted,), uncounted=(replace(UNCOUNTED[0], transcript="y.hearts"),)
+    )
+    assert titled_games(view) == [
+        ("Round 2, table 3", Path("x.hearts")),
+        ("Round 1, table 2 (not counted)", Path("y.hearts")),
+    ]
 
 
 def test_only_whoever_may_count_games_or_remove_a_guest_is_offered_that():

@@ -163,8 +163,7 @@ def _card_size(box: Box, seats: int) -> Size | None:
 
 def _in_a_line(table: BoardTable) -> str:
     seats = (" ".join([each.name, *(text for text, _ in _figures(each))]) for each in table.seats)
-    number = table.title.removeprefix("Table ")
-    return f"{number}, {table.news or table.progress}: {', '.join(seats)}."
+    return f"{table.number}, {table.news or table.progress}: {', '.join(seats)}."
 
 
 def _figures(seat: BoardSeat) -> list[Span]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from p2p_hearts.present.board import Board, BoardTable
 from p2p_hearts.web.views.parts import Json
-from p2p_hearts.web.views.party import finished_games
+from p2p_hearts.web.views.party import TitledGame, finished_games
 
 
-def television(board: Board, games: Sequence[Path] = ()) -> Json:
+def television(board: Board, games: Sequence[TitledGame] = ()) -> Json:
     """`games` are the transcripts that it links to."""
     return asdict(replace(board, tables=())) | {
         "tables": [_table(table) for table in board.tables],

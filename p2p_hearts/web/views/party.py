@@ -1,6 +1,5 @@
 """A party's room, for a guest between games."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,9 +10,14 @@ from p2p_hearts.review.columns import SCORING
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
 from p2p_hearts.wire.phrases import listed
 
+TitledGame = tuple[str, Path]  # what a list calls it, and its transcript
+
 
 def own_room(
-    view: PartyView, games: Sequence[Path], buttons: list[Json], watch: Callable[[int], list[Json]]
+    view: PartyView,
+    games: Sequence[TitledGame],
+    buttons: list[Json],
+    watch: Callable[[int], list[Json]],
 ) -> Json:
     """`watch` gives the buttons for the table with that number."""
     rules = block("Rules", rules_in_force(view.agenda.rules))
@@ -110,10 +114,16 @@ def _people(view: PartyView) -> Json:
     return block(f"Here · {len(rows)}", rows=rows)
 
 
-def finished_games(games: Sequence[Path]) -> list[Json]:
-    def name(path: Path) -> str:
-        found = re.match(r"round-0*(\d+)-table-(\d+)", path.name)
-        return f"Round {found[1]}, table {found[2]}" if found else path.stem
+def titled_games(view: PartyView) -> list[TitledGame]:
+    """The party's finished games, in order; those that do not count come last."""
+    return [
+        (f"Round {game.round}, table {game.number}{note}", Path(game.transcript))
+        for games, note in ((view.games, ""), (view.uncounted, " (not counted)"))
+        for game in games
+        if game.transcript
+    ]
 
-    rows = [row(name(path), links=game_links(path)) for path in reversed(games)]
+
+def finished_games(games: Sequence[TitledGame]) -> list[Json]:
+    rows = [row(title, links=game_links(path)) for title, path in reversed(games)]
     return [block("Finished games", rows=rows)] if rows else []
