@@ -119,6 +119,8 @@ class PartyPlace:
                     self._missed = self._why_missed(called)
                     self.in_room |= bool(self._missed)
                     self._room.talk.add(self._missed)
+        if self._is_playing:
+            self.in_room = False  # even if they turned to the room while they waited for a seat
         if self._is_present != (absent_s < GONE_S):
             self._is_present = absent_s < GONE_S
             self._party.send(Attend(self._is_present))
@@ -177,6 +179,11 @@ class PartyPlace:
 
     def close(self) -> None:
         self._party.close()
+
+    @property
+    def _is_playing(self) -> bool:
+        game = self.table.latest.game if self.table and not self.table.result else None
+        return game is not None and game.seat is not None and game.winner is None
 
     def _standings(self, games: list[views.TitledGame]) -> Json:
         """The room with nothing left to wait for."""

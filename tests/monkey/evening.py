@@ -65,7 +65,7 @@ def play_evening(seed, folder, rounds=2, mishaps=4):
             evening.gather(rounds)
             evening.play(mishaps_of(chance, rounds, mishaps))
         except AssertionError as failure:
-            told = [f"Seed {seed}: {failure}", *evening.story, evening.screens()]
+            told = [str(failure), *evening.story, evening.screens()]
             raise type(failure)("\n".join(told)) from None
         return evening.story
 

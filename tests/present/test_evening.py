@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,7 +25,9 @@ from p2p_hearts.peer.commands import Answer, Say
 from p2p_hearts.peer.machine import Conduct
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.table import Manner
+from p2p_hearts.present.talk import Talk
 from p2p_hearts.review.columns import Standing
+from p2p_hearts.web.party import PartyPlace
 from p2p_hearts.web.views.party import own_room, titled_games
 from tests.console import player
 from tests.console.company import UNTIMED, Company
@@ -160,6 +163,19 @@ def test_the_page_titles_a_game_by_its_round_and_table_whatever_its_file_is_call
         ("Round 2, table 3", Path("x.hearts")),
         ("Round 1, table 2 (not counted)", Path("y.hearts")),
     ]
+
+
+def test_a_phone_that_turned_to_the_room_is_shown_the_table_once_it_has_a_seat():
+    game = Company().ada.last
+    table = SimpleNamespace(latest=replace(game, game=replace(game.game, seat=None)), result=None)
+    party = Party(table=table)
+    party.view = ROOM
+    place = PartyPlace(party, "Ada", Talk(), None)
+    place.take_news(0)
+    assert place.in_room
+    table.latest = game
+    place.take_news(0)
+    assert not place.in_room
 
 
 def test_only_whoever_may_count_games_or_remove_a_guest_is_offered_that():
