@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from p2p_hearts import bots
+from p2p_hearts import __version__, bots
 from p2p_hearts.advice import Analysis, ChoiceCost, Coach, Habit, Hindsight
 from p2p_hearts.bots import dialogue
 from p2p_hearts.levels import expert_knows
@@ -22,8 +22,6 @@ if TYPE_CHECKING:  # reviewing a game loads the cryptography, which bots alone d
     from p2p_hearts.table.audit import Audit
 
 ShowProgress = Callable[[float], None]
-_EDITION = 1
-"""Raise it when the network, the analysis or its reasons change, so that none kept is used."""
 _MOST_KEPT = 8000
 
 
@@ -62,7 +60,7 @@ class KeptCoach(bots.ExpertCoach):
     def _path(self, view: SeatView, *more: object) -> Path:
         seen = view.seat, view.cards, view.passed, view.received, view.totals, view.public.number
         plays = [(play.seat, play.card) for play in view.public.plays]
-        question = repr((_EDITION, view.rules.words(), seen, plays, more))
+        question = repr((__version__, view.rules.words(), seen, plays, more))
         return self._folder / f"{hashlib.sha256(question.encode()).hexdigest()[:32]}.json"
 
     def _keep(self, path: Path, answer: object) -> None:

@@ -132,22 +132,32 @@ def _equivalent_cards(view: SeatView, cards: Sequence[Card] = ()) -> list[list[C
 
 def try_out(view: SeatView, asked: Cards = (), seed: int = 0) -> Trial:
     """Plays out every distinct card, or the network's likeliest passes and the one asked."""
-    passing, network = is_passing(view), _network()
+    passing = is_passing(view)
     groups, chances = _passes(view, asked) if passing else _plays(view)
+    work = (_PASSES_TRIED + 2 if passing else len(groups)) * len(view.public.unplayed)
+    guesses = int(np.clip(_CARDS_PLAYED_OUT // work, _FEWEST_GUESSES, _MOST_GUESSES))
+    choices = tuple(group[0] for group in groups)
+    usual = _PASSES_TRIED + 1 if passing else len(choices)
+    fates = list(_fates(view, choices[:usual], guesses, seed))
+    if choices[usual:]:
+        fates += _fates(view, choices[usual:], guesses, seed)
+    dislikes = np.log(chances[0] / np.maximum(chances, 1e-30))
+    return Trial(groups, dislikes, fates, not passing and bool(game_losers(view)))
+
+
+@lru_cache(maxsize=2)
+def _fates(view: SeatView, choices: tuple[Cards, ...], guesses: int, seed: int) -> list[Fate]:
+    """The guesses do not depend on the choices, so a pass that is asked about can follow alone."""
+    passing, network = is_passing(view), _network()
     worlds = Worlds(view) if passing else likely_worlds(network, view)
     if not worlds.exist:
         raise BadArgument("No deal fits that hand and those plays.")
-    work = (_PASSES_TRIED + 2 if passing else len(groups)) * len(view.public.unplayed)
-    guesses = int(np.clip(_CARDS_PLAYED_OUT // work, _FEWEST_GUESSES, _MOST_GUESSES))
     rng = np.random.default_rng([bits.mask(view.cards), len(view.public.plays), seed])
     deals = worlds.sample(guesses, rng)
     if passing:
         deals = before_the_pass(view, deals.held)
-    for_the_game = not passing and bool(game_losers(view))
-    goal = win_the_game(view) if for_the_game else win_the_hand(view)
-    fates = play_out(network, deals, view.seat, [group[0] for group in groups], goal, rng)
-    dislikes = np.log(chances[0] / np.maximum(chances, 1e-30))
-    return Trial(groups, dislikes, fates, for_the_game)
+    goal = win_the_game(view) if not passing and game_losers(view) else win_the_hand(view)
+    return play_out(network, deals, view.seat, choices, goal, rng)
 
 
 def _plays(view: SeatView) -> tuple[list[list[Cards]], np.ndarray]:
@@ -167,9 +177,10 @@ def _passes(view: SeatView, asked: Cards) -> tuple[list[list[Cards]], np.ndarray
     tried = ranking[:_PASSES_TRIED]
     # The likeliest passes are much alike. Why they are good shows against one with other cards.
     favourite = {run_of[card] for card in ranking[0][0]}
-    unlike = (group for group in ranking if favourite.isdisjoint(map(run_of.get, group[0])))
-    contrast = next(unlike, None)
-    tried += [g for g in ranking[_PASSES_TRIED:] if g is contrast or asked in g]
+    others = ranking[_PASSES_TRIED:]
+    unlike = [group for group in others if favourite.isdisjoint(map(run_of.get, group[0]))]
+    tried += (unlike or others)[:1]
+    tried += [group for group in others if asked in group and group not in tried]
     shown = [[three for three in group if three in (group[0], asked)] for group in tried]
     return shown, np.array([sum(map(chances.__getitem__, group)) for group in tried])
 

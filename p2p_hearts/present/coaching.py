@@ -54,6 +54,10 @@ class TableCoach:
             self._thinking = self._worker.submit(answer)
             self._thinking.add_done_callback(lambda _: self._wake())
 
+    @property
+    def is_thinking(self) -> bool:
+        return self._thinking is not None
+
     def note(self, question: Question, game: GameView, cards: Cards) -> None:
         """The person has made this choice."""
         view = question.view

@@ -172,6 +172,11 @@ class TablePresenter:
         return bool(self._coach and self.is_alone and self.prompt.question)
 
     @property
+    def is_thinking(self) -> bool:
+        """Whether the coach has been asked, and has not yet answered."""
+        return bool(self._coach and self._coach.is_thinking and self.prompt.question)
+
+    @property
     def points_lost(self) -> str:
         """For the score sheet, the coach's sentence on the hand, once it is ready."""
         return self._coach.summary if self._coach and self.follower.on_sheet else ""

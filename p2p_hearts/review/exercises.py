@@ -12,7 +12,7 @@ from p2p_hearts.review.practice import Exercise, Mode, dealt, expert_move, hand_
 from p2p_hearts.rules import Card, Hand, Rules
 
 _CLEAR_POINTS, _CLEAR_ERRORS = 1.5, 2.5
-_FIRST_PUZZLE_TRICK = 3
+_FIRST_PUZZLE_TRICK = 6
 _OPPONENTS = ("Alder", "Birch", "Cedar", "Hazel")
 
 

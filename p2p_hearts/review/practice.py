@@ -23,6 +23,7 @@ from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.wire.phrases import counted
 
 Cards = tuple[Card, ...]
+_CARD_S, _TRICK_S = 0.45, 1.2
 
 
 class Mode(Enum):
@@ -180,6 +181,11 @@ class Practice:
         """Whether the next move is the expert's."""
         own = self.passing or self._hand.turn == self.exercise.seat
         return not self.over and (self.exercise.mode is Mode.WATCH or not own)
+
+    @property
+    def pause_s(self) -> float:
+        """How long a screen leaves the table on show before the expert's next card."""
+        return _CARD_S if self._hand.public.trick.plays else _TRICK_S
 
     @property
     def answered(self) -> bool:

@@ -8,17 +8,20 @@ import time
 import zlib
 from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 
 from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.peer.commands import Answer, Say, StepAway
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.pacing import PACES, soonest
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
+from p2p_hearts.review.telling import tell
 from p2p_hearts.rules import IllegalMove
 from p2p_hearts.web import messages
 from p2p_hearts.web.files import NIGHT_PAGE
 from p2p_hearts.web.register import MAX_GAMES, GuestRecord
+from p2p_hearts.web.study import Study
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.help import help_blocks
@@ -57,7 +60,9 @@ class PhoneGuest:
         self._woken = asyncio.Event()
         # A page shows what is numbered above all that it has seen, also across our restart.
         self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Offers()
-        self._manner = Manner(coach=KeptCoach(), worker=worker, wake=self._wake)
+        self._coach, self._worker = KeptCoach(), worker
+        self._study: Study | None = None
+        self._manner = Manner(coach=self._coach, worker=worker, wake=self._wake)
         self._presenter: TablePresenter | None = None
         self._minded_for_absence = self._is_leaving = self._is_last_view = False
         self._heard_at = time.monotonic()
@@ -132,6 +137,9 @@ class PhoneGuest:
         if isinstance(tap, messages.Press):
             if tap.id in self._offers:
                 return self._offers.press(tap.id)
+        elif self._study:
+            self._study.answer(tap.question, tap.cards, isinstance(tap, messages.WhyNot))
+            return ""
         elif self._presenter and asked and asked.number == tap.question:
             try:
                 is_answer = isinstance(tap, Answer)
@@ -186,13 +194,29 @@ class PhoneGuest:
         self._keep_record()
         if self.place.table is not (self._presenter and self._presenter.table):
             self._presenter = self.place.present_table(self._manner)
-            self._minded_for_absence = False
+            self._minded_for_absence, self._study = False, None
         if not self._presenter:
             return None
         self._presenter.follower.pace = PACES[self._pace]
         self._presenter.advance(now)
         self._mind_seat(self._presenter, is_present=now - self._heard_at < AWAY_S)
-        return self._presenter.wait_s()
+        study_s = self._study.advance(now, PACES[self._pace]) if self._study else None
+        if self._study and (self._study.is_closed or self._is_last_view):
+            self._study = None
+        return soonest([self._presenter.wait_s(), study_s])
+
+    def _coaching(self, offers: Offers) -> list[Json]:
+        """The button that opens the guest's last game, unless they are needed at a table."""
+        game, name = self.place.transcript, self.place.name
+        follower = self._presenter.follower if self._presenter else None
+        if not (game and follower and (follower.won or follower.ended)):
+            return []
+
+        def begin() -> None:
+            read = partial(self._venue.audit, game)
+            self._study = Study(lambda: tell(read()), name, self._coach, self._worker, self._wake)
+
+        return [offers.add("coach", "Coach", begin)]
 
     def _keep_record(self) -> None:
         record, latest = self.record, self.place.transcript
@@ -231,11 +255,19 @@ class PhoneGuest:
             "call": place.call(offers),
             "keepsakes": self._keepsakes(),
         }
+        if self._study:
+            call = place.call(offers)
+            asking = {"lines": [call["text"]], "offers": call["offers"]} if call else None
+            return always | _NO_GAME | self._study.view(offers) | {"question": asking}
         if not (presenter and game):
             room = place.room(offers)
             if place.is_turned_away:
                 room["offers"] = [offers.add("door", "Back to the start", self._leave, first=True)]
-            around = {"room": room, "heading": ["Hearts", venue.code], "menu": [leave]}
+            around = {
+                "room": room,
+                "heading": ["Hearts", venue.code],
+                "menu": [*self._coaching(offers), leave],
+            }
             return always | _NO_GAME | around
         over = presenter.follower.won or presenter.follower.ended is not None
         ways_out = place.ways_out(offers, over) if over or game.seat is None else []
@@ -246,7 +278,9 @@ class PhoneGuest:
             "room": None,
             "heading": heading(presenter.follower, game, venue.code),
             "table": table(presenter, game, offers, [] if over else ways_out),
-            "sheet": sheet(presenter, game, offers, ways_out if over else [], links),
+            "sheet": sheet(
+                presenter, game, offers, ways_out + self._coaching(offers) if over else [], links
+            ),
             "clock": clock(presenter.follower),
             "question": question(presenter, offers),
             "hint": hint(presenter),

@@ -117,6 +117,7 @@ def test_the_answer_is_the_same_each_time():
     view = played_on(Rules(), 36).view(played_on(Rules(), 36).turn)
     first = analyse(view)
     analysis._analyse.cache_clear()
+    analysis._fates.cache_clear()
     assert analyse(view) == first
 
 

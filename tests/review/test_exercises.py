@@ -10,6 +10,7 @@ from p2p_hearts.api.practice import Logbook
 from p2p_hearts.bots import ExpertCoach
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD
+from p2p_hearts.console.replay.practice import PracticeScreen
 from p2p_hearts.console.replay.run import run_practice
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review import habits
@@ -17,6 +18,7 @@ from p2p_hearts.review.exercises import LESSONS, fresh_puzzles, has_one_answer
 from p2p_hearts.review.practice import Practice, dealt
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.rules import QUEEN_OF_SPADES
+from tests.console.player import Player
 from tests.review.games import RankCoach, checked, gallery
 
 DAY = date(2027, 1, 4)
@@ -144,3 +146,13 @@ def test_in_lines_a_puzzle_is_asked_judged_and_followed_by_the_next(quick, monke
     printed = capsys.readouterr().out
     assert all(words in printed for words in ("you alone", "Play one card.", "Right. ", "Trick 1"))
     assert printed.count("One card is clearly best") == 2
+
+
+def test_on_the_screen_a_puzzle_stops_at_its_answer_and_enter_brings_the_next(quick):
+    practice = Logbook.load().puzzles("Ada", print)
+    player, first = Player(screen=PracticeScreen(practice, Look(pace="instant"))), practice.view
+    assert "hint" not in player.look()
+    assert "play it out" in player.press("enter")
+    assert len(practice.view.public.plays) == len(first.public.plays) + 1
+    player.press("enter")
+    assert "One card is clearly best" in player.look() and practice.view != first

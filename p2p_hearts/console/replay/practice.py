@@ -17,7 +17,6 @@ from p2p_hearts.review.section import Section
 from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove
 
 _FELT_ROWS = 8
-_CARD_S, _TRICK_S = 0.45, 1.2
 
 
 class PracticeScreen:
@@ -32,14 +31,22 @@ class PracticeScreen:
         self._refusal = ""
         self._due: float | None = None  # when the expert's next card is
         self._paused = False
+        self._notice = ""  # is drawn once before the wait for the next exercise
+        self._is_going_on = False
         self._new_turn()
 
     def tick(self, now: float) -> float | None:
         practice = self._practice
+        if self._is_going_on and not self._notice:
+            self._notice = "One moment…"
+            return 0.0
+        if self._is_going_on:
+            self._is_going_on, self._paused, self._notice = False, False, ""
+            self.done = not practice.advance()
+            self._new_turn()
         while practice.waiting and not (self._reader or self._paused):
             if self._due is None:
-                between_tricks = not practice.view.public.trick.plays
-                self._due = now + PACES[self.look.pace] * (_TRICK_S if between_tricks else _CARD_S)
+                self._due = now + PACES[self.look.pace] * practice.pause_s
             if now < self._due:
                 return self._due - now
             practice.step()
@@ -48,6 +55,8 @@ class PracticeScreen:
 
     def press(self, key: str, now: float) -> None:
         self._refusal = ""
+        if self._is_going_on:
+            return
         if not key.startswith("card:"):
             dispatch(self._bindings(), key)
         elif self._choosing and not self._reader:
@@ -109,8 +118,7 @@ class PracticeScreen:
         self._new_turn()
 
     def _advance(self) -> None:
-        self._paused, self.done = False, not self._practice.advance()
-        self._new_turn()
+        self._is_going_on = True
 
     def _unpause(self) -> None:
         self._paused = False
@@ -174,7 +182,7 @@ class PracticeScreen:
         if practice.passing:
             when = f"pass {practice.view.direction}"
         draw_header(canvas, Box(0, 0, window.width, 1), [practice.exercise.title, when], [])
-        said = paragraphs(filter(None, [self._refusal]), window.width - 2, "alert")
+        said = paragraphs(filter(None, [self._refusal, self._notice]), window.width - 2, "alert")
         said += paragraphs(practice.remark.splitlines(), window.width - 2, "strong")
         most = max(2, window.height - 3 - size.height - _FELT_ROWS)
         if len(said) > most:

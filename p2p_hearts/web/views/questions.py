@@ -23,7 +23,9 @@ def prompt_line(
     text, actions = prompt.text, [*prompt.actions, *presenter.card_actions]
     if presenter.is_over or prompt.topic in ("next hand", "decision"):
         actions = []
-    if advice := presenter.advice:
+    if presenter.is_thinking:
+        text = "Thinking…"
+    elif advice := presenter.advice:
         text = advice.text
     elif prompt.question and not prompt.question.passing and len(text) > _ONE_LINE_CHARS:
         text = words.duty(game)

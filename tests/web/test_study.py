@@ -1,0 +1,94 @@
+"""The analysis board on a phone."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from p2p_hearts.review.telling import tell
+from p2p_hearts.rules import Card
+from p2p_hearts.web import guest
+from p2p_hearts.web.study import Study
+from p2p_hearts.web.views.parts import Offers
+from tests.review.games import RankCoach, checked, gallery
+
+
+class Reader:
+    """Presses a study's buttons, and looks once it has nothing left to do."""
+
+    def __init__(self, worker, name):
+        story = tell(checked(gallery("fair-change-of-player")))
+        self.study, self._worker = Study(lambda: story, name, RankCoach(), worker, int), worker
+
+    def look(self):
+        for _ in range(120):
+            self.study.advance(0, pace=0)
+            self._worker.submit(int).result()
+        self._offers = Offers()
+        return self.study.view(self._offers)
+
+    def press(self, id):
+        self.look()
+        assert f"study:{id}" in self._offers
+        self._offers.press(f"study:{id}")
+        return self.look()
+
+
+@pytest.fixture
+def worker():
+    with ThreadPoolExecutor(1) as worker:
+        yield worker
+
+
+def test_a_guest_goes_from_a_hand_to_a_choice_and_tries_another(worker):
+    ada = Reader(worker, "Ada")
+    hands = ada.look()["room"]["blocks"][0]["offers"]
+    assert [each["label"] for each in hands] == ["Hand 1 (+3)", "Hand 2 (+1)"]
+    hand = ada.press("hand:1")["room"]
+    costs = [float(each["title"].split()[-1]) for each in hand["blocks"]]
+    assert hand["lines"] == [f"Your choices lost {sum(costs):.1f} points against the best."]
+    choices = ada.press("1")["room"]["blocks"]
+    assert [each["title"] for each in choices][::3] == ["The A♣", "The 4♣, your choice"]
+    assert [each["value"] for each in choices[3]["rows"]] == ["10.0", "20.0"]
+    table = ada.press("try:0")["table"]
+    assert re.search(r"cost Ada \d+ points?, against 3 at the table", table["prompt"])
+    assert ada.press("board")["room"]["blocks"] == choices
+
+
+def test_the_seat_is_taken_and_a_stale_or_illegal_card_changes_nothing(worker):
+    di = Reader(worker, "Di")
+    di.press("1")
+    table = di.press("take")["table"]
+    number, barred = table["ask"]["number"], next(h for h in table["hand"] if h["refusal"])
+    best = Card.parse(di.press("hint")["hint"]["cards"][0])
+    for question, card, asking in [(0, best, False), (number, Card.parse(barred["card"]), False)]:
+        di.study.answer(question, [card], asking)
+        assert di.look()["table"]["hand"] == table["hand"]
+    di.study.answer(number, [best], only_asking=False)
+    assert len(di.look()["table"]["hand"]) == len(table["hand"]) - 1
+    di.press("board"), di.press("turns"), di.press("hands")
+    assert di.study.is_closed
+
+
+def test_someone_who_did_not_play_is_told_so(worker):
+    assert Reader(worker, "Zed").look()["room"]["lines"] == ["You finished no hand of that game."]
+
+
+@pytest.mark.slow
+def test_a_phone_plays_its_deal_again_after_the_game(lend, phone, monkeypatch, request):
+    monkeypatch.setattr(guest, "KeptCoach", RankCoach)
+    server = lend()
+    request.addfinalizer(server.close)
+    ada = phone().join(server.invitation().url)
+    ada.play_hand()
+    ada.press("Coach")
+    ada.sees("Your choices lost")
+    ada.press("Play the deal again")
+    ada.press("Hint")
+    ada.sees("Go <high>.")
+    ada.page.click("#confirm")
+    ada.sees("You receive")
+    ada.choose("Back to the coach")
+    ada.sees("The pass: ")
+    ada.press("Back")
+    ada.sees("Play again")
