@@ -94,11 +94,11 @@ class Door:
         if tab not in self._callers:
             return
         self._withdraw(tab.page)
-        known = self._named(name)
+        own, known = self._proved_by(tab), self._named(name)
         if not name:
             self._turn_back(tab, "Type a name that others can see.")
-        elif known and known is self._proved_by(tab):
-            await self._seat(known, tab.page)
+        elif own and folded(own.name) == folded(name):
+            await self._seat(own, tab.page)
         elif known:
             taken = f"{known.name} has been here tonight. If that is not you, choose another name."
             self._turn_back(tab, taken, known)

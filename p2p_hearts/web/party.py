@@ -15,7 +15,6 @@ from p2p_hearts.peer.view import Outcome
 from p2p_hearts.present.board import party_board
 from p2p_hearts.present.prompt import Action
 from p2p_hearts.present.room import RoomPresenter
-from p2p_hearts.present.room_words import notices
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
@@ -135,7 +134,7 @@ class PartyPlace:
                 return room("Out of the room", [ended.text])
             return room("Thanks for playing", [self._venue.farewell()])
         if ended:
-            return self._standings(views.titled_games(view))
+            return views.podium(view, views.titled_games(view))
         buttons = [*self._answers(offers), *map(offers.of, self._room.knowing)]
         is_at_table = self.table is not None and self.table.result is None
         if is_at_table and self.in_room:
@@ -161,12 +160,13 @@ class PartyPlace:
         if self.has_ended or view.over:
             return None
         if self._room.prompt.mine and view.round and not view.tables_in_play:
-            return {"text": "The next round is waiting for you.", "offers": self._answers(offers)}
+            ways_in = self._answers(offers)[:1]
+            return {"text": "The next round is waiting for you.", "offers": ways_in}
         return {"text": self._missed, "offers": []} if self._missed else None
 
     def podium(self, is_closing: bool) -> Json | None:
         view = self._room.view
-        return self._standings([]) if view.standings and (view.over or is_closing) else None
+        return views.podium(view) if view.standings and (view.over or is_closing) else None
 
     def say(self, text: str) -> None:
         self._room.say(text)
@@ -184,11 +184,6 @@ class PartyPlace:
     def _is_playing(self) -> bool:
         game = self.table.latest.game if self.table and not self.table.result else None
         return game is not None and game.seat is not None and game.winner is None
-
-    def _standings(self, games: list[views.TitledGame]) -> Json:
-        """The room with nothing left to wait for."""
-        view = replace(self._room.view, tables=())
-        return views.own_room(view, games, [], lambda number: []) | {"lines": notices(view)}
 
     def _why_missed(self, called: RoundCalled) -> str:
         """Nothing for a guest who has a seat, waits in the queue for one, or chose to sit out."""

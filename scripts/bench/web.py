@@ -10,13 +10,16 @@ import re
 import statistics
 import sys
 import tempfile
-import threading
 import time
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+from p2p_hearts.web.files import NIGHT_PAGE
+from p2p_hearts.web.guards import MAX_GUESTS
 from tests.processes import Player
 from tests.web.client import Client
 from tests.web.phone import Phone, chromium
@@ -65,7 +68,7 @@ def count_bytes(phone):
     tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     tools.on(
         "Network.webSocketFrameReceived",
-        lambda event: sizes.append(len(event["response"]["payloadData"])),
+        lambda event: sizes.append(len(event["response"]["payloadData"]) * 3 // 4),  # base 64
     )
     return sizes
 
@@ -112,23 +115,28 @@ def play_a_game(url, name):
     client.until(lambda state: state["table"])
     client.send("press", id="pace")
     client.play_game()
-    client.socket.close()
+    for file in client.until(lambda state: state["keepsakes"]["files"]):
+        client.fetch(file["name"])
+    return client
 
 
-def eight_phones():
-    with lender("party", "--players", 9, "--rounds", 2) as (player, url), ExitStack() as stack:
-        for number in range(8):
-            guest = threading.Thread(target=play_a_game, args=(url, f"Guest {number}"))
-            guest.start()
-            stack.callback(guest.join)
+def full_lender():
+    options = ("--players", MAX_GUESTS + 1, "--rounds", 2)
+    with lender("party", *options) as (player, url), ThreadPoolExecutor(MAX_GUESTS) as pool:
+        names = [f"Guest {number}" for number in range(MAX_GUESTS)]
+        clients = list(pool.map(partial(play_a_game, url), names))
         player.wait("standings")
+        list(pool.map(lambda client: client.fetch(NIGHT_PAGE), clients))
         status = Path(f"/proc/{player.process.pid}/status").read_text()
-        peak_kb = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
-        print(f"The lender's peak memory, a round with eight phones: {peak_kb * 1024 / 1e6:.0f} MB")
+        peak_kb, threads = (
+            int(re.search(rf"{field}:\s*(\d+)", status)[1]) for field in ("VmHWM", "Threads")
+        )
+        print(f"A round with {MAX_GUESTS} phones, which then fetch their games and the night:")
+        print(f"  the lender's peak memory: {peak_kb * 1024 / 1e6:.0f} MB, in {threads} threads")
 
 
 if __name__ == "__main__":
     os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
     in_browsers()
-    eight_phones()
+    full_lender()
     print(f"Load: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

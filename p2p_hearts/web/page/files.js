@@ -18,7 +18,7 @@ const saveButton = make("button", "button", "Save");
 const call = make("div", "call");
 const stage = make("div", "stage");
 const viewer = Object.assign(
-  make("dialog", "", make("header", "", back, saveButton), call, stage),
+  make("dialog", "", make("header", "", back, call, saveButton), stage),
   {
     id: "viewer",
   },

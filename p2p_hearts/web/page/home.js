@@ -106,6 +106,11 @@ function draw() {
   fill(byId("home-files"), ...(keepsakes?.files ?? []).map(drawFile));
   fill(byId("home-advice"), ADVICE);
   byId("home-podium").hidden = !podium;
+  // With a podium, the first file is the night's page.
+  const name = keepsakes?.files[0].name ?? "";
+  const night = podium && held.get(name);
+  byId("save-night").hidden = !night;
+  byId("save-night").onclick = () => night && save(name, night);
   if (podium) showRoom(byId("home-podium"), podium);
 }
 

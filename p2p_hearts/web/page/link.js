@@ -81,7 +81,7 @@ export function send(message) {
   const kept = { message, number: ++numbered };
   unheard.push(kept);
   transmit({ ...message, number: kept.number });
-  const isTap = message.type === "press" || message.type === "answer";
+  const isTap = ["press", "answer", "why"].includes(message.type);
   if (isTap) setTimeout(() => giveUp(kept), TAP_LASTS_MS);
   if (farewell) tell(`Not sent yet. ${farewell}`);
   else if (!sending) tell("That will be sent when the laptop answers.");

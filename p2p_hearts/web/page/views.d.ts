@@ -221,6 +221,6 @@ export type Message =
   | { type: "join" | "claim" | "rename"; name: string }
   | { type: "kept"; edition: number }
   | { type: "press"; id: string }
-  | { type: "answer"; question: number; cards: string[] }
+  | { type: "answer" | "why"; question: number; cards: string[] }
   | { type: "say"; text: string }
   | { type: "board" | "here" };

@@ -37,6 +37,11 @@ def own_room(
     return room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
 
 
+def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
+    """The room once there is nothing left to wait for."""
+    return room(_title(view), room_words.notices(view), [*_results(view), *finished_games(games)])
+
+
 def _title(view: PartyView) -> str:
     if view.over and (first := [each.name for each in view.standings if each.rank == 1]):
         return f"{listed(first)} {'wins' if len(first) == 1 else 'win'} the night"
