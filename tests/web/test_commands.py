@@ -1,5 +1,6 @@
 """`--web` on each command, as real processes on loopback."""
 
+import json
 import signal
 import subprocess
 import sys
@@ -10,8 +11,8 @@ import p2p_hearts as hearts
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import party as lending
 from p2p_hearts.web.server import PhoneServer
-from tests.processes import one_fair_game, run
-from tests.web.client import Client
+from tests.processes import PROGRAM, one_fair_game, run
+from tests.web.client import DEADLINE_S, Client
 
 RULES = (
     "--level",
@@ -88,3 +89,24 @@ def test_play_serves_games_against_bots_until_it_is_stopped(start):
     lender.process.send_signal(signal.SIGTERM)
     assert (lender.status(), lender.error) == (0, "")
     assert run("verify").returncode == 0
+
+
+@pytest.mark.slow
+def test_one_typed_word_confirms_a_guest_and_a_host_who_quits_is_told_who_lacks_the_night():
+    argv = [*PROGRAM, "host", "--web", "--json", "--auto", "--name", "Ada", *map(str, RULES)]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*argv, "--bots", "1", "--think", "0"], text=True, **pipes) as lender:
+        try:
+            events = map(json.loads, lender.stdout)
+            url = next(each["url"] for each in events if each["event"] == "web")
+            Client(url).join("Cy").socket.close()
+            cy = Client(url, keeps=False)
+            cy.send("claim", name="Cy")
+            assert "Type admit, or refuse." in next(e["text"] for e in events if "text" in e)
+            print("admit", file=lender.stdin, flush=True)
+            cy.press("I'm in")
+            play_fast(cy)
+            cy.socket.close()
+            assert "Cy has not had the results" in lender.communicate(timeout=DEADLINE_S)[1]
+        finally:
+            lender.kill()
