@@ -22,6 +22,8 @@ CATCH_UP_BYTES_PER_SECOND = 2 * 1024 * 1024
 
 
 class CatchingUp:
+    """Takes records into one machine's chain, and answers those who lack some."""
+
     def __init__(self, machine: Machine) -> None:
         self._machine, self._chain = machine, machine.chain
         self._may_fetch = Allowance(Rate(CATCH_UP_BYTES_PER_SECOND, 1 / CATCH_UP_BYTES_PER_SECOND))

@@ -21,7 +21,7 @@ from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
 from p2p_hearts.table.evidence import Evidence, read_evidence
 from p2p_hearts.table.proven import Proven
-from p2p_hearts.table.referee import Foul, Referee, Round, Stray, take_on_trust
+from p2p_hearts.table.referee import Foul, LogRound, Referee, Stray, take_on_trust
 from p2p_hearts.table.succession import check_succession, has_majority, has_quorum, stayers
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
@@ -57,7 +57,7 @@ class Part:
     """What was played under one charter."""
 
     charter: Charter
-    rounds: list[Round]
+    rounds: list[LogRound]
     hands: list[CheckedHand] = field(default_factory=list)
     accusations: list[Accusation] = field(default_factory=list)
     checked: Checked = field(default_factory=Checked)

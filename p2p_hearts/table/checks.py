@@ -8,7 +8,7 @@ from p2p_hearts.crypto.proof import Context, Sum
 from p2p_hearts.crypto.shuffle import check_shuffle
 from p2p_hearts.rules import PASS_SIZE, Card, Hand, IllegalMove
 from p2p_hearts.table import version_1
-from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import (
     Choose,
     Commit,
@@ -41,7 +41,7 @@ class Obligation:
     deed: str = ""
 
 
-def check(deal: Deal, context: Context, content: Content) -> Obligation:
+def check(deal: DealState, context: Context, content: Content) -> Obligation:
     """Raises `Refused` for what can be seen at once, and leaves the arithmetic to the caller."""
     try:
         return _check(deal, context, content)
@@ -49,7 +49,7 @@ def check(deal: Deal, context: Context, content: Content) -> Obligation:
         raise Refused(context.seat, f"sent a proof that cannot be read ({error})") from error
 
 
-def _check(deal: Deal, context: Context, content: Content) -> Obligation:
+def _check(deal: DealState, context: Context, content: Content) -> Obligation:
     seat = context.seat
     match deal.phase, content:
         case Phase.COMMIT, Commit(_, key, proof):
@@ -84,7 +84,7 @@ def _check(deal: Deal, context: Context, content: Content) -> Obligation:
     raise Refused(seat, f"sent the wrong kind of entry for the {deal.phase.value} round")
 
 
-def _check_pick(deal: Deal, seat: int, positions: tuple[int, ...]) -> Obligation:
+def _check_pick(deal: DealState, seat: int, positions: tuple[int, ...]) -> Obligation:
     if len(positions) != PASS_SIZE:
         raise Refused(seat, f"picked {len(positions)} cards to pass instead of {PASS_SIZE}")
     if len(set(positions)) < PASS_SIZE or positions != deal.rules.arranged(positions):
@@ -94,7 +94,7 @@ def _check_pick(deal: Deal, seat: int, positions: tuple[int, ...]) -> Obligation
     return Obligation([])
 
 
-def _check_play(deal: Deal, context: Context, card: Card, proof: bytes) -> Obligation:
+def _check_play(deal: DealState, context: Context, card: Card, proof: bytes) -> Obligation:
     played = f"played the {card.pretty}"
     deed = f"{played} but could not prove that the play was legal"
     try:
@@ -106,7 +106,7 @@ def _check_play(deal: Deal, context: Context, card: Card, proof: bytes) -> Oblig
 
 
 def _check_holding(
-    deal: Deal, context: Context, card: Card | None, proof: bytes, deed: str
+    deal: DealState, context: Context, card: Card | None, proof: bytes, deed: str
 ) -> Obligation:
     """That the seat holds `card`, if one is named, and nothing that this bars."""
     if deal.version == 1:
@@ -118,7 +118,7 @@ def _check_holding(
     return Obligation([])
 
 
-def _check_seed(deal: Deal, seat: int, revealed: bytes) -> Obligation:
+def _check_seed(deal: DealState, seat: int, revealed: bytes) -> Obligation:
     if seed.commitment(revealed) != deal.seed_hashes[seat]:
         raise Refused(seat, "revealed a seed other than the one they had committed to")
     if group.times(seed.secret_key(revealed), group.G) != deal.keys[seat]:
@@ -126,7 +126,7 @@ def _check_seed(deal: Deal, seat: int, revealed: bytes) -> Obligation:
     return Obligation([])
 
 
-def open_hand(deal: Deal, seeds: Sequence[bytes]) -> Hand:
+def open_hand(deal: DealState, seeds: Sequence[bytes]) -> Hand:
     """The second check, which leans on no proof: deal from the seeds, and play face up."""
     rules = deal.rules
     order, deck = seed.deal_again(seeds, deal.card_points)

@@ -32,7 +32,7 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True)
-class Deal:
+class DealState:
     public: PublicHand
     phase: Phase = Phase.COMMIT
     seed_hashes: tuple[bytes, ...] = ()
@@ -99,7 +99,7 @@ class Deal:
         key, held = self.keys[context.seat], self.held[context.seat]
         return seal_claim(context, key, held, self.card_points, sealed)
 
-    def after(self, contents: Sequence[Content]) -> "Deal":
+    def after(self, contents: Sequence[Content]) -> "DealState":
         """The state once this round's checked contents, in seat order, are in."""
         match self.phase:
             case Phase.COMMIT:
@@ -122,7 +122,7 @@ class Deal:
                 return replace(self, phase=Phase.REVEAL, public=public)
         return replace(self, phase=Phase.DONE)
 
-    def _keyed(self, commits: Sequence[Commit]) -> "Deal":
+    def _keyed(self, commits: Sequence[Commit]) -> "DealState":
         keys = tuple(Point(commit.key) for commit in commits)
         table_key = group.total(keys)
         return replace(
@@ -134,12 +134,12 @@ class Deal:
             decks=(masking.first_deck(self.card_points, table_key),),
         )
 
-    def _shuffled(self, shuffle: Shuffle) -> "Deal":
+    def _shuffled(self, shuffle: Shuffle) -> "DealState":
         decks = (*self.decks, masking.read_deck(shuffle.deck, len(self.rules.deck)))
         phase = Phase.SHARE if len(decks) > self.rules.seats else Phase.SHUFFLE
         return replace(self, phase=phase, decks=decks)
 
-    def _unmasked(self, shares: Sequence[Share]) -> "Deal":
+    def _unmasked(self, shares: Sequence[Share]) -> "DealState":
         deck = list(self.decks[-1])
         for seat, share in enumerate(shares):
             positions = self.shared_positions(seat)
@@ -151,7 +151,7 @@ class Deal:
             return replace(self, phase=Phase.PICK, dealt=dealt)
         return replace(self, dealt=dealt)._holding(dealt)
 
-    def _exchanged(self, gives: Sequence[Give]) -> "Deal":
+    def _exchanged(self, gives: Sequence[Give]) -> "DealState":
         given = [masking.read_deck(give.cards, PASS_SIZE) for give in gives]
         received = tuple(self.rules.delivered(self.public.number, given, s) for s in self.owed_by)
         return replace(self, received=received)._holding(
@@ -159,17 +159,17 @@ class Deal:
             for cards, picks, new in zip(self.dealt, self.picks, received, strict=True)
         )
 
-    def _holding(self, hands: Iterable[Sequence[Masked]]) -> "Deal":
+    def _holding(self, hands: Iterable[Sequence[Masked]]) -> "DealState":
         phase = Phase.OPEN if self.version == 1 else Phase.SEAL
         return replace(self, phase=phase, held=tuple(map(masking.bundle, hands)))
 
-    def _sealed(self, contents: Sequence[Seal]) -> "Deal":
+    def _sealed(self, contents: Sequence[Seal]) -> "DealState":
         deck = self.rules.deck
         by_seat = (group.read_points(content.seals, len(deck)) for content in contents)
         seals = tuple(dict(zip(deck, points, strict=True)) for points in by_seat)
         return replace(self, phase=Phase.OPEN, seals=seals)
 
-    def _played(self, contents: Sequence[Content]) -> "Deal":
+    def _played(self, contents: Sequence[Content]) -> "DealState":
         plays = [
             (seat, content)
             for seat, content in zip(self.owed_by, contents, strict=True)

@@ -68,8 +68,9 @@ def lasting_signer(identity: bytes, name: str) -> Signer:
 
 @dataclass(frozen=True)
 class Keyring:
-    """`identity` lasts as long as the user's home folder; `sitting` is fresh for each table.
+    """One machine's signing keys.
 
+    `identity` lasts as long as the user's home folder; `sitting` is fresh for each table.
     The lasting key follows from `key_name`, or else from `name`.
     """
 
@@ -96,7 +97,7 @@ class Keyring:
         return replace(guest, lender=lend(self.signer, self.name, guest.signer.key, guest.machine))
 
     def sign_charter(self, charter: Charter) -> dict[int, bytes]:
-        """By seat, for each seat of this machine."""
+        """The signature of each seat of this machine, by seat."""
         return {
             seat: self.signer_for(seat, charter.players[seat]).sign(SIGNATURE_LABEL, charter.body)
             for seat in charter.seats_of(self.machine)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from p2p_hearts.rules import Hand
-from p2p_hearts.table.deal import Deal
+from p2p_hearts.table.deal import DealState
 from p2p_hearts.table.entry import Entry
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Proven:
 
     def __init__(self) -> None:
         self._entries = _Results[None](KEPT_ENTRIES)
-        self._rounds = _Results[tuple[Deal, Hand | None]](KEPT_ROUNDS)
+        self._rounds = _Results[tuple[DealState, Hand | None]](KEPT_ROUNDS)
 
     def __contains__(self, entry: Entry) -> bool:
         return _key(entry) in self._entries
@@ -72,8 +72,8 @@ class Proven:
         self._entries.once(_key(entry), check)
 
     def outcome(
-        self, history: bytes, work: Callable[[], tuple[Deal, Hand | None]]
-    ) -> tuple[Deal, Hand | None]:
+        self, history: bytes, work: Callable[[], tuple[DealState, Hand | None]]
+    ) -> tuple[DealState, Hand | None]:
         """The deal after the round that ends in this history, and any hand that it opened."""
         return self._rounds.once(history, work)
 

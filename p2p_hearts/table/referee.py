@@ -10,7 +10,7 @@ from p2p_hearts.rules import Hand, Match, PublicHand
 from p2p_hearts.table import checks, events
 from p2p_hearts.table.charter import Charter, read_terms
 from p2p_hearts.table.checks import Obligation, Refused
-from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import Content, Entry, Pick, Play, Reveal
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
 from p2p_hearts.table.evidence import Evidence, TwoAnswers
@@ -53,7 +53,7 @@ def take_on_trust(sums: list[Sum], otherwise: Foul) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
+class LogRound:
     """A round as it opened. `history` is the hash of all the rounds before it."""
 
     history: bytes
@@ -70,7 +70,7 @@ class Referee:
         self._proven = proven or Proven()
         self.match = charter.opening_match()
         self.deal = self._next_deal()
-        self.rounds: list[Round] = []  # the last one is open
+        self.rounds: list[LogRound] = []  # the last one is open
         self.entered: dict[int, tuple[Entry, Content]] = {}
         self.checked = Checked()
         self._scores: list[tuple[int, Scored]] = []
@@ -216,7 +216,7 @@ class Referee:
         contents = [content for _, content in entered]
         history = digest("history", self.history, *(entry.body for entry, _ in entered))
 
-        def outcome() -> tuple[Deal, Hand | None]:
+        def outcome() -> tuple[DealState, Hand | None]:
             opened = self._open_hand(entered) if phase is Phase.REVEAL else None
             return self.deal.after(contents), opened
 
@@ -256,15 +256,15 @@ class Referee:
         self._scores.append((self.round, scored))
         return scored
 
-    def _next_deal(self) -> Deal:
+    def _next_deal(self) -> DealState:
         public = PublicHand(self.charter.rules, self.match.hands_played + 1)
-        return Deal(public, version=self.charter.terms.version)
+        return DealState(public, version=self.charter.terms.version)
 
     def _open_round(self, history: bytes) -> None:
         public = self.deal.public
         playing = self.deal.phase in (Phase.OPEN, Phase.PLAY)
         trick = len(public.plays) // public.rules.seats + 1 if playing else None
-        self.rounds.append(Round(history, self.deal.owed_by, public.number, trick))
+        self.rounds.append(LogRound(history, self.deal.owed_by, public.number, trick))
         self.entered = {}
 
     def _count(self, what: str, more: int = 1) -> None:

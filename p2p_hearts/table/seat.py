@@ -11,7 +11,7 @@ from p2p_hearts.crypto.shuffle import prove_shuffle
 from p2p_hearts.crypto.signing import Signer, derive
 from p2p_hearts.rules import Card, SeatView
 from p2p_hearts.table import entry, version_1
-from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import Content, Entry
 from p2p_hearts.table.referee import Referee
 
@@ -31,7 +31,7 @@ class Seat:
         self._viewed: tuple[object, SeatView] | None = None
 
     @property
-    def deal(self) -> Deal:
+    def deal(self) -> DealState:
         return self.referee.deal
 
     @property

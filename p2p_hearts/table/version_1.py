@@ -10,10 +10,10 @@ from p2p_hearts.crypto.group import Entropy, Scalar
 from p2p_hearts.crypto.masking import card_point
 from p2p_hearts.crypto.proof import Claim, Context
 from p2p_hearts.rules import Card
-from p2p_hearts.table.deal import Deal
+from p2p_hearts.table.deal import DealState
 
 
-def claim(deal: Deal, seat: int, card: Card | None) -> Claim:
+def claim(deal: DealState, seat: int, card: Card | None) -> Claim:
     A, B = deal.held[seat]
     played = (card_point(play.card.index) for play in deal.public.plays if play.seat == seat)
     rest = masking.Masked(A, group.subtract(B, group.total(played)))
@@ -23,11 +23,16 @@ def claim(deal: Deal, seat: int, card: Card | None) -> Claim:
 
 
 def prove(
-    deal: Deal, context: Context, card: Card | None, x: Scalar, held: set[Card], entropy: Entropy
+    deal: DealState,
+    context: Context,
+    card: Card | None,
+    x: Scalar,
+    held: set[Card],
+    entropy: Entropy,
 ) -> bytes:
     b = [group.scalar(other in held) for other in _allowed_with(deal, card)]
     return claim(deal, context.seat, card).prove(context, [x, *b], entropy)
 
 
-def _allowed_with(deal: Deal, card: Card | None) -> list[Card]:
+def _allowed_with(deal: DealState, card: Card | None) -> list[Card]:
     return sorted(deal.public.unplayed - deal.barred_by(card) - {card}, key=attrgetter("index"))

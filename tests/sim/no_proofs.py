@@ -59,14 +59,14 @@ def no_proofs():
     """To be entered before `shortcuts`."""
     patches = [
         mock.patch.object(proof.Claim, "prove", lambda *_: _WORD),
-        mock.patch.object(deal.Deal, "share_claim", lambda *_: proof.Claim("", 0, ())),
+        mock.patch.object(deal.DealState, "share_claim", lambda *_: proof.Claim("", 0, ())),
         mock.patch.object(seat, "prove_shuffle", lambda *_: _WORD),
         mock.patch.object(seat.Seat, "prove_holding", lambda *_: _WORD),
         mock.patch.object(seat.Seat, "_seal_key", lambda *_: _WORD),
         mock.patch.object(seals, "prove_seals", lambda *given: ([group.G] * len(given[3]), _WORD)),
         mock.patch.object(checks, "check", _check(checks.check)),
         mock.patch.object(checks, "open_hand", _once(checks.open_hand)),
-        mock.patch.object(deal.Deal, "after", _once(deal.Deal.after)),
+        mock.patch.object(deal.DealState, "after", _once(deal.DealState.after)),
         mock.patch.object(signing.Signer, "sign", lambda s, *given: _signature(s.key, *given)),
         *_everywhere(signing.is_signed, lambda key, mark, *given: mark == _signature(key, *given)),
         *_everywhere(group.in_group, functools.lru_cache(4096)(group.in_group)),

@@ -12,7 +12,7 @@ from p2p_hearts.crypto.proof import Context, vanish
 from p2p_hearts.rules import Card, PublicHand, Rules
 from p2p_hearts.table import version_1
 from p2p_hearts.table.checks import Refused, check
-from p2p_hearts.table.deal import Deal, Phase
+from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import Play
 from tests.rules.deals import cards, lopsided_hand
 
@@ -28,7 +28,7 @@ def proves(public, held, card):
     hand = masking.mask(group.total(points), group.random_scalar(os.urandom), X)
     r = {each: group.random_scalar(os.urandom) for each in public.rules.deck}
     sealed = {each: seals.seal(r[each], each in (*held, *played)) for each in r}
-    deal = Deal(public, Phase.PLAY, keys=(X,), held=(hand,), seals=(sealed,))
+    deal = DealState(public, Phase.PLAY, keys=(X,), held=(hand,), seals=(sealed,))
 
     def accepted(deal, proof):
         try:

@@ -116,8 +116,12 @@ def test_the_limits_of_a_peer():
     assert {name: value for name, value, _ in rows("peers", "Limit")} == code
 
 
+def name_of(node):
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
 def uses_crypto(tree):
-    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+    imports = (node for node in tree.body if isinstance(node, ast.ImportFrom))
     return any(node.module.startswith("p2p_hearts.crypto") for node in imports)
 
 
@@ -126,10 +130,10 @@ def test_the_labels():
     used = set()
     for tree in filter(uses_crypto, sources("p2p_hearts").values()):
         for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in LABELLED:
-                label = node.args[LABELLED[ast.unparse(node.func).split(".")[-1]] :][:1]
+            if isinstance(node, ast.Call) and name_of(node.func) in LABELLED:
+                label = node.args[LABELLED[name_of(node.func)] :][:1]
                 used |= {each.value for each in label if isinstance(each, ast.Constant)}
-            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("LABEL"):
+            elif isinstance(node, ast.Assign) and name_of(node.targets[0]).endswith("LABEL"):
                 used.add(node.value.value)
     listed = rows("README", "Label")
     assert {label for label, _, _ in listed} == used | {"proof/NAME"}

@@ -1,14 +1,14 @@
 """This machine's seats under one charter: asking for choices, timing them, making entries."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.effects import Ask
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.play.choice import Choice, Clock
 from p2p_hearts.peer.timers import MAX_SCREEN_LAG_S, NEXT_HAND_S, NEXT_HAND_UNATTENDED_S
 from p2p_hearts.peer.view import Countdown, Note, Question, QuestionKind
-from p2p_hearts.rules import IllegalMove
+from p2p_hearts.rules import Card, IllegalMove, timer_moon, timer_pass, timer_play
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Content, Entry
 from p2p_hearts.table.seat import Seat
@@ -17,7 +17,70 @@ TIMEOUTS_BEFORE_AWAY = 2
 _KINDS = {Phase.PICK: QuestionKind.PASS, Phase.CHOOSE: QuestionKind.MOON}
 
 
+@dataclass
+class Clock:
+    """A time limit that starts once the screen shows what it times, or after `lag_s`."""
+
+    total_s: float
+    lag_s: float
+    spent_s: float = 0
+
+    @property
+    def expired(self) -> bool:
+        return 0 < self.total_s <= self.spent_s
+
+    def run(self, seconds: float) -> None:
+        if self.lag_s > 0:
+            self.lag_s -= seconds
+        else:
+            self.spent_s += seconds
+
+    def view(self, running: bool) -> Countdown | None:
+        left_s = max(0, self.total_s - self.spent_s)
+        return (
+            Countdown(self.total_s, left_s, running and self.lag_s <= 0) if self.total_s else None
+        )
+
+
+@dataclass
+class OpenChoice:
+    """A question that a seat has been asked, with its clock, and the answer once there is one."""
+
+    question: Question
+    clock: Clock
+    bot_asked: bool = False
+    cards: tuple[Card, ...] = ()
+    timed_out: bool = False
+    subtract: bool | None = None
+
+    @property
+    def is_made(self) -> bool:
+        return bool(self.cards) or self.subtract is not None
+
+    def answer(self, answer: commands.Answer | commands.ChooseMoon) -> None:
+        """Raises `IllegalMove` with the reason."""
+        match answer:
+            case commands.Answer(_, cards):
+                self.question.check(cards)
+                self.cards = cards
+            case commands.ChooseMoon(_, subtract) if self.question.kind is QuestionKind.MOON:
+                self.subtract = bool(subtract)
+            case _:
+                raise IllegalMove("That does not answer the question.")
+
+    def time_out(self) -> None:
+        question, self.timed_out = self.question, True
+        if question.kind is QuestionKind.MOON:
+            self.subtract = timer_moon(question.view)
+        elif question.passing:
+            self.cards = timer_pass(question.view.cards)
+        else:
+            self.cards = (timer_play(question.view),)
+
+
 class Turns:
+    """Makes the entries that this machine's seats owe, asking a person or a bot for choices."""
+
     def __init__(self, machine: Machine, away: bool) -> None:
         self._machine, self._log = machine, machine.chain.head
         keys, charter, referee = machine.keys, self._log.charter, self._log.referee
@@ -34,7 +97,7 @@ class Turns:
         self.away, self._timeouts = away, 0
         self._own = machine.seat
         self._history = referee.history  # the round that the choices and shares are for
-        self._choices: dict[int, Choice] = {}
+        self._choices: dict[int, OpenChoice] = {}
         self._shares: dict[int, Content] = {}  # made while the player reads the score sheet
         self._next_hand: Clock | None = None
 
@@ -90,7 +153,7 @@ class Turns:
                 self.away, self._timeouts = away, 0
 
     def tick(self, seconds: float) -> Iterator[Ask]:
-        """`seconds` is 0 while the clocks are held."""
+        """Pose the questions that are due, and run their clocks. `seconds` is 0 while held."""
         self._forget_closed_round()
         self._pose_questions()
         for seat, choice in self._choices.items():
@@ -123,12 +186,12 @@ class Turns:
     def _owing(self) -> list[int]:
         return [seat for seat in self._log.referee.waiting_for if seat in self.seats]
 
-    def _own_choice(self) -> Choice | None:
+    def _own_choice(self) -> OpenChoice | None:
         choice = None if self._own is None else self._choices.get(self._own)
         return choice if choice and not choice.is_made else None
 
     def _forget_closed_round(self) -> None:
-        """Had the journal lost an entry of ours, the others would have sent it back to us."""
+        """Drop the choices of a closed round. It can close without them after a lost journal."""
         if (history := self._log.referee.history) != self._history:
             self._history, self._choices, self._shares = history, {}, {}
 
@@ -140,14 +203,15 @@ class Turns:
                 question = Question(machine.next_number(), kind, self.seats[seat].view())
                 lag_s = MAX_SCREEN_LAG_S if machine.conduct.paced and seat == self._own else 0
                 limit_s = deal.rules.timer_s(question.passing)
-                self._choices[seat] = Choice(question, Clock(limit_s, lag_s))
+                self._choices[seat] = OpenChoice(question, Clock(limit_s, lag_s))
 
-    def _await(self, seat: int, choice: Choice, seconds: float) -> Iterator[Ask]:
+    def _await(self, seat: int, choice: OpenChoice, seconds: float) -> Iterator[Ask]:
         question, own = choice.question, seat == self._own
         choice.clock.run(seconds)
         if choice.clock.expired:
             choice.time_out()
-            self._timeouts += own
+            if own:
+                self._timeouts += 1
             self.away |= self._timeouts >= TIMEOUTS_BEFORE_AWAY and not self._machine.conduct.auto
         elif (self.unattended or not own) and choice.clock.lag_s <= 0 and not choice.bot_asked:
             choice.bot_asked = True

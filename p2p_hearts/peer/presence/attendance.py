@@ -122,7 +122,7 @@ class Attendance:
                 yield Send([author], self._heard[lost].presence)
 
     def compare(self, person: Person) -> None:
-        """Every machine must draw up the next charter from the same keys."""
+        """Note a player's keys, from which every machine must draw up the same next charter."""
         if self._players.get(person.machine) == person.key and is_sound(person):
             faces = self.faces.setdefault(person.machine, [])
             if len(faces) < 2 and all(person.keys != face.keys for face in faces):

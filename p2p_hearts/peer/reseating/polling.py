@@ -43,6 +43,8 @@ class OfferedTerms(NamedTuple):
 
 
 class Polling:
+    """Turns grounds into terms on offer, and asks this machine's player about them."""
+
     def __init__(self, machine: Machine, attendance: Attendance, tallies: Tallies) -> None:
         self._machine, self._attendance, self._tallies = machine, attendance, tallies
         self._vote, self._log = tallies.vote, machine.chain.head
@@ -130,7 +132,10 @@ class Polling:
         return self._vote.who(Act.SIGN, as_proposal(charter))
 
     def _slow(self, offer: OfferedTerms, seconds: float) -> set[bytes]:
-        """A refusal starts the wait afresh for all but the refuser, who gains nothing by it."""
+        """Those who have been too long about signing the offer.
+
+        A refusal starts the wait afresh for all but the refuser, who gains nothing by it.
+        """
         vote, proposal = self._vote, as_proposal(offer.charter)
         attempt, waited_s = self._waited_s.pop(proposal.terms, (proposal.attempt, {}))
         if attempt != proposal.attempt and (void := vote.last_void(proposal.terms)):

@@ -123,7 +123,7 @@ class Tallies:
                 yield from accuse(self._log, answers)
 
     def is_settled(self) -> bool:
-        """A sequel can give way to another only until all its seats have made their first entry."""
+        """Whether the log has a sequel for good: one in which every seat has made an entry."""
         logs = self._machine.chain.logs
         sequels = logs[logs.index(self._log) + 1 :]
         return bool(sequels) and (
@@ -140,7 +140,7 @@ class Tallies:
         return Record(Kind.CHARTER, encode(SignedCharter(charter.body, signatures)))
 
     def _is_proposed(self, charter: Charter, words: list[Word]) -> bool:
-        """Only a player's signature, and only so many, can make us keep a new proposal."""
+        """Whether to keep a new proposal. It takes a player's signature, and they are limited."""
         earlier = self._log.charter
         staying = charter.people.keys() & earlier.people.keys()
         has_new_key = any(_key_of(charter, each) != _key_of(earlier, each) for each in staying)
@@ -169,7 +169,10 @@ class Tallies:
         return is_apt and len(marks) == 1 and is_signed(key, marks[0], VOTE_LABEL, signed)
 
     def _may_witness(self, machine: bytes, charter: Charter) -> bool:
-        """Only a player who has held up the log since, so following them undoes next to nothing."""
+        """Whether the machine is a player who has held up the log since the charter ends it.
+
+        To follow such a witness undoes next to nothing.
+        """
         log, end = self._log, charter.previous.rounds
         later = (seat for r in range(end + 1, log.referee.round + 1) for seat in log.entries(r))
         played_on = any(log.charter.players[seat].machine == machine for seat in later)
