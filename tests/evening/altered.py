@@ -123,7 +123,7 @@ class SecondEnding(Altered):
 
     def _cut(self, offline, machine):
         log, node = machine.chain.logs[0], _node(offline, machine.keys)
-        records = log.records(self.chance.randrange(max(1, log.referee.round - 8)))
+        records = log.records(self.chance.randrange(max(1, log.referee.round - 3)))
         node.peer.resume([Signed(log.charter.body, machine.keys.name, machine.me), *records])
         node.disk = tables.journal.HEADER
         return [node]

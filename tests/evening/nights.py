@@ -7,8 +7,10 @@ altered guest. All five promises are checked, and that a waiting table's screen 
 import contextlib
 import sys
 from collections import Counter
+from unittest import mock
 
 from p2p_hearts.evening.agenda import Fill, Order
+from p2p_hearts.rules import ALL_CARDS, Rules
 from tests.evening import altered
 from tests.evening.player import Player
 from tests.evening.promises import Observer, games_in, require
@@ -17,6 +19,7 @@ from tests.sim.no_proofs import no_proofs
 from tests.sim.shortcuts import shortcuts
 
 ROUNDS = 2
+DECK = tuple(card for card in ALL_CARDS if card.rank in (2, 12, 14))
 FAULTS = (
     *("kill", "crash", "kill at the end", "lose", "lose the opener", "sleep"),
     *("cut", "link", "disk", "disk at the end", "latecomer"),
@@ -27,8 +30,8 @@ _ANY = object()
 
 @contextlib.contextmanager
 def stand_ins():
-    """For the proofs and signatures, which have tests of their own."""
-    with no_proofs(), shortcuts():
+    """For the proofs, the signatures and the length of a hand, which have tests of their own."""
+    with no_proofs(), shortcuts(), mock.patch.object(Rules, "deck", property(lambda _: DECK)):
         yield
 
 

@@ -35,7 +35,7 @@ CODE = TableCode(7, ())
 SHORT = ("hands=1", "passing=none", "pass-timer=0", "play-timer=0")
 LINK_DIES_AFTER_S = 3
 REACTION_S = 0.004
-STEP_S = 1 / 64
+STEP_S = 1 / 16
 
 
 @dataclass(frozen=True)
@@ -410,7 +410,7 @@ class World:
                 for each in self.laptops
                 if each.is_up
             )
-            self.run(4 * STEP_S)
+            self.run(STEP_S)
 
     def open(self, laptop=None, rules=(), **agenda):
         laptop = laptop or Laptop(self, "Ada")
