@@ -3,11 +3,12 @@
 Nothing here depends on the order in which statements came, or on who brought them.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.evening.agenda import MAX_ROUNDS
 from p2p_hearts.evening.messages import MAX_STATEMENTS, TAG_BYTES
 from p2p_hearts.evening.statements import (
     Badge,
@@ -16,16 +17,19 @@ from p2p_hearts.evening.statements import (
     Calling,
     ChatLines,
     Content,
+    Entrant,
+    Listed,
     Objection,
     Opener,
     Statement,
     Wish,
     member_id,
 )
+from p2p_hearts.wire.codec import Malformed
 from p2p_hearts.wire.text import distinct_name, folded
 
-MAX_BADGES = 128
-MAX_BADGES_A_KEY = 4
+MAX_BADGES = 192
+MAX_BADGES_A_KEY = 3
 MAX_CALLS_A_KEY = 8  # in one round
 
 # Statements with the same subject replace each other: their kind, their signer, and what about.
@@ -45,11 +49,11 @@ class Member:
 
 
 class Board:
-    """When it is full, strangers' statements make way for those of the keys in `known`."""
+    """When it is full, the statements of the keys that `need` the least make way for the rest."""
 
     def __init__(self, opener: Opener) -> None:
         self.opener, self.party = opener, opener.party
-        self.known: Collection[bytes] = ()
+        self.need: Mapping[bytes, int] = {}  # by key; a stranger has 0
         self.members: dict[bytes, Member] = {}  # by id, the latest to speak last
         self.chat: dict[bytes, ChatLines] = {}  # by member
         self.objections: dict[int, dict[bytes, Objection]] = {}  # by round, then key
@@ -59,6 +63,7 @@ class Board:
         self.changes = 0
         self._held: dict[_Subject, tuple[Statement, Content]] = {}
         self._tags: set[bytes] = set()
+        self._by_key: dict[bytes, set[_Subject]] = {}
         self._digest: tuple[int, bytes] = -1, b""
 
     def __iter__(self) -> Iterator[Statement]:
@@ -90,6 +95,12 @@ class Board:
         if statement.tag in self._tags:
             return None
         content = statement.read(self.party)
+        if (
+            isinstance(content, Call)
+            and content.agenda.earlier
+            and statement.key != self.opener.key
+        ):
+            raise Malformed("only the opener can continue a game")
         subject = _subject(statement.key, content)
         if old := self._held.get(subject):
             if _recency(statement, content) <= _recency(*old):
@@ -97,6 +108,7 @@ class Board:
             self._unpin(subject)
         self._held[subject] = statement, content
         self._tags.add(statement.tag)
+        self._by_key.setdefault(statement.key, set()).add(subject)
         self._index(statement.key, content)
         while not old and (surplus := self._surplus(statement.key, content)):
             self._unpin(surplus)
@@ -117,11 +129,11 @@ class Board:
         """Objections go first, so that nobody acts on a call before hearing what is against it."""
         held = {tags[start : start + TAG_BYTES] for start in range(0, len(tags), TAG_BYTES)}
         missing = [pair for pair in self._held.values() if pair[0].tag not in held]
-        missing.sort(key=lambda pair: (not self._is_known(pair[0].key), type(pair[1]) is Call))
+        missing.sort(key=lambda pair: (-self._need_of(pair[0].key), type(pair[1]) is Call))
         return [statement for statement, _ in missing]
 
-    def _is_known(self, key: bytes) -> bool:
-        return key == self.opener.key or key in self.known
+    def _need_of(self, key: bytes) -> float:
+        return math.inf if key == self.opener.key else self.need.get(key, 0)
 
     def _index(self, key: bytes, content: Content) -> None:
         match content:
@@ -140,6 +152,9 @@ class Board:
     def _unpin(self, subject: _Subject) -> None:
         statement, content = self._held.pop(subject)
         self._tags.discard(statement.tag)
+        self._by_key[statement.key].remove(subject)
+        if not self._by_key[statement.key]:
+            del self._by_key[statement.key]
         match content:
             case Badge(machine):
                 del self.members[member_id(machine, statement.key)]
@@ -156,24 +171,22 @@ class Board:
 
     def _surplus(self, key: bytes, added: Content) -> _Subject | None:
         """The statement that must go, if one more of this key and kind has passed a limit."""
-        alike = [subject for subject in self._held if subject[0] is type(added)]
-        own = [subject for subject in alike if subject[1] == key]
+        own = [subject for subject in self._by_key.get(key, ()) if subject[0] is type(added)]
         if isinstance(added, Call):
-            rounds = {call.id: call.round for call in self.calls.values()}
-            own = [s for s in own if isinstance(s[2], bytes) and rounds[s[2]] == added.round]
-            if len(own) > MAX_CALLS_A_KEY:
-                return max(own, key=lambda subject: subject[2])
+            contents = (self._held[subject][1] for subject in own)
+            ids = [c.id for c in contents if isinstance(c, Call) and c.round == added.round]
+            if len(ids) > MAX_CALLS_A_KEY:
+                return Call, key, max(ids)
         elif not isinstance(added, Objection):
             if len(own) > MAX_BADGES_A_KEY:
                 return min(own, key=lambda subject: _recency(*self._held[subject]))
-            if len(alike) > MAX_BADGES:
-                return self._least_missed(alike)
+            if len(self.members if isinstance(added, Badge) else self.chat) > MAX_BADGES:
+                return self._least_missed(each for each in self._held if each[0] is type(added))
         return self._least_missed(self._held) if len(self._held) > MAX_STATEMENTS else None
 
-    def _least_missed(self, subjects: Collection[_Subject]) -> _Subject:
-        """A stranger's, then one of whoever has signed the most, then the oldest."""
-        signed = Counter(key for _, key, _ in subjects if key != self.opener.key)
-        return min(subjects, key=lambda each: (self._is_known(each[1]), -signed[each[1]]))
+    def _least_missed(self, subjects: Iterable[_Subject]) -> _Subject:
+        """Of the key that is needed least, then that has signed the most, and then the oldest."""
+        return min(subjects, key=lambda each: (self._need_of(each[1]), -len(self._by_key[each[1]])))
 
 
 def _subject(key: bytes, content: Content) -> _Subject:
@@ -188,60 +201,73 @@ def _recency(statement: Statement, content: Content) -> tuple[int, bytes]:
     return (0 if isinstance(content, Call) else content.number), statement.tag
 
 
-def counted_calls(board: Board, played: Collection[bytes]) -> dict[bytes, Call]:
-    """The calls that count, by id and in order. `played` are the tables that have a result.
+@dataclass(frozen=True)
+class CallsHeld:
+    counted: dict[bytes, Call]  # by id, in order
+    voiced: dict[bytes, set[bytes]]  # for each of a guest's calls, its signers who have a voice
+
+
+def counted_calls(
+    board: Board, played: Collection[bytes], but: Collection[bytes] = ()
+) -> CallsHeld:
+    """Which calls count. `played` are the tables that have a result; `but` are yet to be judged.
 
     A call counts if the opener signed it. Any other counts if it is within the opener's number of
-    rounds, and nobody with a voice objects to it.
+    rounds, and was signed by somebody with a voice against whom nobody with a voice objects.
     """
-    says, counted = board.opener_says, dict[bytes, Call]()
-    last_round = says.agenda.last_round if says else None
+    says, held = board.opener_says, CallsHeld({}, {})
+    line = {each.key for each in says.line} if says else set()
+    last_round = says.agenda.last_round if says else MAX_ROUNDS
+    by_round: dict[int, list[Call]] = {}
+    for _, call in sorted(board.calls.items()):
+        by_round.setdefault(call.round, []).append(call)
     on_a_roll: set[bytes] = set()
-    for round in sorted({call.round for call in board.calls.values()}):
-        calls = sorted((c for c in board.calls.values() if c.round == round), key=lambda c: c.id)
+    for round, calls in sorted(by_round.items()):
         on_a_roll |= _keys_on(filter(board.is_openers, calls))
-        voices = {
-            board.opener.key,
-            *(on_a_roll or [each.key for each in (says and says.line) or ()]),
-        }
-        is_within = last_round is None or round <= last_round
+        voices = {board.opener.key, *(on_a_roll or line)}
         for call in calls:
-            if board.is_openers(call) or (
-                is_within and not _objectors(board, call, played) & voices
-            ):
-                counted[call.id] = call
-        on_a_roll |= _keys_on(call for call in calls if call.id in counted)
-    return counted
+            if board.is_openers(call):
+                held.counted[call.id] = call
+            elif round <= last_round and (signers := board.callers[call.id] & (voices | line)):
+                held.voiced[call.id] = signers
+                if call.id not in but and signers - _doubted(board, call, voices, played):
+                    held.counted[call.id] = call
+        on_a_roll |= _keys_on(call for call in calls if call.id in held.counted)
+    return held
 
 
 def _keys_on(calls: Iterable[Call]) -> set[bytes]:
     return {entrant.key for call in calls for entrant in call.roll}
 
 
-def _objectors(board: Board, call: Call, played: Collection[bytes]) -> set[bytes]:
-    """Whoever signed a call, or sat down at one of its tables, cannot say that they missed it."""
+def _doubted(board: Board, call: Call, voices: set[bytes], played: Collection[bytes]) -> set[bytes]:
+    """The keys whose word for this call some voice does not take.
+
+    Whoever signed the call, or played at one of its tables, cannot say that they missed it.
+    """
     objections = board.objections.get(call.round, {})
-    keys = {key for key, objection in objections.items() if call.id not in objection.seen}
-    for table in board.tables_of(call) if keys else ():
+    objectors = (objections.keys() & voices) - board.callers[call.id]
+    for table in board.tables_of(call) if objectors else ():
         if table.id in played:
-            keys -= {entrant.key for entrant in table.people}
-    return keys - board.callers[call.id]
+            objectors -= {entrant.key for entrant in table.people}
+    against = (objections[key] for key in objectors if call.id not in objections[key].seen)
+    return {caller for objection in against for caller in objection.callers}
 
 
 def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:
-    """The name under which each key is shown. No two are the same, in any case of letters.
+    """The name under which each key is shown. No two look the same.
 
-    A name is held by the key that has it on the latest roll, or on the opener's line if that is no
-    older. Anybody else who asks for it keeps the name that they hold, or else gets a number.
+    A name is held by the key to which the opener last gave it, or else by the first to have it on
+    a roll. Anybody else who asks for it keeps the name that they hold, or else gets a number.
     """
-    says = board.opener_says
-    lists = [(call.round, 0, [(e.key, e.name) for e in call.roll]) for call in counted]
-    if says:
-        lists.append((says.round, 1, [(each.key, each.name) for each in says.line]))
-    held: dict[bytes, str] = {}  # the latest claims first
-    for *_, listed in sorted(lists, reverse=True):
-        for key, name in listed:
-            held.setdefault(key, name)
+    says, calls = board.opener_says, list(counted)
+    openers = [call for call in calls if board.is_openers(call)]
+    lists: list[Iterable[Listed | Entrant]] = [says.line if says else ()]
+    lists += [call.roll for call in (*reversed(openers), *calls)]
+    held: dict[bytes, str] = {}  # the strongest claims first
+    for listed in lists:
+        for each in listed:
+            held.setdefault(each.key, each.name)
     wanted = dict(held)
     for member in sorted(board.members.values(), key=lambda each: (each.badge.number, each.id)):
         if member.badge.wish is not Wish.WATCH and (member.key in held or not member.badge.left):

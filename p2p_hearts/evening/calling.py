@@ -73,7 +73,9 @@ class Caller:
                     party.passed_over.add(caller.key)
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
-        is_sure = self.is_opener(party) or now - self._came_at > AWAY_AFTER_S
+        # And only the opener has the file of a game that is to be continued.
+        is_sure = now - self._came_at > AWAY_AFTER_S and not party.agenda.earlier
+        is_sure |= self.is_opener(party)
         if not (is_sure and (is_due or (is_asked and self._may_start(party)))):
             return
         if call := make_call(party.id, current, again, party.names, party.scores.standings):
@@ -100,7 +102,7 @@ class Caller:
         """Whether the next round starts without the caller's word."""
         current, agenda, scores = party.current, party.agenda, party.scores
         count, may_play_alone = len(current.who_is_in), self._may_play_alone(party)
-        if current.number >= agenda.last_round or party.witness.pending:
+        if current.number >= agenda.last_round or party.witness.is_judging(current.caller):
             return False
         if not current.number:
             return agenda.quota is not None and count >= agenda.quota

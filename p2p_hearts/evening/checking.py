@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 
-from p2p_hearts.evening.record import night_result, read_night
+from p2p_hearts.evening.record import has_ended, night_result, read_night
 from p2p_hearts.evening.statements import CalledTable
 from p2p_hearts.review.columns import final_note
 from p2p_hearts.review.ranking import CheckedFile, LeftOut, Ranking, rank
@@ -184,6 +184,8 @@ class RecordedNight:
             faults.append(("unfinished", f"{_games_are(count)} missing."))
         if self.result.partial or not ranking.games:
             faults.append(("unfinished", self.result.partial or "No game counts."))
+        elif not has_ended(self.board, self.result):
+            faults.append(("unfinished", "The night had not ended when this record was written."))
         if faults:
             return faults[0][0], " ".join(sentence for _, sentence in faults)
         rounds = counted(max(call.round for call in self.result.calls.values()), "round")
@@ -191,7 +193,11 @@ class RecordedNight:
         if says and (planned := says.agenda.rounds) and counted(planned, "round") != rounds:
             rounds += f" of the {planned} planned"
         played = f"{counted(ranking.games, 'game')} in {rounds}"
-        return "fair", f"{played}. None is missing, and every deal and every play was proved."
+        reason = f"{played}. None is missing, and every deal and every play was proved."
+        if (opener := self.board.opener.key) not in self.result.signers:
+            name = self.result.names.get(opener, "The opener")
+            reason += f" {name} opened the party and did not sign this; it is its signers' word."
+        return "fair", reason
 
 
 def _games_are(count: int) -> str:

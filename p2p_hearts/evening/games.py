@@ -5,6 +5,7 @@ Each table is followed as it is played, so that little is left to do at its last
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -45,6 +46,7 @@ from p2p_hearts.wire.allowance import Allowance, Rate
 
 MAX_COPY_BYTES = 16 * 1024 * 1024  # a game of 100 hands is half of this
 MAX_ENDINGS_SEEN = 8 * MAX_OFFERS
+MAX_MISSES = 3  # after which nobody waits for what a machine offers
 FOLLOW_EVERY_S = 0.5
 ANSWER_WITHIN_S = 2.0
 SERVED_BYTES_PER_SECOND = 2 * 1024 * 1024
@@ -100,7 +102,7 @@ class KeptResults:
         self.offers = Offers(())
         self.digest = digest("party/games")
         self.lacking: set[bytes] = set()  # the endings of results whose file has been damaged
-        self._seen: set[bytes] = set()
+        self._seen: set[KeptGame] = set()
 
     def __iter__(self) -> Iterator[GameResult]:
         return (result for results in self.by_table.values() for result in results)
@@ -108,7 +110,7 @@ class KeptResults:
     def add(self, result: GameResult) -> list[GameResult]:
         """Returns the results that decide nothing any more, which may include this very one."""
         if len(self._seen) < MAX_ENDINGS_SEEN:
-            self._seen.add(result.ending)
+            self._seen.add(KeptGame(result.table, result.ending))
         known = {each.ending: each for each in (*self.by_table.get(result.table, ()), result)}
         kept = self.by_table[result.table] = worth_keeping(known.values())
         useless = [each for each in known.values() if each not in kept]
@@ -121,8 +123,8 @@ class KeptResults:
         self.lacking.add(result.ending)
         self._list_offers()
 
-    def needs(self, ending: bytes) -> bool:
-        return ending not in self._seen or ending in self.lacking
+    def needs(self, game: KeptGame) -> bool:
+        return game not in self._seen or game.ending in self.lacking
 
     def finished(self, table: bytes) -> list[GameResult]:
         return [each for each in self.by_table.get(table, ()) if each.stayed]
@@ -132,7 +134,7 @@ class KeptResults:
         wanted: dict[bytes, list[tuple[bytes, bytes]]] = {}
         for machine in machines:
             for game in self.offered.get(machine, ()):
-                if self.needs(game.ending):
+                if self.needs(game):
                     wanted.setdefault(game.table, []).append((machine, game.ending))
         return wanted
 
@@ -152,6 +154,7 @@ class _Followed:
     asked: tuple[bytes, Fetch] | None = None
     ask_at: float = 0
     turn: int = 0
+    flowing: tuple[bytes, bytes | None] | None = None  # the source that is sending full pieces
     checking: bool = False
     is_filing: bool = False  # the check is of a finished game that this machine has
     source: bytes | None = None  # of the records being checked; None for our own
@@ -165,6 +168,7 @@ class Games:
         self.to_reopen: list[tuple[CalledTable, bytes]] = []  # stored before a restart
         self.moved_at: dict[bytes, float] = {}  # when each table's transcript last grew
         self._shunned: set[bytes] = set()  # machines that sent a false transcript
+        self._misses: Counter[bytes] = Counter()  # the times that each has not sent what it offers
         self._followed: dict[bytes, _Followed] = {}
         self._reopening: tuple[CalledTable, bytes] | None = None
         self._may_serve = Allowance(Rate(SERVED_BYTES_PER_SECOND, 1 / SERVED_BYTES_PER_SECOND))
@@ -195,6 +199,10 @@ class Games:
     def wanted(self, linked: Iterable[bytes]) -> dict[bytes, list[tuple[bytes, bytes]]]:
         return self.kept.wanted(machine for machine in linked if machine not in self._shunned)
 
+    def expected(self, linked: Iterable[bytes]) -> dict[bytes, list[tuple[bytes, bytes]]]:
+        """What is `wanted` of the machines that are worth waiting for."""
+        return self.wanted(machine for machine in linked if self._misses[machine] < MAX_MISSES)
+
     def look_over_files(self) -> None:
         for result in list(self.kept):
             if result.ending not in self.kept.lacking and not self._is_whole(result):
@@ -221,9 +229,13 @@ class Games:
         each, ending = self._followed.get(piece.asked.table), piece.asked.ending
         if each is None or each.asked != (machine, piece.asked):
             return
-        each.asked, each.ask_at = None, now + (0 if piece.more else FOLLOW_EVERY_S)
-        if not (piece.records and piece.more):
-            each.turn += 1
+        size = sum(len(record.data) for record in piece.records)
+        is_full = piece.more and (size >= BATCH_BYTES or len(piece.records) == MAX_BATCH)
+        is_flowing = is_full and not (piece.afresh and each.flowing)
+        each.asked, each.flowing = None, (machine, ending) if is_flowing else None
+        each.ask_at = now + (0 if is_flowing else FOLLOW_EVERY_S)
+        if ending is not None and not is_flowing:
+            self._misses[machine] += 1  # unless this turns out to be the last piece
         if piece.afresh and (ending is None or not piece.records):
             return
         if piece.records or ending == each.copy.mark:
@@ -241,6 +253,8 @@ class Games:
         if self._reopening and self._reopening[0].id == report.table:
             self._reopening = None
         if isinstance(found, GameResult):
+            if each.source:
+                self._misses[each.source] = max(0, self._misses[each.source] - 2)
             self._keep(found, each.copy.records)
             each.copy = TranscriptCopy()
         elif not report.sound or each.copy.size > MAX_COPY_BYTES:
@@ -269,23 +283,39 @@ class Games:
         wanted = {} if self.is_reopening else self.wanted(linked)
         for table in sorted({*self._followed, *({*wanted, *seated} & tables.keys())}):
             each = self._followed.get(table) or _Followed(tables[table])
-            sources: list[tuple[bytes, bytes | None]] = [*wanted.get(table, ())]
-            if table in seated and table not in own and not sources:
+            offered, live = wanted.get(table, []), []
+            if table in seated and table not in own:
                 # Whoever follows a table can serve it, if we have no link to its players.
                 direct = [machine for machine in seated[table] if machine in linked]
-                sources = [(m, None) for m in direct or sorted(linked) if m not in self._shunned]
+                live = [m for m in direct or sorted(linked) if m not in self._shunned]
             self._followed[table] = each
             if each.checking:
                 continue
-            if not (sources or table in seated or table in own):
+            if not (offered or table in seated or table in own):
                 if self._followed.pop(table).copy.records:
                     self._out.checks.append(StopChecking(table))
-            elif sources and now >= each.ask_at:
-                each.turn += each.asked is not None
-                machine, ending = sources[each.turn % len(sources)]
+            elif (offered or live) and now >= each.ask_at:
+                machine, ending = self._next_source(each, offered, live)
                 asked = Fetch(table, ending, len(each.copy.records), each.copy.mark)
                 each.asked, each.ask_at = (machine, asked), now + ANSWER_WITHIN_S
                 self._out.send([machine], asked)
+
+    def _next_source(
+        self, each: _Followed, offered: list[tuple[bytes, bytes]], live: list[bytes]
+    ) -> tuple[bytes, bytes | None]:
+        """The machine that has let us down the least, so that empty offers hold nothing up."""
+        if each.asked:
+            machine, unanswered = each.asked
+            self._misses[machine] += unanswered.ending is not None
+            each.flowing = None
+        if each.flowing:
+            return each.flowing
+        each.turn += 1
+        fewest = min((self._misses[machine] for machine, _ in offered), default=MAX_MISSES)
+        if live and (not offered or (fewest >= MAX_MISSES and each.turn % 4)):
+            return live[each.turn % len(live)], None
+        best = [source for source in offered if self._misses[source[0]] == fewest]
+        return best[each.turn % len(best)]
 
     def _is_whole(self, result: GameResult) -> bool:
         is_unwritten = any(kept == result for kept, _ in self._out.keep)
@@ -315,7 +345,7 @@ class Games:
             own, held = each.own.pop(0), tuple(each.copy.records)
             ending = ending_of(own.records) if own.final else None
             is_news = own.records != held[: len(own.records)]
-            if self.kept.needs(ending) if ending else is_news:
+            if self.kept.needs(KeptGame(each.table.id, ending)) if ending else is_news:
                 afresh = own.records[: len(held)] != held
                 self._check(each, None, afresh, own.records[0 if afresh else len(held) :], ending)
 

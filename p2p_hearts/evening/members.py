@@ -119,7 +119,8 @@ class LocalMember:
     def sign(self, party: PartyState, is_relayed: bool = False) -> None:
         """Publishes their badge if it has changed, or is due to show that they are still here."""
         now = party.current.now
-        if self.badge != self.shown or (is_relayed and now - self._signed_at > RENEW_EVERY_S):
+        is_stale = is_relayed and now - self._signed_at > RENEW_EVERY_S
+        if is_stale or party.board.members.get(self.member.id) != self.member or not self.shown:
             # Above those of this key's earlier runs, some of which may only now have reached us.
             key = self.signer.key
             numbers = [m.badge.number for m in party.board.members.values() if m.key == key]
@@ -166,8 +167,6 @@ class LocalMember:
         agenda, arrival = party.agenda, self.arrival
         if not self.shown:
             self._arrive(party)
-        elif (held := party.board.members.get(self.member.id)) and held.badge != self.shown:
-            self.shown = held.badge  # one from before a restart, which must be replaced
         is_standard = not (agenda.rule_words or agenda.earlier)
         if arrival.auto or (self.badge.agreed is None and is_standard):
             self.set(agreed=party.current.terms)
@@ -319,7 +318,11 @@ class LocalMember:
         current, call = party.current, table.call
         wants = self.badge.wish is Wish.PLAY and self.badge.agreed == terms_of(call.agenda)
         has_begun = party.games.so_far(table.id) or party.games.kept.by_table.get(table.id)
-        if not wants or has_begun or self.badge.away:
+        opener_would_call = (
+            current.caller is not None and current.caller.key == party.board.opener.key
+        )
+        opener_would_call &= not party.board.is_openers(call)
+        if not wants or has_begun or opener_would_call or self.badge.away:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
             self._sit(party, Sit(self.number, table, seat_name(self.member.id, table.id)))

@@ -16,7 +16,7 @@ from p2p_hearts.wire.codec import (
     encode,
 )
 
-MAX_STATEMENTS = 8192
+MAX_STATEMENTS = 4096
 MAX_OFFERS = 1024
 MAX_BATCH = 256
 BATCH_BYTES = 96 * 1024

@@ -98,7 +98,7 @@ class PartyState:
     @property
     def is_fetching(self) -> bool:
         """Whether some machine offers a game of ours that we have yet to verify."""
-        wanted = self.games.wanted(self.presence.linked)
+        wanted = self.games.expected(self.presence.linked)
         return self.games.is_checking_own or not self.history.tables.keys().isdisjoint(wanted)
 
     @property
@@ -110,7 +110,7 @@ class PartyState:
 
     def record(self) -> NightRecord:
         """Calls that are still being judged are left out: a stored call counts as judged."""
-        return NightRecord.of(self.board, self.games.stored, but=self.witness.pending)
+        return NightRecord.of(self.board, self.games.stored, but=self.witness.unjudged())
 
     def restore(self, record: NightRecord) -> None:
         for batch in record.batches:
@@ -148,8 +148,8 @@ class PartyState:
     def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
         board, presence = self.board, self.presence
         presence.take(now, linked, {each.machine for each in self.line})
-        self.witness.note_arrivals(now, presence.is_returning(now))
         self._count()
+        self.witness.note_arrivals(now, self.night.voiced, self.current.caller)
         says = board.opener_says
         barred = says.agenda.barred if says else ()
         counted = (result for result in self.games.kept if result.table in self.night.tables)
@@ -159,8 +159,11 @@ class PartyState:
         self._follow(caller)
         self._take_up(caller, says)
         players = self._in_line(here)[:MAX_PEOPLE]
-        rolls = {entrant.key for call in self.night.calls.values() for entrant in call.roll}
-        board.known = rolls | {member.key for member in players} | {e.key for e in self.line}
+        listed = [each.key for each in (*self.line, *(says.line if says else ()))]
+        own = filter(None, map(board.members.get, self._own()))
+        need = {each.key: 1 for call in self.night.calls.values() for each in call.roll}
+        need |= dict.fromkeys([*listed, *(member.key for member in players)], 2)
+        board.need = need | {member.key: 3 for member in own}
         self.current = CurrentRound(
             now, self.agenda, players, caller, self.history, self.games, cheats, own_tables
         )
@@ -168,8 +171,7 @@ class PartyState:
     def list_players(self) -> tuple[Listed, ...]:
         """The line as a caller publishes it: it gains those who have come, while there is room."""
         players = {member.key: member for member in self.current.players}
-        left = {member.id for member in self.board.members.values() if member.badge.left}
-        line = {each.key: each for each in self.line if each.id not in left}
+        line = {each.key: each for each in self.line}
         for key, member in players.items():
             line[key] = Listed(member.badge.machine, key, self.names.get(key, member.badge.name))
         away = [key for key in line if key not in players]
@@ -190,17 +192,18 @@ class PartyState:
         self.gossip.speak(now, Summary(self.board.opener, tuple(self._own()), hears, self.holdings))
         tables = self.history.tables
         if len(self.uncounted) < MAX_UNCOUNTED_GAMES:
-            pending = self.witness.pending
-            tables = {id: t for id, t in self.board.tables.items() if t.call.id not in pending}
+            calls = self.night.voiced.keys() - self.witness.pending.keys()
+            tables = tables | {id: t for id, t in self.board.tables.items() if t.call.id in calls}
         seated = {t: [m.badge.machine for m in at] for t, at in current.in_play.items()}
         self.games.fetch(now, tables, seated, linked, current.own_tables)
 
     def _count(self) -> None:
-        state = self.board.changes, self.games.kept.digest, len(self.games.kept.lacking)
+        unjudged, kept = self.witness.unjudged(), self.games.kept
+        state = self.board.changes, kept.digest, len(kept.lacking), unjudged
         if state != self._night_of:
             self._night_of = state
             games = [KeptGame(result.table, result.ending) for result in self.games.kept]
-            self.night = night_result(self.board, games)
+            self.night = night_result(self.board, games, but=unjudged)
 
     def _in_line(self, here: Iterable[Member]) -> list[Member]:
         """One member for each key: first those on the line, then the rest as we heard them come."""
@@ -223,8 +226,7 @@ class PartyState:
 
     def _follow(self, caller: Member | None) -> None:
         """Without the opener a room goes by the calls that it saw, even if they do not count."""
-        pending, calls = self.witness.pending, self.board.calls
-        followed = {id: call for id, call in self.night.calls.items() if id not in pending}
+        calls, followed = self.board.calls, dict(self.night.calls)
         if not (caller and caller.key == self.board.opener.key):
             within = (calls[id] for id in self.witness.seen)
             followed |= {c.id: c for c in within if c.round <= self.agenda.last_round}
@@ -315,11 +317,11 @@ class Scoreboard:
             return False
         if self.is_impatient or round < self.settled_before:
             return True
-        if round == current.number and (current.is_awaiting_players or party.witness.pending):
+        if round == current.number and current.is_awaiting_players:
             return False
         # An offer may have been lost, so a table where somebody has finished must have a result.
         played = {m.badge.table for m in current.players if m.badge.stay is Stay.FINISHED}
-        offered = games.wanted(party.presence.linked)
+        offered = games.expected(party.presence.linked)
         return not any(
             not games.kept.finished(table) and (table in offered or table in played)
             for table in tables

@@ -8,14 +8,21 @@ from typing import Annotated
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.board import Board, counted_calls, names
 from p2p_hearts.evening.messages import MAX_BATCH, MAX_OFFERS, MAX_STATEMENTS, KeptGame
-from p2p_hearts.evening.statements import Call, CalledTable, Opener, Statement, Wish
+from p2p_hearts.evening.statements import (
+    MAX_STATEMENT_BYTES,
+    Call,
+    CalledTable,
+    Opener,
+    Statement,
+    Wish,
+)
 from p2p_hearts.wire.codec import Limit, Malformed, decode, encode
 from p2p_hearts.wire.phrases import listed
 
 RECORD_FILE = "night.record"
 MAGIC = b"p2p-hearts night\n"
 HEADER = MAGIC + (1).to_bytes(2, "big")
-MAX_NIGHT_BYTES = 32 * 1024 * 1024
+MAX_NIGHT_BYTES = MAX_STATEMENTS * (MAX_STATEMENT_BYTES + 256)
 _MOST_NAMED = 4
 
 _Batch = Annotated[tuple[Statement, ...], Limit(MAX_BATCH)]
@@ -77,6 +84,7 @@ class NightResult:
     signers: tuple[bytes, ...]  # the keys whose badges sign that digest
     partial: str  # why these may not be the whole night's games; empty if nothing says so
     claims: tuple[tuple[bytes, bytes, bytes], ...]  # who says that which two keys are one person's
+    voiced: dict[bytes, set[bytes]]  # the guests' calls that could count, and by whose signatures
 
     @property
     def first_call(self) -> Call | None:
@@ -85,8 +93,12 @@ class NightResult:
         )
 
 
-def night_result(board: Board, games: Collection[KeptGame]) -> NightResult:
-    calls = counted_calls(board, {game.table for game in games})
+def night_result(
+    board: Board, games: Collection[KeptGame], but: Collection[bytes] = ()
+) -> NightResult:
+    """`but` are calls that this machine has yet to judge, which play no part."""
+    held = counted_calls(board, {game.table for game in games}, but)
+    calls = held.counted
     tables = {id: table for id, table in board.tables.items() if table.call.id in calls}
     counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
     claims = _claims(board, calls.values())
@@ -102,7 +114,21 @@ def night_result(board: Board, games: Collection[KeptGame]) -> NightResult:
     )
     partial = _why_partial(tables.values(), {table for table, _ in counted}, signers, shown)
     kept = tuple(KeptGame(*game) for game in counted)
-    return NightResult(calls, tables, kept, shown, result, tuple(signers), partial, claims)
+    return NightResult(
+        calls, tables, kept, shown, result, tuple(signers), partial, claims, held.voiced
+    )
+
+
+def has_ended(board: Board, result: NightResult) -> bool:
+    """False if the opener signed this result while more rounds were to come.
+
+    Every round's result is signed, so that is all that tells a whole record from an early one.
+    """
+    says, last = board.opener_says, max((call.round for call in result.calls.values()), default=0)
+    signed = (m for m in board.members.values() if m.badge.result == result.digest)
+    badges = [member.badge for member in signed if member.key == board.opener.key]
+    is_early = says is not None and last < says.agenda.last_round
+    return not (badges and is_early) or any(badge.left for badge in badges)
 
 
 def _claims(board: Board, calls: Iterable[Call]) -> tuple[tuple[bytes, bytes, bytes], ...]:

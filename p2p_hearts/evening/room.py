@@ -287,7 +287,7 @@ class Room:
             if not member.leaving:
                 member.resume(party, self._held)
         self._sign(party)
-        if owner.shown and not owner.arrival.watching:
+        if owner.shown:
             self._judge_calls(party)
         if party.is_caught_up and owner.shown and not owner.leaving:
             self._caller.stand_by(party)
@@ -308,10 +308,14 @@ class Room:
             member.orders = []
 
     def _judge_calls(self, party: PartyState) -> None:
-        pending = len(party.witness.pending)
-        for objection in party.witness.judge(party.current, self.owner.member):
-            self.owner.publish(party, objection)
-        if len(party.witness.pending) != pending:
+        """One call that is believed may give a voice to whoever made the next."""
+        witness, is_returning = party.witness, party.presence.is_returning(self._now)
+        while True:
+            pending = set(witness.pending)
+            for objection in witness.judge(party.current, self.owner.member, is_returning):
+                self.owner.publish(party, objection)
+            if witness.pending.keys() == pending:
+                return
             self._has_news = True
             self._survey(party)
 
@@ -399,10 +403,11 @@ class Room:
         return party.board.changes, party.presence.here, self._has_arrived, waits
 
     def _save(self, party: PartyState) -> None:
-        """A call is written down before a peer signs anything for it."""
-        state, out = (party.holdings,), self._out
+        """A call is written down before it is sent, and before a peer signs anything for it."""
+        state, out = (party.holdings, set(party.history.followed)), self._out
+        is_new_call = state[1:] != self._saved[1:]
         is_due = state != self._saved and self._now - self._saved_at >= SAVE_EVERY_S
-        is_urgent = bool(out.orders or out.keep or self.owner.leaving) or not self._saved
+        is_urgent = bool(out.orders or out.keep or self.owner.leaving) or is_new_call
         if self.owner.shown and (is_urgent or is_due):
             out.save, self._saved, self._saved_at = True, state, self._now
 

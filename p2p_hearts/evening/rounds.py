@@ -10,6 +10,7 @@ from p2p_hearts.evening.games import Games
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND, seat
 from p2p_hearts.evening.statements import (
+    MAX_CALLERS_DOUBTED,
     MAX_CALLS_SEEN,
     MAX_EARLIER_CALLS,
     MAX_NUMBERS_TAKEN,
@@ -257,54 +258,80 @@ class Witness:
         self.seen: set[bytes] = set()
         self.pending: dict[bytes, float] = {}  # when each arrived
         self._refused: set[bytes] = set()
+        self._voiced: Mapping[bytes, Collection[bytes]] = {}
         self._in_since: float | None = None
 
     def recall(self, key: bytes) -> None:
         """After a restart: every stored call was judged, as our stored objections show."""
-        for call in self._board.calls.values():
-            objection = self._board.objections.get(call.round, {}).get(key)
-            is_refused = objection is not None and call.id not in objection.seen
-            (self._refused if is_refused else self.seen).add(call.id)
-
-    def note_arrivals(self, now: float, is_returning: bool) -> None:
-        """Somebody who has been out of touch cannot tell what the room saw, and so believes it."""
         board = self._board
+        for id, call in board.calls.items():
+            objection = board.objections.get(call.round, {}).get(key)
+            if objection and id not in objection.seen and board.callers[id] & {*objection.callers}:
+                self._refused.add(id)
+            else:
+                self.seen.add(id)
+
+    def unjudged(self) -> set[bytes]:
+        board = self._board
+        new = board.calls.keys() - self.seen - self._refused
+        return {id for id in new if not board.is_openers(board.calls[id])}
+
+    def note_arrivals(
+        self, now: float, voiced: Mapping[bytes, set[bytes]], caller: Member | None
+    ) -> None:
+        """A call that could not count anyway is left unjudged, unless it is our own caller's."""
+        board, self._voiced = self._board, voiced
         self.seen &= board.calls.keys()
         self._refused &= board.calls.keys()
         self.pending = {
             id: self.pending.get(id, now)
-            for id, call in board.calls.items()
-            if id not in self.seen and id not in self._refused and not board.is_openers(call)
+            for id in self.unjudged()
+            if id in voiced or (caller and caller.key in board.callers[id])
         }
-        if is_returning:
-            self.seen |= self.pending.keys()
-            self.pending = {}
 
-    def judge(self, current: CurrentRound, me: Member) -> list[Objection]:
-        """The objections that we must now sign, or sign again."""
-        now, board = current.now, self._board
+    def is_judging(self, caller: Member | None) -> bool:
+        """Whether our caller has made a call that we have not yet taken up."""
+        callers = self._board.callers
+        return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
+
+    def judge(self, current: CurrentRound, me: Member, is_returning: bool) -> list[Objection]:
+        """The objections that we must now sign, or sign again.
+
+        Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
+        unless the opener is here and has not come to its round.
+        """
+        now, board, caller = current.now, self._board, current.caller
         if not current.is_in(me):
             self._in_since = None
         elif self._in_since is None:
             self._in_since = now
-        for id, arrived_at in sorted(
-            self.pending.items(), key=lambda each: board.calls[each[0]].round
-        ):
-            if me.key in board.callers[id] or self._is_in_order(board.calls[id], current, me):
+        is_opener, says = me.key == board.opener.key, board.opener_says
+        opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
+        for id in sorted(self.pending, key=lambda id: board.calls[id].round):
+            call = board.calls[id]
+            is_ahead = opener_calls and says is not None and call.round > says.round
+            if me.key in board.callers[id] or (is_returning and not is_ahead):
                 self.seen.add(id)
-            elif now - arrived_at > JUDGE_WITHIN_S:
+            elif is_returning:
+                continue
+            elif not is_opener and self._is_in_order(call, current, me):
+                self.seen.add(id)
+            elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
                 self._refused.add(id)
-        self.pending = {
-            id: at for id, at in self.pending.items() if id not in self.seen | self._refused
-        }
-        objections = []
-        for round in {board.calls[id].round for id in self._refused if id in board.calls}:
-            seen = sorted(id for id in self.seen if board.calls[id].round == round)
-            old = board.objections.get(round, {}).get(me.key) or Objection(round, 0, ())
-            new = replace(old, seen=tuple(seen[:MAX_CALLS_SEEN]))
-            if new != old or not old.number:
-                objections.append(replace(new, number=old.number + 1))
-        return objections
+        self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
+        rounds = {board.calls[id].round for id in self._refused if id in self._voiced}
+        return [new for round in sorted(rounds) if (new := self._objection(round, me.key))]
+
+    def _objection(self, round: int, key: bytes) -> Objection | None:
+        """Ours for that round, if it has changed. It names only those who have made a bad call."""
+        board = self._board
+        old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
+        refused = (id for id in self._refused if board.calls[id].round == round)
+        callers = {*old.callers, *(key for id in refused for key in self._voiced.get(id, ()))}
+        seen = (id for id in self.seen if board.calls[id].round == round)
+        theirs = sorted(id for id in seen if board.callers[id] & callers)[:MAX_CALLS_SEEN]
+        new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
+        return None if new == old else replace(new, number=old.number + 1)
 
     def _is_in_order(self, call: Call, current: CurrentRound, me: Member) -> bool:
         """It comes from our caller, at its time, seats people as we would, and leaves us in."""

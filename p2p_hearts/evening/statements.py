@@ -30,6 +30,7 @@ MAX_EARLIER_CALLS = 8
 MAX_NUMBERS_TAKEN = 48
 MAX_LINE = 32
 MAX_CALLS_SEEN = 64
+MAX_CALLERS_DOUBTED = 256
 MAX_KEY_PAIRS = 32
 RECENT_LINES = 16
 ID_BYTES = 16
@@ -180,10 +181,11 @@ class Call:
 
 @dataclass(frozen=True)
 class Objection:
-    """The signer was in the room, where no call of this round was made but those `seen`."""
+    """The signer was in the room, and saw these `callers` make no call of this round but `seen`."""
 
     round: RoundNumber
     number: Serial
+    callers: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLERS_DOUBTED)]
     seen: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_SEEN)]
 
 
@@ -234,6 +236,8 @@ class Statement:
             read_rules(content.calling.agenda.rule_words)
         if isinstance(content, Call):
             _check_call(content)
+            if encode(content, among=Content) != self.body:
+                raise Malformed("a call has a name that is not clean")
         return content
 
 
@@ -313,6 +317,8 @@ def _check_call(call: Call) -> None:
     read_rules(call.agenda.rule_words)
     if call.round > call.agenda.last_round:
         raise Malformed("a call comes after the last round")
+    if call.agenda.earlier and call.round > 1:
+        raise Malformed("a later round continues a game")
     if len({entrant.key for entrant in call.roll}) < len(call.roll):
         raise Malformed("a call names somebody twice")
     if len(set(seated)) < len(seated) or any(index >= len(call.roll) for index in seated):

@@ -18,7 +18,7 @@ from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.games import MAX_COPY_BYTES
 from p2p_hearts.evening.messages import KeptGame
 from p2p_hearts.evening.party import PartyState
-from p2p_hearts.evening.record import RECORD_FILE, NightRecord, folder_name, write_night
+from p2p_hearts.evening.record import RECORD_FILE, NightRecord, folder_name, has_ended, write_night
 from p2p_hearts.evening.room import RoomSnapshot
 from p2p_hearts.evening.statements import MAX_LINE, Call, Listed, Opener, Statement
 from p2p_hearts.review.results import GameResult, ending_of
@@ -93,7 +93,13 @@ class PartyFiles:
 
     def write_record(self, party: PartyState) -> None:
         night = party.night
-        state = night.digest, night.signers, night.names, party.games.kept.digest
+        state = (
+            night.digest,
+            night.signers,
+            night.names,
+            party.games.kept.digest,
+            has_ended(party.board, night),
+        )
         if self.endings and state != self._recorded and not party.games.is_reopening:
             self._recorded = state
             self._store.write(self.folder / RECORD_FILE, write_night(party.record()))

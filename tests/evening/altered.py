@@ -3,9 +3,10 @@
 import io
 from dataclasses import replace
 
+from p2p_hearts.evening.board import MAX_BADGES
 from p2p_hearts.evening.effects import OwnRecords
 from p2p_hearts.evening.games import TranscriptCopy
-from p2p_hearts.evening.messages import TAG_BYTES, KeptGame, Offers
+from p2p_hearts.evening.messages import MAX_OFFERS, TAG_BYTES, KeptGame, Offers
 from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import (
     Badge,
@@ -145,9 +146,10 @@ class Objector(Altered):
     """Says that it saw no round called, under its own key and an invented one."""
 
     def strike(self):
+        everybody = tuple(each.key for each in self.honest if each.runs)
         for signer in (self.laptop.room.owner.signer, self.invent("Puppet")[0]):
             for round in range(1, 4):
-                self.sign(signer, Objection(round, 2**40, ()))
+                self.sign(signer, Objection(round, 2**40, everybody, ()))
 
 
 class Crowd(Altered):
@@ -213,16 +215,54 @@ class Forger(Altered):
 
 
 class Flood(Altered):
-    """Signs more badges, and more calls of one round, than any board holds."""
+    """Signs calls full of invented people, and more badges for those than any board holds."""
 
     def strike(self):
-        agenda = self.party.agenda
-        signer, entrant = [self.invent(f"Extra {n}") for n in range(140)][-1]
-        for number in range(12):
+        agenda, signer = self.party.agenda, self.laptop.room.owner.signer
+        invented = [self.invent(f"Extra {n}") for n in range(MAX_BADGES + 10)]
+        for number in range(10):
+            roll = tuple(entrant for _, entrant in invented[20 * number :][:20])
             seats = (0, *[None] * (agenda.rules.seats - 1))
-            call = Call(1, (), agenda, (entrant,), (seats,), number)
+            call = Call(1, (), agenda, roll, (seats,), number)
             self.secret_calls.add(call.id)
-            self.sign(signer, call)
+            self.sign(self.chance.choice([signer, invented[0][0]]), call)
 
 
-KINDS = [SecretRounds, SecondEnding, Walker, Objector, Crowd, Usurper, Forger, Flood]
+class JunkCalls(Altered):
+    """Every few seconds, calls each round with the honest people's names shuffled among them."""
+
+    def strike(self, left=12):
+        party, owner = self.party, self.laptop.room.owner
+        people = [e for e in self.world.laptops if e.runs and e.state and e.room.owner.shown]
+        names = self.chance.sample([each.name for each in people], len(people))
+        roll = [Entrant(e.room._me, e.key, n, True) for e, n in zip(people, names, strict=True)]
+        for round in range(1, party.agenda.last_round + 1):
+            agenda = replace(party.agenda, level=f"junk {left}")
+            call = Call(round, (), agenda, tuple(roll), seat(party.id, round, agenda, roll, []))
+            self.secret_calls.add(call.id)
+            self.sign(owner.signer, call)
+        if left:
+            self.world.later(8, lambda: self.strike(left - 1))
+
+
+class EmptyOffers(Altered):
+    """Offers hundreds of endings for every table, and sends none of them."""
+
+    def strike(self):
+        self._invented = {}
+        self.laptop.after_step = self._offer
+
+    def _offer(self):
+        party = self.party
+        for table in party.board.tables.keys() - self._invented.keys():
+            self._invented[table] = [KeptGame(table, self.chance.randbytes(32)) for _ in range(50)]
+            party._offered = b""
+        games = [game for each in self._invented.values() for game in each]
+        kept = party.games.kept
+        kept.offers = Offers(tuple(dict.fromkeys([*kept.offers.games, *games]))[:MAX_OFFERS])
+
+
+KINDS = [
+    *(SecretRounds, SecondEnding, Walker, Objector, Crowd),
+    *(Usurper, Forger, Flood, JunkCalls, EmptyOffers),
+]

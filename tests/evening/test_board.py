@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.evening.agenda import Agenda
+from p2p_hearts.evening.agenda import Agenda, Earlier
 from p2p_hearts.evening.board import MAX_BADGES, MAX_CALLS_A_KEY, Board, counted_calls, names
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.links import Post, RoomPresence
 from p2p_hearts.evening.messages import KeptGame, Parcel
-from p2p_hearts.evening.record import NightRecord, night_result, read_night, write_night
+from p2p_hearts.evening.record import NightRecord, has_ended, night_result, read_night, write_night
 from p2p_hearts.evening.statements import (
     Badge,
     Call,
@@ -59,8 +59,12 @@ def board_of(*statements):
 FIRST, SECOND = call(1, *NAMES), call(2, "Bo", "Cy")
 
 
-def objects(name, round=2, seen=()):
-    return signed(name, Objection(round, 1, seen))
+def objects(name, round=2, seen=(), to="Bo"):
+    return signed(name, Objection(round, 1, (signer(to).key,), seen))
+
+
+def counting(board, played=()):
+    return list(counted_calls(board, played).counted)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +77,8 @@ def objects(name, round=2, seen=()):
         ([objects("Mal", round=3)], True),
         ([objects("Mal", seen=(SECOND.id,))], True),
         ([objects("Bo")], True),
+        ([objects("Ada", to="Mal")], True),
+        ([objects("Ada", to="Mal"), signed("Mal", SECOND)], True),
         ([objects("Mal"), signed("Ada", SECOND)], True),
     ],
 )
@@ -80,26 +86,51 @@ def test_a_call_counts_if_the_opener_signed_it_or_no_voice_objects(more, counts)
     statements = [opening(), signed("Ada", FIRST), signed("Bo", SECOND), *more]
     for seed in range(5):
         random.Random(seed).shuffle(statements)
-        assert (SECOND.id in counted_calls(board_of(*statements), ())) == counts
+        assert (SECOND.id in counting(board_of(*statements), ())) == counts
 
 
 def test_somebody_who_played_at_a_calls_table_cannot_object_to_it():
     board = board_of(opening(), signed("Ada", FIRST), signed("Bo", SECOND), objects("Cy"))
-    assert SECOND.id not in counted_calls(board, ())
-    assert SECOND.id in counted_calls(board, [table.id for table in board.tables_of(SECOND)])
+    assert SECOND.id not in counting(board, ())
+    assert SECOND.id in counting(board, [table.id for table in board.tables_of(SECOND)])
 
 
 def test_before_any_round_the_voices_are_those_on_the_openers_line():
     first = call(1, "Mal")
     for objector, counts in (("Bo", False), ("Stranger", True)):
-        board = board_of(opening(), signed("Mal", first), objects(objector, round=1))
-        assert (first.id in counted_calls(board, ())) == counts
+        board = board_of(opening(), signed("Mal", first), objects(objector, round=1, to="Mal"))
+        assert (first.id in counting(board, ())) == counts
 
 
 def test_the_number_of_rounds_binds_every_call():
-    assert list(counted_calls(board_of(opening(1), signed("Bo", SECOND)), ())) == []
+    assert list(counting(board_of(opening(1), signed("Bo", SECOND)), ())) == []
     with pytest.raises(Malformed, match="after the last round"):
         board_of(signed("Ada", call(2, "Ada", rounds=1)))
+
+
+def test_a_stranger_cannot_call_and_only_the_opener_can_continue_a_game():
+    assert counting(board_of(opening(), signed("Stranger", FIRST))) == []
+    old_game = replace(FIRST, agenda=Agenda(earlier=Earlier(bytes(32), 0, ())))
+    assert counting(board_of(signed("Ada", old_game))) == [old_game.id]
+    with pytest.raises(Malformed, match="only the opener"):
+        board_of(signed("Mal", old_game))
+
+
+def test_a_guests_call_gives_nobody_a_name_that_the_opener_gave_another():
+    swapped = call(2, "Mal", "Bo")
+    roll = replace(swapped.roll[0], name="Bo"), replace(swapped.roll[1], name="Mal")
+    swapped = replace(swapped, roll=roll)
+    board = board_of(opening(), signed("Mal", swapped), badge("Mal", name="Bo"))
+    assert names(board, [swapped]) == {signer(name).key: name for name in NAMES}
+
+
+def test_a_record_that_the_opener_signed_in_an_early_round_is_not_the_whole_nights():
+    board = board_of(opening(rounds=2), signed("Ada", FIRST))
+    calling, result = board.opener_says, night_result(board, ()).digest
+    board.pin(badge("Ada", number=2, calling=calling, result=result))
+    assert not has_ended(board, night_result(board, ()))
+    board.pin(badge("Ada", number=3, calling=calling, result=result, left=True))
+    assert has_ended(board, night_result(board, ()))
 
 
 def test_a_name_is_kept_by_whoever_holds_it():
@@ -120,7 +151,7 @@ def test_a_flood_takes_nobodys_place_and_leaves_every_board_with_the_same_calls(
     calls = [signed("Mal", replace(FIRST, numbers_taken=n)) for n in range(2 * MAX_CALLS_A_KEY)]
     assert board_of(*calls).calls.keys() == board_of(*calls[::-1]).calls.keys()
     board = board_of(opening(), badge("Bo"))
-    board.known = {signer("Bo").key}
+    board.need = {signer("Bo").key: 1}
     for number in range(MAX_BADGES):
         board.pin(badge(f"Extra {number}"))
     held = [member.badge.name for member in board.members.values()]

@@ -40,8 +40,8 @@ def fewest_signers(results):
     return [min(results, key=lambda result: len(result.signers))]
 
 
-def every_call(held, played):
-    return dict(held.calls)
+def every_call(held, played, but=()):
+    return board.CallsHeld(dict(held.calls), {})
 
 
 def names_by_arrival(held, counted):

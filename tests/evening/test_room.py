@@ -9,6 +9,7 @@ from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
+from tests.evening.altered import JunkCalls
 from tests.evening.promises import agree_at_the_end
 from tests.evening.world import Laptop
 
@@ -170,6 +171,18 @@ def test_two_halves_play_on_and_agree_and_the_opener_can_count_the_games_that_it
     ours[0].send(commands.CountGames())
     world.until(lambda: all(len(each.view.standings) == 5 for each in laptops))
     assert len({each.view.standings for each in laptops}) == 1 and not ours[0].view.uncounted
+
+
+def test_junk_calls_for_later_rounds_do_not_spoil_those_rounds_once_the_opener_has_gone(world):
+    ada, bo, cy, mallory = world.gather(4, auto=False, rounds=2)
+    world.run(35)
+    JunkCalls(mallory).strike(left=0)
+    world.until(lambda: all(each.key in bo.state.board.objections.get(2, ()) for each in (ada, cy)))
+    ada.kill()
+    mallory.kill()
+    world.until(lambda: bo.view.me.calls)
+    play_a_round(world, [bo, cy])
+    assert len(cy.view.standings) == 2
 
 
 def test_an_opener_who_was_cut_off_believes_the_rounds_that_it_missed(world):
