@@ -242,7 +242,9 @@ def safest_pass(
             )
             for suit, cards in suits
         )
-        return danger + _JACK_WORTH * any(map(rules.bonus, three)) + risk(three)
+        if any(map(rules.bonus, three)):
+            danger += _JACK_WORTH
+        return danger + risk(three)
 
     return min(combinations(sorted(among) or held, PASS_SIZE), key=danger_after)
 

@@ -12,7 +12,14 @@ import p2p_hearts as hearts
 from p2p_hearts.api.preferences import change_settings, settings, usual_name
 from p2p_hearts.cli import options
 from p2p_hearts.cli.process import Status
-from p2p_hearts.console.start.menu import PRACTICE, Choice, Option, Preferences, Services, Survey
+from p2p_hearts.console.start.menu import (
+    PRACTICE,
+    Option,
+    Preferences,
+    Services,
+    StartChoice,
+    Survey,
+)
 from p2p_hearts.console.start.run import run_start
 
 if TYPE_CHECKING:
@@ -55,7 +62,7 @@ def _flat(chosen: Preferences) -> dict[str, object]:
     return {"name": chosen.name, "level": chosen.level, "rules": chosen.rules} | asdict(chosen.look)
 
 
-def _follow(choice: Choice, current: Preferences) -> Status:
+def _follow(choice: StartChoice, current: Preferences) -> Status:
     if choice.action in PRACTICE:
         _practise(choice, current)
         return Status.DONE
@@ -70,7 +77,7 @@ def _follow(choice: Choice, current: Preferences) -> Status:
     return attend(_sit_down(choice, current), current.look)
 
 
-def _practise(choice: Choice, current: Preferences) -> None:
+def _practise(choice: StartChoice, current: Preferences) -> None:
     """A lesson, puzzles, the deal of the day, the coach or the record. None of them is a game."""
     from p2p_hearts.api import practice
     from p2p_hearts.cli.transcripts import progress
@@ -99,17 +106,17 @@ def _practise(choice: Choice, current: Preferences) -> None:
             run_practice(practice.habit_practice(hands, int(number)), look)
 
 
-def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Party":
+def _sit_down(choice: StartChoice, current: Preferences) -> "hearts.Table | hearts.Party":
     seat: SeatOptions = {"name": current.name, "paced": True}
     usual, level = settings().rule_words, current.level
     if current.rules != hearts.Rules.parse(usual):  # they were changed here, and could not be saved
         usual = current.rules.words()
     match choice:
-        case Choice("host", "party"):
+        case StartChoice("host", "party"):
             return hearts.party(usual_rules=usual, level=level, **seat)
-        case Choice("host", way) if way.startswith(_CLUB):
+        case StartChoice("host", way) if way.startswith(_CLUB):
             return hearts.party(club=way.removeprefix(_CLUB), level=level, **seat)
-        case Choice("host", way):
+        case StartChoice("host", way):
             is_open, watched = way == "open", way == "spectators"
             return hearts.party(
                 one_table=True,
@@ -119,9 +126,9 @@ def _sit_down(choice: Choice, current: Preferences) -> "hearts.Table | hearts.Pa
                 spectators=watched,
                 **seat,
             )
-        case Choice("join" | "watch", code):
+        case StartChoice("join" | "watch", code):
             return hearts.enter(code, watching=choice.action == "watch", **seat)
-        case Choice("resume", target):
+        case StartChoice("resume", target):
             game, _, seat["name"] = target.partition(" ")
             return hearts.come_back(game, **seat)
     return hearts.solo(usual_rules=usual, level=level, **seat)

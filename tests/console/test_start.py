@@ -6,7 +6,7 @@ import pytest
 
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD
-from p2p_hearts.console.start.menu import Choice, Option, Preferences, Survey
+from p2p_hearts.console.start.menu import Option, Preferences, StartChoice, Survey
 from p2p_hearts.console.start.run import run_start
 from p2p_hearts.present.help import rules_in_brief
 from p2p_hearts.rules import Rules
@@ -18,13 +18,13 @@ SIZE = (60, 16)
 @pytest.mark.parametrize(
     ("keys", "choice"),
     [
-        (["enter"], Choice("play")),
-        (["L", "enter"], Choice("learn", "a")),
-        (["z"], Choice("puzzles")),
-        (["up", "up", "up", "enter"], Choice("record")),
-        (["h", "enter"], Choice("host", "code")),
-        (["down", "enter", "o"], Choice("host", "open")),
-        (["r", "down", "enter"], Choice("resume", "b")),
+        (["enter"], StartChoice("play")),
+        (["L", "enter"], StartChoice("learn", "a")),
+        (["z"], StartChoice("puzzles")),
+        (["up", "up", "up", "enter"], StartChoice("record")),
+        (["h", "enter"], StartChoice("host", "code")),
+        (["down", "enter", "o"], StartChoice("host", "open")),
+        (["r", "down", "enter"], StartChoice("resume", "b")),
         (["h", "escape", "q"], None),
     ],
 )
@@ -49,13 +49,13 @@ def test_with_nothing_to_resume_it_says_so():
 @pytest.mark.parametrize(
     ("keys", "choice"),
     [
-        (["enter", *"maple otter", "enter"], Choice("join", "7-maple-otter")),
-        ([*"Maple Otter", "enter"], Choice("join", "7-maple-otter")),
-        (["tab", *"9 MAPLE otter", "enter"], Choice("watch", "9-maple-otter")),
-        (["down", "enter"], Choice("join", "12")),
-        (["enter", *"7 maple otter", "enter"], Choice("join", "7-maple-otter")),
-        (["enter", "paste:7-maple-otter", "enter"], Choice("join", "7-maple-otter")),
-        (["paste:p2p-hearts join 9-maple-otter", "enter"], Choice("join", "9-maple-otter")),
+        (["enter", *"maple otter", "enter"], StartChoice("join", "7-maple-otter")),
+        ([*"Maple Otter", "enter"], StartChoice("join", "7-maple-otter")),
+        (["tab", *"9 MAPLE otter", "enter"], StartChoice("watch", "9-maple-otter")),
+        (["down", "enter"], StartChoice("join", "12")),
+        (["enter", *"7 maple otter", "enter"], StartChoice("join", "7-maple-otter")),
+        (["enter", "paste:7-maple-otter", "enter"], StartChoice("join", "7-maple-otter")),
+        (["paste:p2p-hearts join 9-maple-otter", "enter"], StartChoice("join", "9-maple-otter")),
     ],
 )
 def test_a_table_nearby_is_joined_by_its_code(keys, choice):
@@ -69,7 +69,7 @@ def test_a_mistyped_code_is_explained_and_can_be_mended():
     assert "7 and two words" in player.press("enter", "enter")
     assert 'has the word "otterr"' in player.press(*"maple otterr", "enter")
     player.press("backspace", "enter")
-    assert player.screen.choice == Choice("join", "7-maple-otter")
+    assert player.screen.choice == StartChoice("join", "7-maple-otter")
 
 
 def test_listening_ends_when_the_list_is_closed():
@@ -108,7 +108,7 @@ def test_in_lines_it_offers_the_same(monkeypatch, capsys):
     monkeypatch.setattr(KEYBOARD, "ask", lambda look, question: next(typed))
     look = Look(plain=True)
     choice, kept = run_start(Preferences("Ada", "easy", Rules(), look), scenes.SERVICES)
-    assert choice == Choice("join", "7-maple-otter")
+    assert choice == StartChoice("join", "7-maple-otter")
     assert kept == Preferences("Bo", "easy", Rules(target=50), look)
     printed = capsys.readouterr().out
     assert all(text in printed for text in ("no unfinished game", "7  Ada", "not a table code"))

@@ -48,7 +48,8 @@ def run_report(
         from p2p_hearts.console.plain.narrator import spoken
         from p2p_hearts.console.plain.stdio import KEYBOARD, write
 
-        write(look, f"{title}.", *map(spoken, as_lines(sections)))
+        lines = (line.rstrip("█ ") for line in as_lines(sections))  # a bar cannot be read aloud
+        write(look, f"{title}.", *map(spoken, lines))
         keys = {label: [key for key in offers if offers[key] == label] for label in offers.values()}
         ways = "".join(f"{' or '.join(keys[label])}: {label}. " for label in keys)
         answer = KEYBOARD.ask(look, f"{ways}Enter: go back.")

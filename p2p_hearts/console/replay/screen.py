@@ -290,11 +290,12 @@ def _draw_hands(
 ) -> None:
     """`beside` is the columns after each name for its points and its card in the trick."""
     frame, names, fans = place.frame, place.chapter.names, rows == SMALL.height
-    name_room = min(max(map(width, names)), _NAME_COLUMNS * (1 + fans))
+    name_room = min(max(map(width, names)), 2 * _NAME_COLUMNS if fans else _NAME_COLUMNS)
     label = name_room + 1 + beside
     cards_room = _fan_width(place.chapter.hand.rules.hand_size, 4) if fans else _row_width(place)
     canvas.fill(box, "panel")
-    block = box.inset(1).centred(cards_room + label * (rows != 2) + 1, len(names) * rows)
+    across = cards_room if rows == 2 else cards_room + label  # in two rows, the name is above
+    block = box.inset(1).centred(across + 1, len(names) * rows)
     played = {play.seat: play for play in frame.trick.plays}
     for seat, name in enumerate(names):
         x, y, cards = block.x + label, block.y + seat * rows, arranged(frame.cards[seat])

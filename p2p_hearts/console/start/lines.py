@@ -10,11 +10,11 @@ from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,
     NOTHING,
-    Choice,
     Option,
     Preferences,
     Services,
     SettingsDraft,
+    StartChoice,
 )
 from p2p_hearts.errors import Error
 from p2p_hearts.rules import HOUSE_RULES
@@ -29,7 +29,7 @@ class StartLines:
         self.preferences = preferences
         self._services = services
 
-    def run(self, notice: str) -> Choice | None:
+    def run(self, notice: str) -> StartChoice | None:
         self._say(notice or f"p2p-hearts. You are {self.preferences.name}.")
         while action := self._pick(MENU, "quit"):
             try:
@@ -55,7 +55,7 @@ class StartLines:
                 break
         return ""
 
-    def _follow(self, action: str) -> Choice | None:
+    def _follow(self, action: str) -> StartChoice | None:
         if action == "join":
             return self._join()
         if action in ("rules", "settings"):
@@ -63,14 +63,14 @@ class StartLines:
             self._services.save(self.preferences)
             return None
         if action not in ("host", "learn", *NOTHING):
-            return Choice(action)
+            return StartChoice(action)
         services = self._services
         options = [*services.clubs(), *HOSTING] if action == "host" else services.games(action)
         if not options:
             raise ValueError(NOTHING[action])
-        return Choice(action, target) if (target := self._pick(options)) else None
+        return StartChoice(action, target) if (target := self._pick(options)) else None
 
-    def _join(self) -> Choice | None:
+    def _join(self) -> StartChoice | None:
         with closing(self._services.look_around()) as surveys:
             *_, survey = islice(surveys, _SURVEYS)
         found = [f"{table.label}: {table.detail}" for table in survey.tables]
@@ -78,7 +78,7 @@ class StartLines:
         answer = self._ask("Type the code, or watch and the code, or press enter to go back.")
         code = answer.lower().removeprefix("watch ")
         action = "join" if code == answer.lower() else "watch"
-        return Choice(action, self._services.check_code(code)) if answer else None
+        return StartChoice(action, self._services.check_code(code)) if answer else None
 
     def _rules(self) -> Preferences:
         rules = self.preferences.rules

@@ -48,7 +48,7 @@ NOTHING = {"resume": "There is no unfinished game.", "replay": "There is no past
 
 
 @dataclass(frozen=True)
-class Choice:
+class StartChoice:
     """A value of `MENU`, or `watch`. The target is a way of hosting, a code, a game or a lesson."""
 
     action: str

@@ -1,11 +1,11 @@
 """The way in to the start screen, on a full screen or in lines."""
 
-from p2p_hearts.console.start.menu import Choice, Preferences, Services
+from p2p_hearts.console.start.menu import Preferences, Services, StartChoice
 
 
 def run_start(
     preferences: Preferences, services: Services, notice: str = ""
-) -> tuple[Choice | None, Preferences]:
+) -> tuple[StartChoice | None, Preferences]:
     """What the player wants to do, if anything, and their preferences as they now stand."""
     if preferences.look.fitted().plain:
         from p2p_hearts.console.start.lines import StartLines

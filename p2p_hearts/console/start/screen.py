@@ -17,11 +17,11 @@ from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,
     NOTHING,
-    Choice,
     Option,
     Preferences,
     Services,
     SettingsDraft,
+    StartChoice,
     Survey,
 )
 from p2p_hearts.errors import Error
@@ -93,7 +93,7 @@ class Joining:
     """Listens for tables for as long as it is open, and takes a code."""
 
     def __init__(
-        self, services: Services, choose: Callable[[Choice], None], wake: Callable[[], None]
+        self, services: Services, choose: Callable[[StartChoice], None], wake: Callable[[], None]
     ) -> None:
         self._services = services
         self._choose = choose
@@ -156,7 +156,7 @@ class Joining:
         except ValueError as error:
             self._error = str(error)
         else:
-            self._choose(Choice("watch" if self._watching else "join", code))
+            self._choose(StartChoice("watch" if self._watching else "join", code))
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         self._tables.options = self._survey.tables
@@ -186,7 +186,7 @@ class StartScreen:
     ) -> None:
         self.preferences = preferences
         self.look = preferences.look.fitted()
-        self.choice: Choice | None = None
+        self.choice: StartChoice | None = None
         self.done = False
         self._services = services
         self._wake = wake
@@ -216,7 +216,7 @@ class StartScreen:
 
     def _open(self, action: str) -> None:
         def choose(target: str) -> None:
-            self._choose(Choice(action, target))
+            self._choose(StartChoice(action, target))
 
         if action == "host":
             self._panel = Picker("Host a table", [*self._services.clubs(), *HOSTING], choose)
@@ -265,7 +265,7 @@ class StartScreen:
         except ValueError as error:
             self._notice = str(error)
 
-    def _choose(self, choice: Choice | None) -> None:
+    def _choose(self, choice: StartChoice | None) -> None:
         self._close()
         self.choice, self.done = choice, True
 
