@@ -14,7 +14,7 @@ from p2p_hearts.advice import Analysis, ChoiceCost, Hindsight, is_passing, only_
 from p2p_hearts.bots import reasons
 from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
-from p2p_hearts.bots.expert.network import Network
+from p2p_hearts.bots.expert.network import PolicyNetwork
 from p2p_hearts.bots.expert.player import ranked
 from p2p_hearts.bots.expert.playouts import Fate, before_the_pass, pass_chances, play_out, true_deal
 from p2p_hearts.bots.expert.search import likely_worlds, win_the_game, win_the_hand
@@ -71,8 +71,8 @@ class Trial:
 
 
 @cache
-def _network() -> Network:
-    return Network.load()
+def _network() -> PolicyNetwork:
+    return PolicyNetwork.load()
 
 
 def analyse(view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = ()) -> Analysis:

@@ -31,10 +31,10 @@ def make_bot(level: str = "normal", think_s: float = 1.0) -> Bot:
     if level not in (*LEVELS, "released"):
         raise ValueError(f"There is no level {level!r}. Choose from {', '.join(LEVELS)}.")
     if level in ("expert", "released"):
-        from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, Network
+        from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, PolicyNetwork
         from p2p_hearts.bots.expert.player import ExpertBot
 
         if level == "released":
-            return ExpertBot(0, NormalBot(), Network.load(RELEASED_WEIGHTS))
+            return ExpertBot(0, NormalBot(), PolicyNetwork.load(RELEASED_WEIGHTS))
         return ExpertBot(think_s, stand_in=NormalBot())
     return EasyBot() if level == "easy" else NormalBot()

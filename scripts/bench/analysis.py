@@ -1,10 +1,10 @@
 """Is the analysis quick, do its costs come true, and do points lost put players in order?
 
-.venv/bin/python scripts/bench/analysis.py speed [HANDS]
-.venv/bin/python scripts/bench/analysis.py skill [HANDS]
+.venv/bin/python scripts/bench/analysis.py speed|arena|scores|skill [HANDS]
 
-`skill` seats four of six bots for each hand, and analyses every choice. The judge trained against
-none of them. It prints its figures as it goes, so it can be stopped at any time.
+`arena` ranks six bots, against none of which the judge trained. `scores` and `skill` seat four of
+them for each hand, and rank them by their scores and by their points lost. `skill` also holds the
+costs against the true deals. It prints its figures as it goes, so it can be stopped at any time.
 """
 
 import random
@@ -13,6 +13,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -24,7 +25,6 @@ from p2p_hearts.bots import Bot, ExpertCoach, make_bot
 from p2p_hearts.bots.arena import play_hand
 from p2p_hearts.rules import Card, Hand, Match, Rules, SeatView, timer_pass, timer_play
 
-ARENA_HANDS, SCORED_HANDS = 360, 3000
 BANDS = {1: (0.5, 1.5), 3: (2, 4), 8: (6, 10)}
 RIGHT_PAIRS = 0.9
 COACH = ExpertCoach()
@@ -36,7 +36,6 @@ class Careless:
     """One of our bots, which makes a share of its choices at random."""
 
     def __init__(self, level: str, share: float) -> None:
-        self.__name__ = f"{level}, {share:.0%} at random" if share < 1 else "random"
         self._bot, self._share, self._rng = make_bot(level, 0), share, random.Random(0)
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
@@ -139,7 +138,7 @@ def hands_needed(figures: Sequence[Sequence[float]]) -> str:
     rng = random.Random(0)
     for hands in (round(1.2**power) for power in range(42)):
         right = []
-        for _ in range(200):
+        for _ in range(100):
             means = [statistics.fmean(rng.choices(own, k=hands)) for own in figures]
             right += [better < worse for better, worse in combinations(means, 2)]
         if statistics.fmean(right) >= RIGHT_PAIRS:
@@ -154,16 +153,40 @@ def tables(bots: Sequence[Bot], hands: int, seed: int) -> Iterator[tuple[list[in
         yield sitting, play_hand([bots[n] for n in sitting], Match(Rules(), (), number), rng)
 
 
-def skill(hands: int) -> None:
-    bots: list[Bot] = [make_bot("normal"), make_bot("easy"), Timid(), Careless("easy", 1)]
-    bots += [Careless("normal", 0.25), Careless("expert", 0.05)]
-    table = hearts.arena(bots, hands=ARENA_HANDS)
-    print(table, flush=True)
-    scores: list[list[float]] = [[] for _ in bots]
-    for sitting, done in tables(bots, SCORED_HANDS, seed=1):
+def six_bots() -> dict[str, Bot]:
+    """In the order that `arena` gives them, the best first."""
+    return {
+        "expert, 5% at random": Careless("expert", 0.05),
+        "normal": make_bot("normal"),
+        "normal, 25% at random": Careless("normal", 0.25),
+        "easy": make_bot("easy"),
+        "timid": Timid(),
+        "random": Careless("easy", 1),
+    }
+
+
+def arena(hands: int) -> None:
+    bots = six_bots()
+    print(replace(hearts.arena(*bots.values(), hands=hands), names=tuple(bots)))
+
+
+def in_order(figures: Sequence[Sequence[float]]) -> None:
+    for name, own in zip(six_bots(), figures, strict=True):
+        print(f"  {name}: {mean(own)}")
+    print(f"  hands needed: {hands_needed([own or [0.0] for own in figures])}")
+
+
+def scores(hands: int) -> None:
+    bots = list(six_bots().values())
+    scored: list[list[float]] = [[] for _ in bots]
+    for sitting, done in tables(bots, hands, seed=1):
         for seat, bot in enumerate(sitting):
-            scores[bot].append(score(done, seat))
-    by_score = hands_needed([scores[bot] for bot in table.ranking])
+            scored[bot].append(score(done, seat))
+    in_order(scored)
+
+
+def skill(hands: int) -> None:
+    bots = list(six_bots().values())
     lost: list[list[float]] = [[] for _ in bots]
     samples: dict[tuple[str, int], list[Sample]] = defaultdict(list)
     for number, (sitting, done) in enumerate(tables(bots, hands, seed=2), start=1):
@@ -174,13 +197,9 @@ def skill(hands: int) -> None:
             lost[sitting[seat]][-1] += found.of(cards).cost
             for kind, band, *costs in true_costs(hand, seat, found):
                 samples[kind, band].append((number, costs[0], costs[1]))
-        if number % 10 == 0 or number == hands:
+        if number % 5 == 0 or number == hands:
             print(f"\nAfter {number} hands and {time.process_time():.0f} s of CPU:")
-            for bot in table.ranking:
-                figures = f"lost {mean(lost[bot])}, scored {mean(scores[bot])}"
-                print(f"  {table.names[bot]}: {figures}")
-            by_loss = hands_needed([lost[bot] or [0.0] for bot in table.ranking])
-            print(f"  hands needed: {by_loss} by points lost, {by_score} by score")
+            in_order(lost)
             for (kind, _), found_costs in sorted(samples.items()):
                 print(f"  {kind}: {calibration(found_costs)}", flush=True)
 
@@ -193,9 +212,13 @@ def mean(figures: Sequence[float]) -> str:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["speed"]:
-        speed(int(sys.argv[2]) if sys.argv[2:] else 12)
-    elif sys.argv[1:2] == ["skill"]:
-        skill(int(sys.argv[2]) if sys.argv[2:] else 100)
-    else:
+    runs = {
+        "speed": (speed, 12),
+        "arena": (arena, 360),
+        "scores": (scores, 1500),
+        "skill": (skill, 100),
+    }
+    if len(sys.argv) < 2 or sys.argv[1] not in runs:
         sys.exit(__doc__)
+    run, usual = runs[sys.argv[1]]
+    run(int(sys.argv[2]) if sys.argv[2:] else usual)

@@ -22,7 +22,7 @@ import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it co
 from p2p_hearts.api.arena import CrossTable
 from p2p_hearts.bots import Bot, make_bot
 from p2p_hearts.bots.arena import Contest, Duel, hold, play_hand
-from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network
+from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, PolicyNetwork
 from p2p_hearts.bots.expert.player import ExpertBot
 from p2p_hearts.cli.transcripts import progress
 from p2p_hearts.rules import Card, Match, Rules, SeatView
@@ -36,7 +36,7 @@ LAST_HAND_TOTALS = (92, 60, 64, 68)
 
 @contextmanager
 def expert(weights: Path, think_s: float) -> Iterator[Bot]:
-    bot = ExpertBot(think_s, make_bot("normal"), Network.load(weights), time.process_time)
+    bot = ExpertBot(think_s, make_bot("normal"), PolicyNetwork.load(weights), time.process_time)
     # The six seatings of a deal share many positions, which need to be searched only once.
     bot.choose_play = lru_cache(maxsize=1024)(bot.choose_play)
     yield bot
@@ -94,7 +94,7 @@ def main() -> None:
     ours = RELEASED_WEIGHTS if args.weights == "released" else Path(args.weights)
     theirs = {"released": RELEASED_WEIGHTS, "network": ours}.get(args.opponent, Path(args.opponent))
     if args.bare:
-        pair = Model(Network.load(ours).layers), Model(Network.load(theirs).layers)
+        pair = Model(PolicyNetwork.load(ours).layers), Model(PolicyNetwork.load(theirs).layers)
         print(duel(pair, rules, args.bare, args.seed))
         return
     opponent = ismcts if args.opponent == "ismcts" else partial(expert, theirs, 0)

@@ -24,7 +24,7 @@ from p2p_hearts.bots import make_bot
 from p2p_hearts.bots.expert import bits, player, search
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
-from p2p_hearts.bots.expert.network import Network
+from p2p_hearts.bots.expert.network import PolicyNetwork
 from p2p_hearts.bots.expert.search import likely_worlds
 from p2p_hearts.rules import Hand, Rules
 from scripts.training.duel import play_out
@@ -41,7 +41,7 @@ class Choice(NamedTuple):
     chances: Floats
 
 
-def choices(network: Network, number: int) -> Iterator[Choice]:
+def choices(network: PolicyNetwork, number: int) -> Iterator[Choice]:
     rules, bot, rng = Rules(), make_bot("expert", 0), np.random.default_rng(number)
     deck, seats = random.Random(number).sample(rules.deck, len(rules.deck)), range(rules.seats)
     hand = Hand.deal([deck[seat :: rules.seats] for seat in seats], number, rules)
@@ -74,7 +74,7 @@ def gains(model: Model, alike: list[Choice]) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=400)
-    network, by_ply = Network.load(), defaultdict(list)
+    network, by_ply = PolicyNetwork.load(), defaultdict(list)
     for number in range(1, parser.parse_args().hands + 1):
         for choice in choices(network, number):
             by_ply[choice.deals.ply].append(choice)

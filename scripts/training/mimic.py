@@ -6,7 +6,7 @@ import numpy as np
 
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Ints
-from p2p_hearts.bots.expert.network import LAYERS, RELEASED_WEIGHTS, Network
+from p2p_hearts.bots.expert.network import LAYERS, RELEASED_WEIGHTS, PolicyNetwork
 from p2p_hearts.rules import Rules
 
 from .decisions import Decisions, decisions, some
@@ -34,7 +34,7 @@ def lessons(rules: Rules, watched: Ints) -> Iterator[Decisions]:
 
 
 def study(seen: Decisions, rng: np.random.Generator) -> Model:
-    layers = Network.load(RELEASED_WEIGHTS).layers
+    layers = PolicyNetwork.load(RELEASED_WEIGHTS).layers
     model = Model({**layers, "first": widened(layers["first"], LAYERS["first"][0])})
     optimiser, count = Optimiser(model.layers), max(1, len(seen) // _DECISIONS_A_LOT)
     orders = (rng.permutation(len(seen)) for _ in range(_PASSES_OVER_THE_LESSONS))

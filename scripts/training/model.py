@@ -9,7 +9,7 @@ from ctypes import Array, Structure, c_float, c_int, c_void_p
 import numpy as np
 
 from p2p_hearts.bots.expert.bits import Floats
-from p2p_hearts.bots.expert.network import LAYERS, Network
+from p2p_hearts.bots.expert.network import LAYERS, PolicyNetwork
 
 from .decisions import Decisions
 from .native import library
@@ -32,7 +32,7 @@ class _Layer(Structure):
 
 
 def _network(**fields: Mapping[str, Floats]) -> Array[_Layer]:
-    """The `Network` of native/network.h. It points into the arrays, which must outlive it."""
+    """The `PolicyNetwork` of native/network.h. It points into the arrays, which must outlive it."""
     network = (_Layer * len(SHAPES))()
     for name, slot in zip(SHAPES, network, strict=True):
         if name in fields["weights"]:
@@ -54,7 +54,7 @@ class Model:
         self._library, self._network = library(), _network(weights=self.layers)
 
     @staticmethod
-    def grown_from(network: Network, rng: np.random.Generator) -> Model:
+    def grown_from(network: PolicyNetwork, rng: np.random.Generator) -> Model:
         """A model of the full size, with a new critic, that plays almost as the network does."""
         layers = {}
         for name, (inputs, outputs) in SHAPES.items():

@@ -19,7 +19,7 @@ import p2p_hearts.bots.expert  # noqa: F401 (keeps numpy to one thread, so it co
 # isort: split
 import numpy as np
 
-from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, Network
+from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, PolicyNetwork
 from p2p_hearts.rules import Rules
 from scripts.training import league, lessons, mimic, step
 from scripts.training.decisions import joined
@@ -48,7 +48,7 @@ def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndar
     else:
         guests = guests_at(state.steps, args.folder, args.mimic, rng)
         tables = league.tables_at(state.steps, rng)
-    models = [state.model, *(Model(Network.load(path).layers) for path in guests)]
+    models = [state.model, *(Model(PolicyNetwork.load(path).layers) for path in guests)]
     seen, moons, leads = step.play(pool, tables, models, rng)
     cooled = math.sqrt(max(0, state.steps + args.cooling - args.steps) / max(args.cooling, 1))
     rate, curiosity = (hot + (cold - hot) * cooled for hot, cold in (RATE, CURIOSITY))
@@ -75,9 +75,9 @@ def begin(args: argparse.Namespace) -> State:
     args.folder.mkdir(parents=True, exist_ok=True)
     if not args.exploit and not args.mimic.exists():
         make_mimic(args.mimic, args.folder, args.watch)
-    network = Network.load(args.exploit or args.start)
+    network = PolicyNetwork.load(args.exploit or args.start)
     # A finished network is too sure of itself to explore.
-    doubtful = Network({**network.layers, "query": network.layers["query"] * 0.7})
+    doubtful = PolicyNetwork({**network.layers, "query": network.layers["query"] * 0.7})
     state = State(Model.grown_from(doubtful, np.random.default_rng(args.seed)))
     export(state.model, args.folder / "step-0.npz")
     if (args.folder / "state.npz").exists():

@@ -10,7 +10,7 @@ import pytest
 
 from p2p_hearts.bots import make_bot
 from p2p_hearts.bots.expert import bits
-from p2p_hearts.bots.expert.network import Network
+from p2p_hearts.bots.expert.network import PolicyNetwork
 from p2p_hearts.bots.expert.player import ExpertBot, candidates
 from p2p_hearts.bots.expert.search import Lookahead, dislike, prospects, win_the_hand
 from p2p_hearts.bots.expert.worlds import Worlds
@@ -100,7 +100,7 @@ def test_there_is_most_to_learn_about_a_close_choice_and_few_guesses():
 
 
 def test_in_a_playout_the_others_stray_from_the_network_and_the_searcher_does_not():
-    hand, network, strays = after_random_plays(0, 9), Network.load(), np.zeros(4)
+    hand, network, strays = after_random_plays(0, 9), PolicyNetwork.load(), np.zeros(4)
     view = hand.view(hand.turn)
 
     def moves(batch, whims):
@@ -116,8 +116,8 @@ def test_in_a_playout_the_others_stray_from_the_network_and_the_searcher_does_no
 
 
 def test_the_search_tries_a_card_that_the_network_has_ruled_out():
-    layers = Network.load().layers
-    certain = Network({**layers, "query": 1000 * layers["query"]})
+    layers = PolicyNetwork.load().layers
+    certain = PolicyNetwork({**layers, "query": 1000 * layers["query"]})
     moves, chances = candidates(certain, queen_to_throw().view(3))
     assert len(moves) > 1 and chances[1] < 1e-6
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from p2p_hearts.bots.expert.features import SITUATION_SIZE, TRAIT_SIZE, describe
-from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, Network, log_chances
+from p2p_hearts.bots.expert.network import RELEASED_WEIGHTS, WEIGHTS, PolicyNetwork, log_chances
 from p2p_hearts.rules import Rules
 from scripts.training import league, lessons, mimic, selfplay
 from scripts.training.decisions import decisions, joined, some
@@ -30,7 +30,7 @@ GAMES = [
 def positions(words, hands):
     """Before each card that the shipped network plays: the batch, its moves and its decisions."""
     batch = league.deal(Rules.parse(words.split()), hands, np.random.default_rng(0))
-    network = Network.load()
+    network = PolicyNetwork.load()
     while not batch.over:
         moves = batch.distinct(batch.legal())
         rows = np.flatnonzero(moves)
@@ -81,7 +81,7 @@ def test_the_products_that_pass_over_zeros_agree_with_numpy(rows, depth, width):
 @pytest.mark.slow
 @pytest.mark.parametrize("weights", [WEIGHTS, RELEASED_WEIGHTS], ids=["shipped", "released"])
 def test_training_runs_the_network_as_play_does(weights):
-    network, error = Network.load(weights), 1e-4
+    network, error = PolicyNetwork.load(weights), 1e-4
     model = Model(network.layers)
     for batch, moves, seen in positions("", 12):
         model.choose(seen)
@@ -96,7 +96,7 @@ def test_training_runs_the_network_as_play_does(weights):
 @pytest.mark.parametrize("imitating", [False, True])
 def test_the_gradient_is_the_slope_of_the_loss(imitating):
     rng = np.random.default_rng(0)
-    model = Model.grown_from(Network.load(RELEASED_WEIGHTS), rng)
+    model = Model.grown_from(PolicyNetwork.load(RELEASED_WEIGHTS), rng)
     batch = league.deal(Rules(seats=5), 12, rng)
     seen = joined(list(selfplay.play(batch, np.zeros_like(batch.held), [model], rng)))
     # Moving away from the network that played makes some of the ratios clip.
@@ -128,7 +128,7 @@ def test_the_mimic_learns_to_choose_as_the_yardstick_does():
     rng, rules = np.random.default_rng(0), Rules(seats=3)
     seen = joined(list(mimic.lessons(rules, lessons.watch(rules, 60))))
     studied, new = (some(seen, half) for half in np.array_split(rng.permutation(len(seen)), 2))
-    before = mimic.agreement(Model(Network.load(RELEASED_WEIGHTS).layers), new)
+    before = mimic.agreement(Model(PolicyNetwork.load(RELEASED_WEIGHTS).layers), new)
     assert mimic.agreement(mimic.study(joined([studied] * 16), rng), new) > before + 0.15
 
 

@@ -72,14 +72,14 @@ def log_chances(choices: Choices, scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Network:
+class PolicyNetwork:
     layers: Mapping[str, Floats]
 
     @staticmethod
-    def load(path: Path = WEIGHTS) -> Network:
+    def load(path: Path = WEIGHTS) -> PolicyNetwork:
         with np.load(path, allow_pickle=False) as stored:
             names = LAYERS.keys() & stored.keys()
-            return Network({name: stored[name].astype(np.float32) for name in names})
+            return PolicyNetwork({name: stored[name].astype(np.float32) for name in names})
 
     def run(self, choices: Choices) -> Activations:
         first = rectified(choices.situation, self.layers["first"])

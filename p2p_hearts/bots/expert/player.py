@@ -10,7 +10,7 @@ from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
 from p2p_hearts.bots.expert.features import describe
-from p2p_hearts.bots.expert.network import Network, log_chances
+from p2p_hearts.bots.expert.network import PolicyNetwork, log_chances
 from p2p_hearts.bots.expert.search import (
     Clock,
     Deadline,
@@ -35,11 +35,11 @@ class ExpertBot:
         self,
         think_s: float,
         stand_in: Bot,
-        network: Network | None = None,
+        network: PolicyNetwork | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
         self._think_s, self._stand_in, self._clock = think_s, stand_in, clock
-        self._network = network or Network.load()
+        self._network = network or PolicyNetwork.load()
 
     def choose_pass(self, view: SeatView) -> tuple[Card, ...]:
         if not expert_knows(view.rules):
@@ -66,7 +66,7 @@ class ExpertBot:
         return bits.card_of(search.best(moves, deadline, chances))
 
 
-def candidates(network: Network, view: SeatView) -> tuple[Ints, Floats]:
+def candidates(network: PolicyNetwork, view: SeatView) -> tuple[Ints, Floats]:
     """The moves to search, the favourite first, and their chances.
 
     None is too unlikely: the network is surest of itself in some of its worst mistakes.
@@ -83,7 +83,7 @@ def respectable(view: SeatView) -> Iterable[Card]:
     return sure_spoilers(reading) or reading.legal
 
 
-def ranked(network: Network, view: SeatView, cards: Iterable[Card]) -> tuple[Ints, Floats]:
+def ranked(network: PolicyNetwork, view: SeatView, cards: Iterable[Card]) -> tuple[Ints, Floats]:
     """The distinct moves among the cards, the network's favourite first, and their chances."""
     batch = Batch.seen_from(view)
     choices = describe(batch, batch.distinct(np.array([bits.mask(cards)], np.int64)))

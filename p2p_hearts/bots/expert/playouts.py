@@ -12,7 +12,7 @@ from p2p_hearts.bots.expert import bits
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import QUEEN, Flags, Floats, Ints
 from p2p_hearts.bots.expert.features import describe
-from p2p_hearts.bots.expert.network import Network, log_chances
+from p2p_hearts.bots.expert.network import PolicyNetwork, log_chances
 from p2p_hearts.bots.expert.search import Goal, whims_of_others
 from p2p_hearts.rules import PASS_SIZE, Card, Hand, SeatView
 
@@ -54,7 +54,7 @@ class Fate:
 
 
 def play_out(
-    network: Network,
+    network: PolicyNetwork,
     deals: Batch,
     seat: int,
     choices: Sequence[tuple[Card, ...]],
@@ -85,7 +85,7 @@ def play_out(
     ]
 
 
-def _passes(network: Network, deals: Batch, whims: Floats) -> Ints:
+def _passes(network: PolicyNetwork, deals: Batch, whims: Floats) -> Ints:
     """What the network passes from each seat."""
     batch = deals.rows(np.arange(len(deals)))
     while batch.ply < 0:
@@ -168,7 +168,7 @@ def true_deal(hand: Hand, seat: int, copies: int) -> Batch:
     return batch.rows(np.zeros(copies, np.int64))
 
 
-def pass_chances(network: Network, view: SeatView) -> dict[tuple[Card, ...], float]:
+def pass_chances(network: PolicyNetwork, view: SeatView) -> dict[tuple[Card, ...], float]:
     """For every pass, the chance that the network makes it, picking its cards in any order."""
     next_card: dict[frozenset[Card], dict[int, float]] = {}
     for picked in range(PASS_SIZE):

@@ -13,7 +13,7 @@ import numpy as np
 
 from p2p_hearts.bots.expert.batch import Batch
 from p2p_hearts.bots.expert.bits import Floats, Ints
-from p2p_hearts.bots.expert.network import Network
+from p2p_hearts.bots.expert.network import PolicyNetwork
 from p2p_hearts.bots.expert.worlds import Worlds
 from p2p_hearts.rules import MOON_POINTS, Match, SeatView
 
@@ -127,7 +127,7 @@ _WHIM = 1.5
 """In log-odds. Were the others to play just as the network does, it would play on their quirks."""
 
 
-def likely_worlds(network: Network, view: SeatView) -> Worlds:
+def likely_worlds(network: PolicyNetwork, view: SeatView) -> Worlds:
     """The deals that fit the view, weighted by what the network makes of the others' play."""
     return Worlds(view, network.beliefs(Batch.seen_from(view)))
 
@@ -165,7 +165,7 @@ class Deadline:
 class Lookahead:
     """The search of one position, for one goal."""
 
-    network: Network
+    network: PolicyNetwork
     worlds: Worlds
     goal: Goal
     rng: np.random.Generator

@@ -14,7 +14,7 @@ _OPEN_MIND = 0.1
 
 
 class Worlds:
-    """Without `beliefs`, as `Network.beliefs` gives them, all fitting deals are equally likely.
+    """The deals that fit a view. Without the network's `beliefs`, all are equally likely.
 
     With them, a deal's chance is in proportion to the product of the odds on each card's holder.
     The sum of those products is worked out for every amount of room that the seats may have left.

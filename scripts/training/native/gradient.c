@@ -50,7 +50,7 @@ static float choice_loss(const Decision *d, const float *logs, float *slopes, fl
     return -d->weight * (gain + curiosity * (entropy + REVIVAL * mean_log));
 }
 
-static void back_from_scores(const Network *net, int rows) {
+static void back_from_scores(const PolicyNetwork *net, int rows) {
     float *d_query = cleared(d_layer, rows * KEY_SIZE);
     float *d_context = cleared(d_before, rows * KEY_SIZE);
     EACH(row, 0, rows) EACH(card, run.starts[row], run.starts[row + 1]) EACH(n, 0, KEY_SIZE) {
@@ -65,7 +65,7 @@ static void back_from_scores(const Network *net, int rows) {
 }
 
 /* The squared error of the critic. */
-static double back_from_value(const Network *net, const Decision *lot, int rows) {
+static double back_from_value(const PolicyNetwork *net, const Decision *lot, int rows) {
     double loss = 0;
     run_critic(net, lot, rows, &run);
     cleared(d_layer, rows * VALUE_SIZE);
@@ -84,7 +84,7 @@ static double back_from_value(const Network *net, const Decision *lot, int rows)
 }
 
 /* The cross-entropy of a guess at the place that holds each unseen card, 64 scores to a place. */
-static double back_from_belief(const Network *net, const Decision *lot, int rows) {
+static double back_from_belief(const PolicyNetwork *net, const Decision *lot, int rows) {
     int width = net->belief.outputs;
     double loss = 0;
     linear(&net->belief, run.digest, net->belief.inputs, d_before, rows);
@@ -114,7 +114,7 @@ static double back_from_belief(const Network *net, const Decision *lot, int rows
     return loss;
 }
 
-static void back_from_digest(const Network *net, int rows) {
+static void back_from_digest(const PolicyNetwork *net, int rows) {
     if (net->third.inputs) {
         memcpy(d_layer, d_digest, rows * net->third.outputs * sizeof(float));
         back_rectified(&net->third, run.second, run.third, d_layer, d_digest, rows);
@@ -125,7 +125,7 @@ static void back_from_digest(const Network *net, int rows) {
 }
 
 /* Adds the gradient of the summed loss to the layers' slopes, and returns that loss. */
-double add_gradient(const Network *net, const Decision *decisions, int size, float curiosity,
+double add_gradient(const PolicyNetwork *net, const Decision *decisions, int size, float curiosity,
                     int imitating) {
     double loss = 0;
     for (const Decision *lot = decisions; lot < decisions + size; lot += LOT) {

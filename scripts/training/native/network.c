@@ -42,7 +42,7 @@ static void log_softmax(float *scores, int size) {
     EACH(n, 0, size) scores[n] -= best;
 }
 
-void run_policy(const Network *net, const Decision *lot, int rows, Run *run) {
+void run_policy(const PolicyNetwork *net, const Decision *lot, int rows, Run *run) {
     int width = net->second.outputs;
     describe(lot, rows, run);
     rectified(&net->first, run->situation, SITUATION_SIZE, run->first, rows);
@@ -68,7 +68,7 @@ void run_policy(const Network *net, const Decision *lot, int rows, Run *run) {
     }
 }
 
-void run_critic(const Network *net, const Decision *lot, int rows, Run *run) {
+void run_critic(const PolicyNetwork *net, const Decision *lot, int rows, Run *run) {
     int width = net->critic.outputs;
     EACH(row, 0, rows) write_secrets(&lot[row], &run->sights[row], run->secret + row * SECRET_SIZE);
     linear(&net->critic, run->digest, net->critic.inputs, run->critic, rows);
@@ -93,7 +93,7 @@ static void pick(Decision *d, const float *logs, int exploring) {
 }
 
 /* Fills in `picked` and `log_chance`, and for a network that is exploring `value` too. */
-void choose(const Network *net, Decision *decisions, int size, int exploring) {
+void choose(const PolicyNetwork *net, Decision *decisions, int size, int exploring) {
     static _Thread_local Run run;
     for (Decision *lot = decisions; lot < decisions + size; lot += LOT) {
         int rows = lesser(LOT, decisions + size - lot);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Layer first, second, third, query, context, key, belief, critic, secret, judgement, value;
-} Network;
+} PolicyNetwork;
 
 /* So many decisions at a time stay in the cache. */
 enum { LOT = 192, KEY_SIZE = 64, VALUE_SIZE = 32 };
@@ -30,5 +30,5 @@ typedef struct {
 } Run;
 
 void linear(const Layer *layer, const float *in, int stride, float *out, int rows);
-void run_policy(const Network *net, const Decision *lot, int rows, Run *run);
-void run_critic(const Network *net, const Decision *lot, int rows, Run *run);
+void run_policy(const PolicyNetwork *net, const Decision *lot, int rows, Run *run);
+void run_critic(const PolicyNetwork *net, const Decision *lot, int rows, Run *run);
