@@ -49,7 +49,7 @@ class _Caller:
     wanted: GuestRecord | None = None  # the guest whose name it typed
 
 
-class Door:
+class PhoneDoor:
     """Lives on the server's event loop. `start` runs a task; `report` tells of trouble."""
 
     def __init__(

@@ -86,7 +86,7 @@ class PublicFiles:
         return response
 
 
-class GameFiles:
+class FinishedGames:
     """Each finished game, as `NAME.hearts` and as a replay, `NAME.html`; and the night's page.
 
     They are made on the `worker`, since every guest's cards depend on the loop.

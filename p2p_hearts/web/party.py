@@ -129,12 +129,12 @@ class PartyPlace:
 
     def room(self, offers: Offers) -> Json:
         view, ended = self._room.view, self._party.result
-        if ended and not view.over and (self.is_turned_away or not view.standings):
-            if self.is_turned_away:
-                return room("Out of the room", [ended.text])
-            return room("Thanks for playing", [self._venue.farewell()])
-        if ended:
+        if ended and self.is_turned_away:
+            return room("Out of the room", [ended.text])
+        if ended and view.standings:
             return views.podium(view, views.titled_games(view))
+        if ended:
+            return room("Thanks for playing", [self._venue.farewell()])
         buttons = [*self._answers(offers), *map(offers.of, self._room.knowing)]
         is_at_table = self.table is not None and self.table.result is None
         if is_at_table and self.in_room:

@@ -9,8 +9,8 @@ from functools import partial
 
 from p2p_hearts.present.prompt import Action, Prompt
 from p2p_hearts.web import messages
-from p2p_hearts.web.door import Door, SeatClaim
-from p2p_hearts.web.files import GameFiles
+from p2p_hearts.web.door import PhoneDoor, SeatClaim
+from p2p_hearts.web.files import FinishedGames
 from p2p_hearts.web.guards import MAX_CONNECTIONS
 from p2p_hearts.web.register import Register
 from p2p_hearts.web.tab import Tab
@@ -41,7 +41,7 @@ class PhoneReception:
         self._loop = asyncio.get_running_loop()
         self._troubles = list(register.troubles)
         self._asked: SeatClaim | str | None = None
-        self._files = GameFiles(venue, worker)
+        self._files = FinishedGames(venue, worker)
         self._tabs: set[Tab] = set()  # those that have said what they are
         self._televisions: set[Tab] = set()
         self._fetching: set[Tab] = set()
@@ -49,7 +49,7 @@ class PhoneReception:
         self._farewell = ""
         self._tasks: set[asyncio.Task[None]] = set()
         self._failed: asyncio.Future[None] = self._loop.create_future()
-        self._door = Door(venue, register, self._start, worker, self._report)
+        self._door = PhoneDoor(venue, register, self._start, worker, self._report)
         self._start(self._post())
 
     async def run(self, until: asyncio.Future[None]) -> None:

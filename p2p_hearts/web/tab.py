@@ -6,6 +6,7 @@ protocol/phones.md specifies the frames and their padding.
 import asyncio
 import contextlib
 import json
+import re
 import time
 from collections.abc import Awaitable, Callable
 
@@ -23,6 +24,7 @@ SILENCE_S = 4.0  # a locked phone often sends no close, so this is how it is mis
 SECRET_PARTS = ("table", "hint")  # whose length would tell, say, how many cards may be played
 SECRET_BLOCK_BYTES = 8192  # more than those parts ever take
 _BLOCK_BYTES = 128
+_SHORT_CARD = re.compile("[2-9JQKA](?:♣|♦|♥|♠)".encode())
 _MORE, _LAST = b"\x01", b"\x00"
 
 
@@ -109,7 +111,9 @@ def padded(changes: Json) -> bytes:
     secret = [_member(key, changes[key]) for key in changes if key in SECRET_PARTS]
     public = [_member(key, changes[key]) for key in changes if key not in SECRET_PARTS]
     size = _rounded_up(sum(len(each) + 1 for each in secret), SECRET_BLOCK_BYTES)
-    size += _rounded_up(sum(len(each) + 1 for each in public) + 2, _BLOCK_BYTES)
+    # A remark names the cards that were passed, so every card is counted as long as a ten.
+    said = b",".join(public)
+    size += _rounded_up(len(said) + len(_SHORT_CARD.findall(said)) + 3, _BLOCK_BYTES)
     return (b"{" + b",".join(secret + public) + b"}").ljust(size)
 
 

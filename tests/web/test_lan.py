@@ -99,7 +99,7 @@ def test_a_phone_keeps_its_seat_through_the_lenders_crash_and_new_address(room, 
     cy.choose("Faster cards")
     play([cy], until=cy.is_done)
     cy.press("To the room")
-    cy.sees("1 game")
+    cy.sees("Standings")
     cy.page.get_by_role("link", name="Replay").tap()
     cy.page.frame_locator("#viewer iframe").locator(".fan .card").first.wait_for()
     cy.page.locator("#viewer").get_by_text("The next round is waiting for you.").wait_for()

@@ -64,3 +64,9 @@ def test_a_view_has_one_length_whatever_the_cards(stage):
     sizes = {len(json.dumps(each, ensure_ascii=False).encode()) for each in tables}
     assert len(sizes) > 10 and max(sizes) < SECRET_BLOCK_BYTES * 0.75
     assert len({len(padded({"table": each, "clock": None})) for each in tables}) == 1
+
+
+def test_a_remark_has_one_length_whatever_cards_it_names():
+    for filler in range(130):
+        sizes = {len(padded({"talk": "x" * filler + each})) for each in ("2♣ Q♠", "10♣ 10♥")}
+        assert len(sizes) == 1
