@@ -64,7 +64,7 @@ def _event(update: Update) -> Iterator[events.Event]:
             yield events.Hosting(code, port)
         case announced.Dealt(), GameView() as game:
             yield _deal(game)
-        case announced.Passed(hand), GameView(passed=gave, received=received):
+        case announced.PassesArrived(hand), GameView(passed=gave, received=received):
             yield events.Passed(hand, gave, received)
         case announced.Played(hand, seat, card, timed_out), _:
             yield events.Play(hand, seat, card, timed_out)

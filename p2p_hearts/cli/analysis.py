@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from p2p_hearts.cli import options
-from p2p_hearts.cli.process import Failure, Status
+from p2p_hearts.cli.process import ExitStatus, Failure
 from p2p_hearts.cli.transcripts import check_file, complaint, progress, stored
 from p2p_hearts.console.look import Look
 from p2p_hearts.levels import ENTRANTS, LEVELS
@@ -23,11 +23,11 @@ def add_replay(parser: argparse.ArgumentParser) -> None:
     options.add_look(parser)
 
 
-def run_replay(args: argparse.Namespace) -> Status:
+def run_replay(args: argparse.Namespace) -> ExitStatus:
     return replay(args.file or stored()[0], args.html or options.look(args), not args.no_coach)
 
 
-def replay(path: Path, where: Look | Path, with_coach: bool = True) -> Status:
+def replay(path: Path, where: Look | Path, with_coach: bool = True) -> ExitStatus:
     """Show a game on the terminal with that look, or write it as a web page at that path."""
     from p2p_hearts.api.analysis import story_of, write_page
     from p2p_hearts.console.replay import run as screen
@@ -42,7 +42,7 @@ def replay(path: Path, where: Look | Path, with_coach: bool = True) -> Status:
         story, coach = story_of(checked, with_coach)
         screen.run_replay(story, where.fitted(), coach)
     if checked.verdict == "fair":
-        return Status.DONE
+        return ExitStatus.DONE
     failure = complaint(checked)
     if checked.players and not has_hands:
         raise Failure(f"{failure} No hand was finished, so none can be shown.", failure.status)
@@ -57,7 +57,7 @@ def add_coach(parser: argparse.ArgumentParser) -> None:
     options.add_look(parser)
 
 
-def run_coach(args: argparse.Namespace) -> Status:
+def run_coach(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api import practice
     from p2p_hearts.api.transcript_files import gather
     from p2p_hearts.console.printing import print_sections
@@ -69,12 +69,12 @@ def run_coach(args: argparse.Namespace) -> Status:
     sections, habits = practice.coaching(hands, args.name)
     if args.again and args.again <= habits:
         run_practice(practice.habit_practice(hands, args.again), options.look(args).fitted())
-        return Status.DONE
+        return ExitStatus.DONE
     print_sections(sections, options.report_look(args))
     if habits:
         which = " or ".join(f"--again {number + 1}" for number in range(habits))
         print(f"\nTo play such positions against the bots, add {which}.")
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def add_arena(parser: argparse.ArgumentParser) -> None:
@@ -98,7 +98,7 @@ def add_arena(parser: argparse.ArgumentParser) -> None:
     options.add_rules(parser)
 
 
-def run_arena(args: argparse.Namespace) -> Status:
+def run_arena(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.arena import arena
 
     with progress("Playing") as show:
@@ -114,7 +114,7 @@ def run_arena(args: argparse.Namespace) -> Status:
             progress=show,
         )
     print(json.dumps(table.as_json()) if args.json else table)
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def add_engine(parser: argparse.ArgumentParser) -> None:
@@ -123,13 +123,13 @@ def add_engine(parser: argparse.ArgumentParser) -> None:
     options.add_think(parser)
 
 
-def run_engine(args: argparse.Namespace) -> Status:
+def run_engine(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.analysis import engine_answers
 
-    status = Status.DONE
+    status = ExitStatus.DONE
     for answer, refusal in engine_answers(args.level, args.think, sys.stdin.buffer):
         if refusal:
             print(f"A request was refused: {refusal}", file=sys.stderr)
-            status = Status.USAGE
+            status = ExitStatus.USAGE
         print(answer, flush=True)
     return status

@@ -18,7 +18,7 @@ from p2p_hearts.api.preferences import choose_name, settings, usual_name
 from p2p_hearts.api.seat import UNTIMED, rules_from
 from p2p_hearts.api.stored import home_at
 from p2p_hearts.cli import logs, options, process
-from p2p_hearts.cli.process import Failure, Status, running
+from p2p_hearts.cli.process import ExitStatus, Failure, running
 from p2p_hearts.console.interruption import Interruption
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import ask, write
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _HAND_OVER_S = 60  # for phones that are open to fetch the night; it usually takes a second or two
 _FOR_ABSENT_S = 180  # for the others, if somebody is at the keyboard to call them
-_STATUSES = {hearts.Outcome.FINISHED: Status.DONE, hearts.Outcome.FRAUD: Status.CHEATING}
+_STATUSES = {hearts.Outcome.FINISHED: ExitStatus.DONE, hearts.Outcome.FRAUD: ExitStatus.CHEATING}
 
 
 def first_name(look: Look) -> str | None:
@@ -48,7 +48,7 @@ def attend(
     *,
     web: bool = False,
     web_port: int | None = None,
-) -> Status:
+) -> ExitStatus:
     """Show the party or table until it ends, or with no `look` print its events.
 
     With `web` or a `web_port`, seats are lent to phones from the start.
@@ -64,7 +64,7 @@ def attend(
 
 def _attend_party(
     party: "hearts.Party", look: Look | None, web: bool, web_port: int | None
-) -> Status:
+) -> ExitStatus:
     try:
         with Lending(party, look, web_port) as lending, running(party):
             if web:
@@ -77,7 +77,9 @@ def _attend_party(
                 _print_events(party)
     except OSError as error:
         _output_failed(error)
-        raise Failure(party.result.full_text if party.result else "", Status.UNFINISHED) from error
+        raise Failure(
+            party.result.full_text if party.result else "", ExitStatus.UNFINISHED
+        ) from error
     return _report_party(party, look)
 
 
@@ -93,7 +95,7 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
         run_party(party, look, services, auto=auto)
 
 
-def _report_party(party: "hearts.Party", look: Look | None) -> Status:
+def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
     from p2p_hearts.console.printing import print_sections
     from p2p_hearts.present import room_words
 
@@ -110,13 +112,13 @@ def _report_party(party: "hearts.Party", look: Look | None) -> Status:
     if look and ended.transcript:
         print(f"Transcripts: {ended.transcript}")
     if ended.outcome is hearts.Outcome.STOPPED:
-        raise Failure(ended.full_text, Status.UNFINISHED)
+        raise Failure(ended.full_text, ExitStatus.UNFINISHED)
     if ended.outcome is not hearts.Outcome.FINISHED:
         process.complain(ended.full_text)
-    return _STATUSES.get(ended.outcome, Status.UNFINISHED)
+    return _STATUSES.get(ended.outcome, ExitStatus.UNFINISHED)
 
 
-def _attend_table(table: hearts.Table, look: Look | None) -> Status:
+def _attend_table(table: hearts.Table, look: Look | None) -> ExitStatus:
     while True:
         again = False
         try:
@@ -127,7 +129,9 @@ def _attend_table(table: hearts.Table, look: Look | None) -> Status:
                     _print_events(table)
         except OSError as error:
             _output_failed(error)
-            raise Failure(table.result.reason if table.result else "", Status.UNFINISHED) from error
+            raise Failure(
+                table.result.reason if table.result else "", ExitStatus.UNFINISHED
+            ) from error
         assert table.result, "the table has been closed"
         if not again:
             return _report_table(table.result, quietly=look is None)
@@ -145,13 +149,13 @@ def _show_table(table: hearts.Table, look: Look) -> bool:
         return run_table(table, look, auto=auto, coach=coach)
 
 
-def _report_table(result: hearts.Result, quietly: bool) -> Status:
-    status = _STATUSES.get(result.outcome, Status.UNFINISHED)
+def _report_table(result: hearts.Result, quietly: bool) -> ExitStatus:
+    status = _STATUSES.get(result.outcome, ExitStatus.UNFINISHED)
     if type(result.error) is hearts.Error:
         process.complain(logs.where_the_traceback_is())
     if result.outcome is hearts.Outcome.STOPPED and not result.transcript:
         raise Failure(result.reason, status)
-    if status is not Status.DONE:
+    if status is not ExitStatus.DONE:
         process.complain(result.reason)
     elif not quietly:
         print(result.reason)
@@ -186,7 +190,7 @@ def _guarding_the_screen() -> Iterator[None]:
         raise
     except Exception as error:
         text = f"{logs.crashed(error, 'The screen failed')} To go back: p2p-hearts resume"
-        raise Failure(text, Status.UNFINISHED) from error
+        raise Failure(text, ExitStatus.UNFINISHED) from error
 
 
 class Lending:
@@ -294,7 +298,7 @@ def _announce(server: "PhoneServer", look: Look | None) -> None:
         _print_json(hearts.events.Web(server.invitation().url))
 
 
-def lend_bot_games(args: argparse.Namespace, look: Look | None) -> Status:
+def lend_bot_games(args: argparse.Namespace, look: Look | None) -> ExitStatus:
     """Serve games against bots to browsers, and show only the address here, until stopped."""
     from p2p_hearts.web.alone import BotGames
     from p2p_hearts.web.register import forget_old_guests
@@ -326,7 +330,7 @@ def lend_bot_games(args: argparse.Namespace, look: Look | None) -> Status:
         _announce(serving.server, look)
         while not serving.asked_to_stop:
             time.sleep(LONGEST_WAIT_S)
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 class _Serving:

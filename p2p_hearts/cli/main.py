@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from p2p_hearts import __version__
 from p2p_hearts.cli import process
-from p2p_hearts.cli.process import Failure, Status, status_of
+from p2p_hearts.cli.process import ExitStatus, Failure, status_of
 from p2p_hearts.errors import Error
 from p2p_hearts.system import cause_and_cure
 
@@ -88,21 +88,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
             process.give_up_output()
 
 
-def _explain(error: BaseException) -> Status:
+def _explain(error: BaseException) -> ExitStatus:
     """Say what went wrong. A bare traceback's status, 1, would say that somebody cheated."""
     if process.is_reader_gone(error):
-        return Status.READER_GONE
+        return ExitStatus.READER_GONE
     match error:
         case Error():
             text, status = str(error), status_of(error)
         case KeyboardInterrupt():
-            text, status = "Interrupted.", Status.UNFINISHED
+            text, status = "Interrupted.", ExitStatus.UNFINISHED
         case OSError(filename=name):
             text = f"Stopped{f' at {name}' if name else ''} {cause_and_cure(error)}."
-            status = Status.USAGE
+            status = ExitStatus.USAGE
         case _:
             from p2p_hearts.cli import logs
 
-            text, status = logs.crashed(error), Status.FAULT
+            text, status = logs.crashed(error), ExitStatus.FAULT
     process.complain(text)
     return status

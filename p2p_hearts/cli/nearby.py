@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import p2p_hearts as hearts
 from p2p_hearts.cli import options
-from p2p_hearts.cli.process import Failure, Status
+from p2p_hearts.cli.process import ExitStatus, Failure
 from p2p_hearts.console.look import Look
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def add_tables(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="a line of JSON for each table")
 
 
-def run_tables(args: argparse.Namespace) -> Status:
+def run_tables(args: argparse.Namespace) -> ExitStatus:
     shown: set[tuple[object, ...]] = set()
     with hearts.browse(at=args.at, bind=args.bind) as browser:
         for seconds in (*_GLANCES_S, _ANNOUNCEMENT_S):
@@ -45,7 +45,7 @@ def run_tables(args: argparse.Namespace) -> Status:
             print(warning, file=sys.stderr)
     if not shown:
         print("No table was found; host one, or run `p2p-hearts doctor`.", file=sys.stderr)
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def _as_json(table: "Nearby") -> str:
@@ -66,7 +66,7 @@ def add_doctor(parser: argparse.ArgumentParser) -> None:
     options.add_where(parser)
 
 
-def run_doctor(args: argparse.Namespace) -> Status:
+def run_doctor(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.nearby import diagnose
 
     found = diagnose(at=args.at, bind=args.bind)
@@ -79,7 +79,7 @@ def run_doctor(args: argparse.Namespace) -> Status:
     )
     for finding in found.findings:
         print(wrapper.fill(finding) if sys.stdout.isatty() else f"  - {finding}")
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def choose_code(args: argparse.Namespace) -> "TableCode":
@@ -91,7 +91,7 @@ def choose_code(args: argparse.Namespace) -> "TableCode":
     with hearts.browse(at=args.at, bind=args.bind) as browser:
         tables = browser.look(_LOOK_S) or browser.look(_LONG_LOOK_S, until=bool)
         if not tables:
-            raise Failure(next(iter(browser.other_versions()), NO_TABLE), Status.UNFINISHED)
+            raise Failure(next(iter(browser.other_versions()), NO_TABLE), ExitStatus.UNFINISHED)
     open_tables = [table for table in tables if table.is_open]
     if args.auto or args.engine or args.json:
         if len(open_tables) != 1:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import p2p_hearts as hearts
 from p2p_hearts.api.preferences import choose_name, settings
 from p2p_hearts.cli import options
-from p2p_hearts.cli.process import Failure, Status
+from p2p_hearts.cli.process import ExitStatus, Failure
 from p2p_hearts.console.look import Look
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def add_party(parser: argparse.ArgumentParser) -> None:
     options.add_web(parser)
 
 
-def run_party(args: argparse.Namespace) -> Status:
+def run_party(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.cli.attending import attend
 
     stored, look = settings(), _look(args)
@@ -97,7 +97,7 @@ def add_host(parser: argparse.ArgumentParser) -> None:
     options.add_web(parser)
 
 
-def run_host(args: argparse.Namespace) -> Status:
+def run_host(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.cli.attending import attend
 
     stored, look = settings(), _look(args)
@@ -124,7 +124,7 @@ def add_play(parser: argparse.ArgumentParser) -> None:
     options.add_web(parser, "play in a browser or on a phone; this terminal shows the address")
 
 
-def run_play(args: argparse.Namespace) -> Status:
+def run_play(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.cli.attending import attend, lend_bot_games
 
     stored, look = settings(), _look(args)
@@ -145,7 +145,7 @@ def add_join(parser: argparse.ArgumentParser) -> None:
     options.add_web(parser)
 
 
-def run_join(args: argparse.Namespace) -> Status:
+def run_join(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.cli.attending import attend
     from p2p_hearts.cli.nearby import choose_code
 
@@ -165,7 +165,7 @@ def add_watch(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(watching=True)
 
 
-def run_watch(args: argparse.Namespace) -> Status:
+def run_watch(args: argparse.Namespace) -> ExitStatus:
     return run_join(args)
 
 
@@ -181,7 +181,7 @@ def add_resume(parser: argparse.ArgumentParser) -> None:
     options.add_web(parser, "let guests play on phones; not needed if they did before")
 
 
-def run_resume(args: argparse.Namespace) -> Status:
+def run_resume(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.cli.attending import Lending, attend
 
     # Here the name picks a seat; it is not a new name to remember.
@@ -196,12 +196,12 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     options.add_ascii(parser)
 
 
-def run_rules(args: argparse.Namespace) -> Status:
+def run_rules(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.console.printing import print_sections
     from p2p_hearts.present.help import rule_book
 
     print_sections(rule_book(), options.report_look(args))
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def _seat_options(args: argparse.Namespace, may_ask: bool = True) -> "SeatOptions":

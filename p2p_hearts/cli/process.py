@@ -21,7 +21,7 @@ _OPEN_FILES = 10240  # macOS's OPEN_MAX, the most that it grants
 _CTRL_CLOSE_EVENT = 2
 
 
-class Status(IntEnum):
+class ExitStatus(IntEnum):
     DONE = 0
     CHEATING = 1  # or an altered transcript
     USAGE = 2  # or a file that cannot be read or written
@@ -33,17 +33,17 @@ class Status(IntEnum):
 class Failure(Error):
     """Ends a command with a status. The message gives the cause and the next step."""
 
-    def __init__(self, message: str, status: Status = Status.USAGE) -> None:
+    def __init__(self, message: str, status: ExitStatus = ExitStatus.USAGE) -> None:
         super().__init__(message)
         self.status = status
 
 
-def status_of(error: Error) -> Status:
+def status_of(error: Error) -> ExitStatus:
     if isinstance(error, Failure):
         return error.status
     if isinstance(error, UnsoundTranscript):
-        return Status.CHEATING
-    return Status.UNFINISHED if isinstance(error, NoGame) else Status.USAGE
+        return ExitStatus.CHEATING
+    return ExitStatus.UNFINISHED if isinstance(error, NoGame) else ExitStatus.USAGE
 
 
 def prepare_streams() -> None:
@@ -123,7 +123,7 @@ def running(table: Stoppable) -> Iterator[None]:
     def close_and_exit() -> NoReturn:
         # The terminal is gone: there is no screen to restore, and one could wait on it for ever.
         table.close()
-        os._exit(Status.UNFINISHED)
+        os._exit(ExitStatus.UNFINISHED)
 
     def on_signal(number: int, frame: object) -> None:
         nonlocal hung_up

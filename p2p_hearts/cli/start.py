@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import p2p_hearts as hearts
 from p2p_hearts.api.preferences import change_settings, settings, usual_name
 from p2p_hearts.cli import options
-from p2p_hearts.cli.process import Status
+from p2p_hearts.cli.process import ExitStatus
 from p2p_hearts.console.start.menu import (
     PRACTICE,
     Option,
@@ -32,7 +32,7 @@ _LOOK_S = 0.2
 _LOOKS_BEFORE_ADVICE = 15
 
 
-def run(args: argparse.Namespace) -> Status:
+def run(args: argparse.Namespace) -> ExitStatus:
     """Show the start screen, and again after practice, a replay, or a table not reached."""
     stored = settings()
     current = Preferences(usual_name(), stored.level, stored.rules, options.look(args))
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> Status:
         services = Services(save, _games, _look_around, _check_code, _clubs)
         choice, current = run_start(current, services, notice)
         if choice is None:
-            return Status.DONE
+            return ExitStatus.DONE
         try:
             status, notice = _follow(choice, current), ""
         except hearts.Error as failure:
@@ -62,10 +62,10 @@ def _flat(chosen: Preferences) -> dict[str, object]:
     return {"name": chosen.name, "level": chosen.level, "rules": chosen.rules} | asdict(chosen.look)
 
 
-def _follow(choice: StartChoice, current: Preferences) -> Status:
+def _follow(choice: StartChoice, current: Preferences) -> ExitStatus:
     if choice.action in PRACTICE:
         _practise(choice, current)
-        return Status.DONE
+        return ExitStatus.DONE
     if choice.action == "replay":
         from p2p_hearts.cli.analysis import replay
 

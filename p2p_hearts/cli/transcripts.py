@@ -12,14 +12,14 @@ from pathlib import Path
 
 import p2p_hearts as hearts
 from p2p_hearts.cli import options
-from p2p_hearts.cli.process import Failure, Status
+from p2p_hearts.cli.process import ExitStatus, Failure
 
 STATUSES = {
-    "fair": Status.DONE,
-    "cheating": Status.CHEATING,
-    "altered": Status.CHEATING,
-    "unreadable": Status.USAGE,
-    "unfinished": Status.UNFINISHED,
+    "fair": ExitStatus.DONE,
+    "cheating": ExitStatus.CHEATING,
+    "altered": ExitStatus.CHEATING,
+    "unreadable": ExitStatus.USAGE,
+    "unfinished": ExitStatus.UNFINISHED,
 }
 _BAR = "{desc} [{bar:30}] {percentage:3.0f}%"
 
@@ -32,7 +32,7 @@ def add_verify(parser: argparse.ArgumentParser) -> None:
     options.add_report(parser)
 
 
-def run_verify(args: argparse.Namespace) -> Status:
+def run_verify(args: argparse.Namespace) -> ExitStatus:
     """A party's folder is told as a night, and any other file on its own."""
     from p2p_hearts.api.nights import night_report, sort_out
     from p2p_hearts.console.printing import print_sections
@@ -54,7 +54,9 @@ def run_verify(args: argparse.Namespace) -> Status:
             print()
     _report_files(untold, args)
     verdicts = [*(night.verdict for night in nights), *(each.verdict for each in reports.values())]
-    return min({STATUSES[verdict] for verdict in verdicts} - {Status.DONE}, default=Status.DONE)
+    return min(
+        {STATUSES[verdict] for verdict in verdicts} - {ExitStatus.DONE}, default=ExitStatus.DONE
+    )
 
 
 def _report_files(reports: "list[hearts.Report]", args: argparse.Namespace) -> None:
@@ -86,7 +88,7 @@ def add_export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="accepted; the output is always JSON")
 
 
-def run_export(args: argparse.Namespace) -> Status:
+def run_export(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.records import exported
 
     checked = check_file(args.file or stored()[0])
@@ -94,7 +96,7 @@ def run_export(args: argparse.Namespace) -> Status:
         print(json.dumps(exported(checked)), flush=True)
     if checked.verdict != "fair":
         raise complaint(checked)
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def add_standings(parser: argparse.ArgumentParser) -> None:
@@ -108,7 +110,7 @@ def add_standings(parser: argparse.ArgumentParser) -> None:
     options.add_report(parser)
 
 
-def run_standings(args: argparse.Namespace) -> Status:
+def run_standings(args: argparse.Namespace) -> ExitStatus:
     """Leaving files out is part of the job, so it fails only if none could be read."""
     from p2p_hearts.api.records import save_page, standings_output
     from p2p_hearts.api.transcript_files import gather
@@ -126,13 +128,13 @@ def run_standings(args: argparse.Namespace) -> Status:
     else:
         print_sections(standings_output.as_sections(table), look)
     if sum(each.verdict == "unreadable" for each in table.left_out) == len(gather(places)):
-        return Status.USAGE
+        return ExitStatus.USAGE
     if args.html:
         with progress("Making the page") as show:
             page = hearts.night_page(places, solo=args.solo, progress=show, processes=cores())
         save_page(args.html, page)
         print(f"\nWrote {args.html}.")
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def add_club(parser: argparse.ArgumentParser) -> None:
@@ -147,7 +149,7 @@ def add_club(parser: argparse.ArgumentParser) -> None:
     options.add_report(parser)
 
 
-def run_club(args: argparse.Namespace) -> Status:
+def run_club(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.club import output
     from p2p_hearts.api.records import Section, save_page
     from p2p_hearts.console.printing import print_sections
@@ -170,7 +172,7 @@ def run_club(args: argparse.Namespace) -> Status:
     if args.html:
         save_page(args.html, output.page(season).encode())
         print(f"\nWrote {args.html}.")
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def stored() -> list[Path]:

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from p2p_hearts.net.code import MAX_NUMBER
 from p2p_hearts.net.limits import MAX_DATAGRAM_BYTES
-from p2p_hearts.net.notice import Address, Notice
+from p2p_hearts.net.notice import Address, TableNotice
 from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
 
 MAGIC = b"p2phrt"
@@ -38,7 +38,7 @@ class Offer:
 
     machine: Bytes32
     is_open: bool
-    notice: Notice
+    notice: TableNotice
 
 
 @dataclass(frozen=True)

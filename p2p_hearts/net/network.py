@@ -17,7 +17,7 @@ from p2p_hearts.net.datagrams import ANY_TABLE, Body, Heard, Offer, Present, Que
 from p2p_hearts.net.events import Event, Paired, Received, SeekFailed
 from p2p_hearts.net.interfaces import DEFAULT_PORTS, Interface, bound_interface, resolve
 from p2p_hearts.net.mesh import Mesh
-from p2p_hearts.net.notice import Address, Nearby, Notice
+from p2p_hearts.net.notice import Address, Nearby, TableNotice
 from p2p_hearts.net.pairing import Greeter
 from p2p_hearts.net.radio import Radio
 from p2p_hearts.net.seeker import Seeker
@@ -110,7 +110,7 @@ class Network:
         taken = {table.number for table in self._directory.machines(now)}
         return TableCode.fresh(is_open, taken | set(self._directory.other_versions(now)))
 
-    def offer(self, code: TableCode, notice: Notice, aloud: bool = True) -> None:
+    def offer(self, code: TableCode, notice: TableNotice, aloud: bool = True) -> None:
         """From now on answer for the table, and pair with those who know its code.
 
         Of a party's many machines, only one need announce it `aloud`, unasked.

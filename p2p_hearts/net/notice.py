@@ -25,7 +25,7 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Notice:
+class TableNotice:
     """What a table tells everybody nearby about itself."""
 
     host: Name
@@ -35,10 +35,10 @@ class Notice:
     people: Annotated[int, Limit(_MAX_PEOPLE)] = field(default=0, metadata=ADDED)
     """In the room, if the code opens a party and not just one game."""
 
-    def trimmed(self) -> "Notice":
+    def trimmed(self) -> "TableNotice":
         """Cut down to what fits in one datagram."""
         rules = (rule.encode()[:_MAX_RULE_BYTES].decode(errors="ignore") for rule in self.rules)
-        return Notice(
+        return TableNotice(
             clean(self.host, MAX_NAME_CHARS) or "?",
             max(0, min(self.free_seats, _MAX_SEATS)),
             tuple(rules)[:_MAX_RULES],
@@ -53,7 +53,7 @@ class Nearby:
 
     number: int
     is_open: bool
-    notice: Notice
+    notice: TableNotice
     machine: bytes
     address: Address
 

@@ -56,7 +56,7 @@ class Exchange:
         )
 
 
-class Knocker:
+class GuestPairing:
     """The guest's side of one pairing. `message` is what to send until it is answered."""
 
     def __init__(self, code: TableCode, table: bytes, guest: bytes) -> None:
@@ -89,7 +89,7 @@ class _Visit:
     verdict: Admission | Refusal | None = None
 
 
-class Door:
+class TablePairing:
     """The table's side: answers knocks, judges proofs, and rations wrong tries."""
 
     def __init__(self, code: TableCode, machine: bytes) -> None:
@@ -163,7 +163,7 @@ class Greeter:
 
     def __init__(self, code: TableCode, offer: Offer) -> None:
         self.code, self.offer = code, offer
-        self._door = Door(code, offer.machine)
+        self._door = TablePairing(code, offer.machine)
         self._warnings = Allowance(limits.VERSION_WARNINGS)
 
     def hear(self, heard: Heard, now: float, has_room: bool) -> tuple[Body | None, Event | None]:

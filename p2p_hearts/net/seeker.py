@@ -9,7 +9,7 @@ from p2p_hearts.net.datagrams import Admission, Body, Challenge, Knock, Query, R
 from p2p_hearts.net.events import SeekFailed
 from p2p_hearts.net.limits import MAX_NEARBY, MAX_SEEK_PROOFS
 from p2p_hearts.net.notice import Address, Nearby
-from p2p_hearts.net.pairing import Knocker
+from p2p_hearts.net.pairing import GuestPairing
 
 GIVE_UP_S = 10.0
 # A table that has answered is not behind a firewall, only busy.
@@ -29,7 +29,7 @@ Outgoing = list[tuple[Address | None, Body]]
 @dataclass
 class _Call:
     table: Nearby
-    caller: Knocker
+    caller: GuestPairing
     send_at: float
     sends_left: int
 
@@ -125,12 +125,12 @@ class Seeker:
         elif waited >= _HEARD_ALL_S and (heard or self._directory.other_versions(now)):
             self._fail(heard, now)
 
-    def _caller(self, table: Nearby) -> Knocker:
+    def _caller(self, table: Nearby) -> GuestPairing:
         """The same knock again if it can be: a new one would make a busy table start over."""
         last, self._last_knock = self._last_knock, None
         if last is not None and last.table == table:
             return last.caller
-        return Knocker(self.code, table.machine, self._machine)
+        return GuestPairing(self.code, table.machine, self._machine)
 
     def _rank(self, table: Nearby) -> tuple[int, bool, bool]:
         silences = sum(table.address == each.address for each in self._unanswered)

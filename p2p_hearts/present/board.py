@@ -77,7 +77,7 @@ class ChartLine:
 
 
 @dataclass(frozen=True)
-class Board:
+class PartyBoard:
     """A part that the scene does not show is empty."""
 
     scene: BoardScene
@@ -95,10 +95,10 @@ class Board:
     season: tuple[BoardRank, ...] = ()  # a club's, while no table is playing
 
 
-def party_board(view: PartyView) -> Board:
+def party_board(view: PartyView) -> PartyBoard:
     """The same for every member of the party, whoever `view.me` is."""
     scene = _scene(view)
-    board = Board(
+    board = PartyBoard(
         scene,
         _title(view, scene),
         _status(view, scene),
@@ -121,14 +121,14 @@ def party_board(view: PartyView) -> Board:
     return replace(board, people=people, rules=tuple(rules))
 
 
-def solo_board(games: list[GameView]) -> Board:
+def solo_board(games: list[GameView]) -> PartyBoard:
     """For people who each have a table of bots to themselves."""
     tables = tuple(
         _table(_public_part(number, game), PartyView()) for number, game in enumerate(games, 1)
     )
     if not tables:
-        return Board(BoardScene.GATHERING, "Against the bots", "Nobody is playing yet.")
-    return Board(BoardScene.PLAYING, "Against the bots", "", tables=tables)
+        return PartyBoard(BoardScene.GATHERING, "Against the bots", "Nobody is playing yet.")
+    return PartyBoard(BoardScene.PLAYING, "Against the bots", "", tables=tables)
 
 
 def podium(view: PartyView) -> tuple[PodiumStep, ...]:

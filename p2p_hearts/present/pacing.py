@@ -25,7 +25,7 @@ from p2p_hearts.peer.view import (
 )
 from p2p_hearts.present.moments import Moment
 from p2p_hearts.rules import Card, PublicHand, Rules, Suit, Trick
-from p2p_hearts.table.events import Dealt, Passed, Played, Scored
+from p2p_hearts.table.events import Dealt, PassesArrived, Played, Scored
 
 # Tricks behind the peer at which the screen hurries, and at which it skips ahead.
 _HURRY_TRICKS, _SKIP_TRICKS = 2, 14
@@ -337,7 +337,7 @@ class Follower:
             self._moments += self._moments_of(update)
         if not (game and game.asked and game.asked.number == self._answered):
             self._answered, self.sent_cards = None, ()
-        if isinstance(event, Played | Dealt | Passed | Scored):
+        if isinstance(event, Played | Dealt | PassesArrived | Scored):
             self._beat_at, self.turn_s = self.now, 0.0
         if isinstance(event, Played):
             if game and not game.public.trick.plays and game.public.tricks:

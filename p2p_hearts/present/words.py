@@ -17,7 +17,7 @@ from p2p_hearts.peer.view import (
     Update,
 )
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Suit, Trick, sentences
-from p2p_hearts.table.events import Cause, Passed, Picked, Played, Scored
+from p2p_hearts.table.events import Cause, PassesArrived, Picked, Played, Scored
 from p2p_hearts.wire.phrases import counted, listed
 
 # Black and red suits alternate in a hand.
@@ -149,7 +149,7 @@ def announcements(update: Update) -> list[str]:
             return [accusation.text]
         case Picked(seat, timed_out=True) if game:
             return [f"{who(game, seat)} ran out of time and passed the three highest cards."]
-        case Passed() if game and game.received and game.seat is not None:
+        case PassesArrived() if game and game.received and game.seat is not None:
             view = SeatView(game.seat, game.cards, game.public, game.passed, game.received)
             return [sentences.received(view, names(game))]
         case Played(_, seat, card, timed_out) if game:

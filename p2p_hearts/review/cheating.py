@@ -4,7 +4,7 @@ import contextlib
 
 from p2p_hearts.rules import Card, IllegalMove, PublicHand
 from p2p_hearts.table.audit import Part
-from p2p_hearts.table.entry import Entry, Play
+from p2p_hearts.table.entry import CardPlay, Entry
 from p2p_hearts.table.events import Accusation
 from p2p_hearts.table.evidence import TwoAnswers
 from p2p_hearts.wire.codec import Malformed
@@ -31,7 +31,7 @@ def _about_the_card(part: Part, entry: Entry, name: str) -> str:
     with contextlib.suppress(Malformed, IllegalMove):
         content = entry.content()
         on_turn = entry.seat in part.rounds[entry.round].owed_by
-        if public and on_turn and isinstance(content, Play):
+        if public and on_turn and isinstance(content, CardPlay):
             return _what_had_to_be_shown(public, Card.from_index(content.card), name)
     return ""
 

@@ -8,7 +8,7 @@ from p2p_hearts.evening.room import Room
 from p2p_hearts.net import events
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.network import Network
-from p2p_hearts.net.notice import Notice
+from p2p_hearts.net.notice import TableNotice
 from p2p_hearts.peer.view import Ended, Note, Outcome
 from p2p_hearts.runtime.journal import Seen
 
@@ -26,7 +26,7 @@ class RoomNetwork:
         self.to_redial: dict[bytes, str] = {}
         self.last_seen: dict[bytes, str] = {}  # replaced, never changed: other threads read it
         self._is_searching = False
-        self._offered: tuple[Notice, bool] | None = None
+        self._offered: tuple[TableNotice, bool] | None = None
         self._seek_at: float | None = None
         self._seeks = 0
 
@@ -72,7 +72,7 @@ class RoomNetwork:
             games = filter(None, map(party.games.so_far, current.in_play))
             free = sum(len(game.view.bots) for game in games)
         host, people = party.names.get(opener, owner.badge.name), max(1, len(current.players))
-        notice = Notice(host, free, party.agenda.rule_words, bool(current.in_play), people)
+        notice = TableNotice(host, free, party.agenda.rule_words, bool(current.in_play), people)
         aloud = current.caller is None or current.caller.id == owner.member.id
         if (notice, aloud) != self._offered:
             self._offered = notice, aloud

@@ -284,7 +284,7 @@ class Auditor:
                 self._settle()
                 hands.append(CheckedHand(event, tuple(self._timeouts)))
                 self._timeouts = []
-            case events.Opened(hand):
+            case events.Redealt(hand):
                 hands[-1].opened = hand
 
     def _settle(self) -> None:

@@ -34,7 +34,6 @@ VERSION = 4
 MAX_SEATS = 6
 MAX_CHARTER_BYTES = 4096
 MAX_LEVEL_CHARS = 16
-CHARGE = 26
 MAX_CHARGE = 999  # house rules can make a hand, and so a charge, cost more than 26
 LEND_LABEL = "sign/lend"
 SIGNATURE_LABEL = "sign/charter"

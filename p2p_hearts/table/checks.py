@@ -10,13 +10,13 @@ from p2p_hearts.rules import PASS_SIZE, Card, Hand, IllegalMove
 from p2p_hearts.table import version_1
 from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import (
+    CardPlay,
     Choose,
     Commit,
     Content,
     Give,
     Lack,
     Pick,
-    Play,
     Reveal,
     Seal,
     Share,
@@ -75,7 +75,7 @@ def _check(deal: DealState, context: Context, content: Content) -> Obligation:
         case Phase.OPEN, Lack(proof):
             deed = f"denied holding the {deal.rules.opening_card.pretty} but could not prove it"
             return _check_holding(deal, context, None, proof, deed)
-        case Phase.OPEN | Phase.PLAY, Play(index, _, proof):
+        case Phase.OPEN | Phase.PLAY, CardPlay(index, _, proof):
             return _check_play(deal, context, Card.from_index(index), proof)
         case Phase.CHOOSE, Choose():
             return Obligation([])

@@ -12,7 +12,17 @@ from p2p_hearts.crypto.proof import Claim, Context
 from p2p_hearts.crypto.seals import seal_claim
 from p2p_hearts.rules import PASS_SIZE, Card, PublicHand, Rules
 from p2p_hearts.table.charter import VERSION
-from p2p_hearts.table.entry import Choose, Commit, Content, Give, Pick, Play, Seal, Share, Shuffle
+from p2p_hearts.table.entry import (
+    CardPlay,
+    Choose,
+    Commit,
+    Content,
+    Give,
+    Pick,
+    Seal,
+    Share,
+    Shuffle,
+)
 
 
 class Phase(Enum):
@@ -173,7 +183,7 @@ class DealState:
         plays = [
             (seat, content)
             for seat, content in zip(self.owed_by, contents, strict=True)
-            if isinstance(content, Play)
+            if isinstance(content, CardPlay)
         ]
         if len(plays) != 1:
             raise group.Invalid("the opening card is held by no seat, or by two")

@@ -51,7 +51,7 @@ class Lack:
 
 
 @dataclass(frozen=True)
-class Play:
+class CardPlay:
     card: Annotated[int, Limit(51)]
     timed_out: bool
     proof: Words
@@ -77,7 +77,7 @@ class Choose:
 
 
 # A kind's place here is its tag in the log.
-Content = Commit | Shuffle | Share | Pick | Give | Lack | Play | Reveal | Seal | Choose
+Content = Commit | Shuffle | Share | Pick | Give | Lack | CardPlay | Reveal | Seal | Choose
 
 
 @dataclass(frozen=True, slots=True)

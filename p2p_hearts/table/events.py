@@ -22,7 +22,7 @@ class Picked:
 
 
 @dataclass(frozen=True)
-class Passed:
+class PassesArrived:
     """Every pass has arrived."""
 
     hand: int
@@ -46,13 +46,13 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Opened:
+class Redealt:
     """The seeds dealt the hand again, and it came out the same with all cards face up."""
 
     hand: Hand
 
 
-Event = Dealt | Picked | Passed | Played | Scored | Opened
+Event = Dealt | Picked | PassesArrived | Played | Scored | Redealt
 
 
 @dataclass(frozen=True)

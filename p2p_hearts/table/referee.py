@@ -11,7 +11,7 @@ from p2p_hearts.table import checks, events
 from p2p_hearts.table.charter import Charter, read_terms
 from p2p_hearts.table.checks import Obligation, Refused
 from p2p_hearts.table.deal import DealState, Phase
-from p2p_hearts.table.entry import Content, Entry, Pick, Play, Reveal
+from p2p_hearts.table.entry import CardPlay, Content, Entry, Pick, Reveal
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
 from p2p_hearts.table.evidence import Evidence, TwoAnswers
 from p2p_hearts.table.proven import Proven
@@ -221,7 +221,7 @@ class Referee:
             return self.deal.after(contents), opened
 
         self.deal, opened = self._proven.outcome(history, outcome)
-        told: list[Event] = [events.Opened(opened)] if opened else []
+        told: list[Event] = [events.Redealt(opened)] if opened else []
         match phase:
             case Phase.SHUFFLE:
                 self._count("shuffles")
@@ -230,7 +230,7 @@ class Referee:
                 told.append(events.Dealt(number))
             case Phase.GIVE:
                 self._count("passes", len(entered))
-                told.append(events.Passed(number))
+                told.append(events.PassesArrived(number))
             case Phase.OPEN | Phase.PLAY:
                 self._count("plays")
                 told.append(self._announce_play(contents))
@@ -245,7 +245,7 @@ class Referee:
 
     def _announce_play(self, contents: Sequence[Content]) -> Event:
         public = self.deal.public
-        timed_out = any(isinstance(content, Play) and content.timed_out for content in contents)
+        timed_out = any(isinstance(content, CardPlay) and content.timed_out for content in contents)
         last = public.plays[-1]
         return events.Played(public.number, last.seat, last.card, timed_out)
 

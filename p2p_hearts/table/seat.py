@@ -83,7 +83,7 @@ class Seat:
             case Phase.SEAL:
                 return self._seal()
             case Phase.OPEN | Phase.PLAY if choice:
-                return entry.Play(choice[0].index, timed_out, self.prove_holding(choice[0]))
+                return entry.CardPlay(choice[0].index, timed_out, self.prove_holding(choice[0]))
             case Phase.OPEN:
                 return entry.Lack(self.prove_holding(None))
             case Phase.CHOOSE:

@@ -19,7 +19,7 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.register import GuestRecord, guest_home
 from p2p_hearts.web.views.board import television
-from p2p_hearts.web.views.parts import Json, Offers, room
+from p2p_hearts.web.views.parts import Buttons, Json, room
 
 
 class BotGames:
@@ -106,17 +106,17 @@ class SoloPlace:
     def present_table(self, manner: Manner) -> TablePresenter:
         return TablePresenter(self.table, manner, self._talk)
 
-    def room(self, offers: Offers) -> Json:
+    def room(self, offers: Buttons) -> Json:
         result = self.table.result
         if result:
             return room("No game", [result.reason], offers=self.ways_out(offers, True))
         return room("Shuffling…")
 
-    def ways_out(self, offers: Offers, game_over: bool) -> list[Json]:
+    def ways_out(self, offers: Buttons, game_over: bool) -> list[Json]:
         again = offers.add("again", "Play again", self._play_again, first=True)
         return [again] if self.table.result else []
 
-    def call(self, offers: Offers) -> None:
+    def call(self, offers: Buttons) -> None:
         """Bots wait for as long as it takes."""
 
     def podium(self, is_closing: bool) -> None:

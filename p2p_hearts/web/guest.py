@@ -25,7 +25,7 @@ from p2p_hearts.web.study import Study
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.help import help_blocks
-from p2p_hearts.web.views.parts import Json, Offers, game_links, remarks
+from p2p_hearts.web.views.parts import Buttons, Json, game_links, remarks
 from p2p_hearts.web.views.questions import carried, menu, question
 from p2p_hearts.web.views.sheet import sheet
 from p2p_hearts.web.views.table import clock, heading, hint, table
@@ -59,7 +59,7 @@ class PhoneGuest:
         self._loop = asyncio.get_running_loop()
         self._woken = asyncio.Event()
         # A page shows what is numbered above all that it has seen, also across our restart.
-        self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Offers()
+        self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Buttons()
         self._coach, self._worker = KeptCoach(), worker
         self._study: Study | None = None
         self._manner = Manner(coach=self._coach, worker=worker, wake=self._wake)
@@ -179,7 +179,7 @@ class PhoneGuest:
         try:
             wait_s = self._advance()
             if self.tab:
-                self._offers = Offers()
+                self._offers = Buttons()
                 self.tab.show(self._view(self._offers))
         except Exception:
             _log.exception("A phone's view failed; its seat goes on.")
@@ -205,7 +205,7 @@ class PhoneGuest:
             self._study = None
         return soonest([self._presenter.wait_s(), study_s])
 
-    def _coaching(self, offers: Offers) -> list[Json]:
+    def _coaching(self, offers: Buttons) -> list[Json]:
         """The button that opens the guest's last game, unless they are needed at a table."""
         game, name = self.place.transcript, self.place.name
         follower = self._presenter.follower if self._presenter else None
@@ -241,7 +241,7 @@ class PhoneGuest:
         edition = zlib.crc32(json.dumps([files, podium is None]).encode())
         return {"edition": edition, "files": files, "podium": podium}
 
-    def _view(self, offers: Offers) -> Json:
+    def _view(self, offers: Buttons) -> Json:
         place, presenter, venue = self.place, self._presenter, self._venue
         game = presenter.follower.game if presenter and not place.in_room else None
         leave = offers.add("leave", "Leave", self._leave, warning=_LEAVING)

@@ -23,7 +23,7 @@ from p2p_hearts.table.transcript import SUFFIX
 from p2p_hearts.web.register import GuestRecord, party_venue
 from p2p_hearts.web.views import party as views
 from p2p_hearts.web.views.board import television
-from p2p_hearts.web.views.parts import Json, Offers, room
+from p2p_hearts.web.views.parts import Buttons, Json, room
 
 GONE_S = 10  # without a word from a page, after which its guest is not dealt in
 
@@ -127,7 +127,7 @@ class PartyPlace:
     def present_table(self, manner: Manner) -> TablePresenter | None:
         return self._room.present_table(manner)
 
-    def room(self, offers: Offers) -> Json:
+    def room(self, offers: Buttons) -> Json:
         view, ended = self._room.view, self._party.result
         if ended and self.is_turned_away:
             return room("Out of the room", [ended.text])
@@ -149,13 +149,13 @@ class PartyPlace:
             shown["lines"] = [self._missed, *cast(list[str], shown["lines"])]
         return shown
 
-    def ways_out(self, offers: Offers, game_over: bool) -> list[Json]:
+    def ways_out(self, offers: Buttons, game_over: bool) -> list[Json]:
         answers = self._answers(offers)[:1] if game_over else []
         label = "The podium" if self._party.view.over else "To the room"
         first = game_over and not answers
         return [*answers, offers.add("room", label, partial(self._turn, True), first)]
 
-    def call(self, offers: Offers) -> Json | None:
+    def call(self, offers: Buttons) -> Json | None:
         view = self._room.view
         if self.has_ended or view.over:
             return None
@@ -199,7 +199,7 @@ class PartyPlace:
     def _turn(self, to_room: bool) -> None:
         self.in_room = to_room
 
-    def _answers(self, offers: Offers) -> list[Json]:
+    def _answers(self, offers: Buttons) -> list[Json]:
         """Whoever answers for the next round is shown the room."""
 
         def answer(action: Action) -> None:

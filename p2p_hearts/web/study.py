@@ -12,7 +12,7 @@ from p2p_hearts.review.coaching import Decision, Mark, choices_of, decisions, ma
 from p2p_hearts.review.practice import Exercise, Mode, Practice
 from p2p_hearts.review.story import Chapter, Story
 from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove, Trick
-from p2p_hearts.web.views.parts import Json, Offers, block, room, row
+from p2p_hearts.web.views.parts import Buttons, Json, block, room, row
 
 _FIRST_QUESTION = 1_000_000  # above the number of any question at a real table
 Job = Callable[[], object]
@@ -70,7 +70,7 @@ class Study:
             self._running.add_done_callback(lambda _: self._wake())
         return None
 
-    def view(self, offers: Offers) -> Json:
+    def view(self, offers: Buttons) -> Json:
         """The parts of a page's state that it fills."""
         for id, job in self._buttons.items():
             offers.add(id, "", partial(self._want, job))

@@ -10,7 +10,7 @@ from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.register import GuestRecord
-from p2p_hearts.web.views.parts import Json, Offers
+from p2p_hearts.web.views.parts import Buttons, Json
 
 
 class GuestPlace(Protocol):
@@ -48,13 +48,13 @@ class GuestPlace(Protocol):
     def present_table(self, manner: Manner) -> TablePresenter | None:
         """A new presenter for `table`."""
 
-    def room(self, offers: Offers) -> Json:
+    def room(self, offers: Buttons) -> Json:
         """What to show when there is no game, or the guest has turned from it."""
 
-    def ways_out(self, offers: Offers, game_over: bool) -> list[Json]:
+    def ways_out(self, offers: Buttons, game_over: bool) -> list[Json]:
         """The buttons under a final score, or under a game that the guest only watches."""
 
-    def call(self, offers: Offers) -> Json | None:
+    def call(self, offers: Buttons) -> Json | None:
         """Words and buttons for a guest whom the next round awaits, or who has missed this one."""
 
     def podium(self, is_closing: bool) -> Json | None:

@@ -19,7 +19,7 @@ from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.events import Paired, Received
 from p2p_hearts.net.network import Network
-from p2p_hearts.net.notice import Notice
+from p2p_hearts.net.notice import TableNotice
 from tests.lan import Lan, obstacle
 
 CODE = TableCode(7, ("maple", "otter"))
@@ -36,7 +36,7 @@ class Echo(threading.Thread):
 
     def run(self) -> None:
         with self.lan.inside(1), Network(os.urandom(32)) as net:
-            net.offer(CODE, Notice("Ada", 3, (), started=False))
+            net.offer(CODE, TableNotice("Ada", 3, (), started=False))
             self.machine = net.machine
             self.ready.set()
             while not self.done.is_set():

@@ -101,7 +101,7 @@ def _attend(table) -> Notes:
                 notes.checked_at[hand, card] = now
             case events.Scored() if game.seat:
                 table.send(commands.Ready())
-            case events.Opened():
+            case events.Redealt():
                 notes.hand_cpu_s += [cpu_s() - began_cpu_s] if began_cpu_s else []
                 began_cpu_s = cpu_s()
             case Ended(transcript=path):

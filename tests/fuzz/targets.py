@@ -9,8 +9,8 @@ from p2p_hearts.net import datagrams, frames
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Challenge, Knock, Offer, Proof, Query
 from p2p_hearts.net.events import Paired
-from p2p_hearts.net.notice import Address, Notice
-from p2p_hearts.net.pairing import Door, Knocker
+from p2p_hearts.net.notice import Address, TableNotice
+from p2p_hearts.net.pairing import GuestPairing, TablePairing
 from p2p_hearts.peer.messages import Presence, Records, read_message, write_message
 from p2p_hearts.runtime.journal import read_pages
 from p2p_hearts.table.audit import audit
@@ -36,9 +36,10 @@ def _outcome(decoder, data):
 
 
 def datagram(random):
-    offer = Offer(TABLE, False, Notice("Ada", 2, ("to=50",), False))
+    offer = Offer(TABLE, False, TableNotice("Ada", 2, ("to=50",), False))
     samples = [
-        datagrams.pack(7, body) for body in (Query(), offer, Knocker(CODE, TABLE, GUEST).message)
+        datagrams.pack(7, body)
+        for body in (Query(), offer, GuestPairing(CODE, TABLE, GUEST).message)
     ]
     while True:
         yield _outcome(datagrams.unpack, damage(random, random.choice(samples)))
@@ -52,7 +53,11 @@ def frame(random):
 def pairing(random):
     """One of the three messages is damaged on its way; then nobody may be let in."""
     while True:
-        door, caller, victim = Door(CODE, TABLE), Knocker(CODE, TABLE, GUEST), random.randrange(3)
+        door, caller, victim = (
+            TablePairing(CODE, TABLE),
+            GuestPairing(CODE, TABLE, GUEST),
+            random.randrange(3),
+        )
 
         def carry(body, step, kind, victim=victim):
             data = datagrams.pack(7, body)

@@ -7,10 +7,10 @@ import time
 from p2p_hearts.net.browse import Browser
 from p2p_hearts.net.events import Paired, Received, SeekFailed
 from p2p_hearts.net.network import Network
-from p2p_hearts.net.notice import Notice
+from p2p_hearts.net.notice import TableNotice
 
-LOBBY = Notice("Ada", 3, ("to=50",), started=False)
-PLAYING = Notice("Ada", 0, ("to=50",), started=True)
+LOBBY = TableNotice("Ada", 3, ("to=50",), started=False)
+PLAYING = TableNotice("Ada", 0, ("to=50",), started=True)
 PATIENCE_S = 40
 
 

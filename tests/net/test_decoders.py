@@ -19,7 +19,7 @@ from p2p_hearts.net.datagrams import (
     Refusal,
     Why,
 )
-from p2p_hearts.net.notice import Address, Notice
+from p2p_hearts.net.notice import Address, TableNotice
 from p2p_hearts.wire.codec import Malformed
 from tests.net.room import LOBBY
 
@@ -76,12 +76,12 @@ def test_a_damaged_frame_is_refused_or_well_formed(data):
 
 @given(st.text(), st.integers(), st.lists(st.text()))
 def test_any_notice_can_be_announced(host, seats, rules):
-    offer = Offer(bytes(32), False, Notice(host, seats, tuple(rules), False).trimmed())
+    offer = Offer(bytes(32), False, TableNotice(host, seats, tuple(rules), False).trimmed())
     assert datagrams.unpack(datagrams.pack(7, offer))[1].notice.host == offer.notice.host
 
 
 def test_the_largest_answer_fits_and_is_under_three_times_its_question():
-    notice = Notice("𝔸" * 99, 99, ("𝔸" * 99,) * 99, True).trimmed()
+    notice = TableNotice("𝔸" * 99, 99, ("𝔸" * 99,) * 99, True).trimmed()
     answer = datagrams.pack(999, Offer(bytes(32), True, notice))
     assert len(answer) <= limits.MAX_DATAGRAM_BYTES < 3 * len(datagrams.pack(0, Query()))
 
@@ -92,8 +92,8 @@ def test_the_largest_pulse_fits():
 
 
 def test_a_name_on_the_air_is_only_text():
-    offer = Offer(bytes(32), False, Notice("\x1b[2JA\nda", 1, ("\u202eto=5",), False))
-    assert datagrams.unpack(datagrams.pack(7, offer))[1].notice == Notice(
+    offer = Offer(bytes(32), False, TableNotice("\x1b[2JA\nda", 1, ("\u202eto=5",), False))
+    assert datagrams.unpack(datagrams.pack(7, offer))[1].notice == TableNotice(
         "[2JA da", 1, ("to=5",), False
     )
 

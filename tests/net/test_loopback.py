@@ -15,7 +15,7 @@ from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.datagrams import Present, Query
 from p2p_hearts.net.events import OtherVersion, Paired, Received, WrongTry
 from p2p_hearts.net.network import machine_key
-from p2p_hearts.net.pairing import Knocker
+from p2p_hearts.net.pairing import GuestPairing
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 from tests.net.room import LOBBY, PLAYING
 
@@ -240,7 +240,7 @@ def test_a_key_that_pairs_and_never_connects_loses_its_place(room, udp, monkeypa
     monkeypatch.setattr(limits, "MAX_ADMITTED", 1)
     host, guest = room.machine(), room.machine()
     code = host.offer()
-    caller = Knocker(code, host.key, bytes(32))  # not even a usable CURVE key
+    caller = GuestPairing(code, host.key, bytes(32))  # not even a usable CURVE key
     for step in (caller.prove, caller.believes):
         udp.sendto(datagrams.pack(code.number, caller.message), ("127.0.0.1", host.net.port))
         assert step(room.until(lambda: waiting(udp))[0])

@@ -21,7 +21,7 @@ from p2p_hearts.net.datagrams import (
 )
 from p2p_hearts.net.events import Paired, WrongTry
 from p2p_hearts.net.notice import Address
-from p2p_hearts.net.pairing import Door, Knocker
+from p2p_hearts.net.pairing import GuestPairing, TablePairing
 from p2p_hearts.net.seeker import Seeker
 from tests.net.room import LOBBY, PLAYING
 
@@ -31,7 +31,7 @@ HERE = Address("10.0.0.2", 1)
 
 
 def knock(door, code, now=0, source=HERE):
-    caller = Knocker(code, TABLE, GUEST)
+    caller = GuestPairing(code, TABLE, GUEST)
     answer = door.challenge(caller.message, source, now)
     if isinstance(answer, Challenge):
         assert caller.prove(answer)
@@ -46,7 +46,7 @@ def attempt(door, code, now=0, source=HERE):
 
 
 def test_the_right_code_convinces_both_sides_and_a_repeat_is_no_news():
-    door = Door(CODE, TABLE)
+    door = TablePairing(CODE, TABLE)
     caller, _ = knock(door, CODE)
     welcome, news = door.judge(caller.message, HERE, 0, True)
     assert caller.believes(welcome) and news == Paired(GUEST)
@@ -55,22 +55,22 @@ def test_the_right_code_convinces_both_sides_and_a_repeat_is_no_news():
 
 
 def test_a_go_between_cannot_put_in_its_own_key():
-    door, caller = Door(CODE, TABLE), Knocker(CODE, TABLE, GUEST)
+    door, caller = TablePairing(CODE, TABLE), GuestPairing(CODE, TABLE, GUEST)
     caller.prove(door.challenge(replace(caller.message, guest=THIEF), HERE, 0))
     assert door.judge(caller.message, HERE, 0, True)[0].why == Why.WRONG_CODE
 
-    door, caller = Door(CODE, TABLE), Knocker(CODE, THIEF, GUEST)
+    door, caller = TablePairing(CODE, TABLE), GuestPairing(CODE, THIEF, GUEST)
     caller.prove(door.challenge(replace(caller.message, table=TABLE), HERE, 0))
     assert door.judge(caller.message, HERE, 0, True)[0].why == Why.WRONG_CODE
 
 
 def test_a_guest_answers_one_challenge_only():
-    caller, challenge = knock(Door(CODE, TABLE), CODE)
+    caller, challenge = knock(TablePairing(CODE, TABLE), CODE)
     assert not caller.prove(challenge)
 
 
 def test_a_stranger_runs_out_of_tries_alone_and_not_for_ever():
-    door = Door(CODE, TABLE)
+    door = TablePairing(CODE, TABLE)
     assert [attempt(door, WRONG)[1] for _ in range(5)] == [
         WrongTry(HERE.ip, left) for left in (4, 3, 2, 1, 0)
     ]
@@ -80,7 +80,7 @@ def test_a_stranger_runs_out_of_tries_alone_and_not_for_ever():
 
 
 def test_guesses_prepared_together_and_from_many_addresses_are_still_rationed():
-    door = Door(CODE, TABLE)
+    door = TablePairing(CODE, TABLE)
     sources = [Address(f"10.0.1.{n}", 1) for n in range(limits.TRIES.burst + 3)]
     callers = [knock(door, WRONG, source=source)[0] for source in sources]
     whys = [door.judge(c.message, s, 0, True)[0].why for c, s in zip(callers, sources, strict=True)]
@@ -90,9 +90,9 @@ def test_guesses_prepared_together_and_from_many_addresses_are_still_rationed():
 
 def test_knocking_is_rationed_and_the_oldest_pairing_gives_way(monkeypatch):
     monkeypatch.setattr(limits, "MAX_PAIRINGS", 4)
-    door = Door(CODE, TABLE)
+    door = TablePairing(CODE, TABLE)
     first, _ = knock(door, CODE)
-    another = Knocker(CODE, TABLE, GUEST).message
+    another = GuestPairing(CODE, TABLE, GUEST).message
     answers = [door.challenge(replace(another, nonce=bytes([n]) * 16), HERE, 0) for n in range(50)]
     assert sum(map(bool, answers)) == limits.KNOCKS_AN_ADDRESS.burst - 1
     assert door.judge(first.message, HERE, 0, True) == (None, None)
@@ -104,7 +104,7 @@ def test_knocking_is_rationed_and_the_oldest_pairing_gives_way(monkeypatch):
     st.binary(min_size=32, max_size=32) | st.sampled_from([b"\1" + bytes(31), b"\xff" * 32]),
 )
 def test_no_made_up_share_crashes_or_convinces_either_side(side, point):
-    door, caller = Door(CODE, TABLE), Knocker(CODE, TABLE, GUEST)
+    door, caller = TablePairing(CODE, TABLE), GuestPairing(CODE, TABLE, GUEST)
     door.challenge(Knock(caller.nonce, TABLE, GUEST, side + point), HERE, 0)
     caller.prove(Challenge(caller.nonce, side + point))
     assert not isinstance(door.judge(Proof(caller.nonce, point), HERE, 0, True)[1], Paired)
@@ -114,7 +114,7 @@ def test_no_made_up_share_crashes_or_convinces_either_side(side, point):
 class FakeTable:
     def __init__(self, n, code=CODE, notice=LOBBY, deaf=False):
         self.key, self.address = bytes([n]) * 32, Address(f"10.0.0.{n}", 1)
-        self.door, self.offer = Door(code, self.key), Offer(self.key, code.is_open, notice)
+        self.door, self.offer = TablePairing(code, self.key), Offer(self.key, code.is_open, notice)
         self.deaf, self.news = deaf, []
 
     def answer(self, body, now):

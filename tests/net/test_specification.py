@@ -11,8 +11,8 @@ import spake2
 
 from p2p_hearts.net import datagrams, frames, interfaces, limits
 from p2p_hearts.net.code import WORDS, TableCode
-from p2p_hearts.net.notice import Address, Notice
-from p2p_hearts.net.pairing import Door
+from p2p_hearts.net.notice import Address, TableNotice
+from p2p_hearts.net.pairing import TablePairing
 from p2p_hearts.wire import allowance, codec
 from tests.net.room import LOBBY
 
@@ -58,7 +58,7 @@ def test_the_constants_and_limits():
 
 def test_the_records():
     records = [(str(kind), record) for kind, record in enumerate(typing.get_args(datagrams.Body))]
-    records += [("", record) for record in (Notice, frames.Pulse, frames.Whereabouts)]
+    records += [("", record) for record in (TableNotice, frames.Pulse, frames.Whereabouts)]
     page = re.findall(r"^\| (\d?) ?\| `(\w+)` \| (.*) \|$", PAGE, re.MULTILINE)
     assert page == [(kind, record.__name__, fields(record)) for kind, record in records]
 
@@ -78,7 +78,7 @@ def test_the_chance_of_guessing():
 
 def test_a_guest_written_from_the_page_can_pair():
     table, guest, nonce, source = b"T" * 32, b"G" * 32, b"N" * 16, Address("10.0.0.2", 1)
-    door = Door(TableCode(7, ("maple", "otter")), table)
+    door = TablePairing(TableCode(7, ("maple", "otter")), table)
     spake = spake2.SPAKE2_A(b"maple-otter", idA=guest, idB=table)
     challenge = door.challenge(datagrams.Knock(nonce, table, guest, spake.start()), source, 0)
     key, context = spake.finish(challenge.share), b"p2phrt\4\0\7" + nonce + table + guest

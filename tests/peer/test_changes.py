@@ -13,7 +13,7 @@ from p2p_hearts.peer.view import Fraud, Outcome, Reseated
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit
 from p2p_hearts.table.charter import SIGNATURE_LABEL, Departure, SignedCharter, read_signed
-from p2p_hearts.table.entry import Play, Share
+from p2p_hearts.table.entry import CardPlay, Share
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.succession import carry_over
 from p2p_hearts.table.transcript import Kind, Record
@@ -88,7 +88,7 @@ def test_keeping_the_last_share_back_is_charged(world):
 
 def test_overrunning_the_timer_and_the_screens_lag_by_ten_seconds_brings_the_offer(world):
     nodes = world.table(4, ["hands=1"])
-    staller = hostile.Staller(nodes[3], lambda entry: isinstance(entry.content(), Play))
+    staller = hostile.Staller(nodes[3], lambda entry: isinstance(entry.content(), CardPlay))
     until(world, lambda: staller.target)
     world.wait(36)
     assert nodes[0].last.room.poll is None
@@ -108,7 +108,7 @@ def test_a_seat_that_comes_back_before_all_agree_plays_the_same_deal(world):
     assert question(world, di).view.cards == cards
     for node in nodes:
         answer(world, node)
-    until(world, lambda: ada.events(events.Passed), limit_s=2)
+    until(world, lambda: ada.events(events.PassesArrived), limit_s=2)
 
 
 def test_whoever_comes_back_is_told_and_can_take_the_seat_again(world):
@@ -202,7 +202,7 @@ def test_a_new_table_continues_a_transcript_with_everyone_in_their_old_seat(worl
 )
 def test_fraud_stops_every_honest_screen_and_the_rest_go_on(world, kind, words):
     ada, bo, cy, di = world.table(4, ["hands=1"])
-    kind(bo, lambda entry: isinstance(entry.content(), Play) and entry.round > 20)
+    kind(bo, lambda entry: isinstance(entry.content(), CardPlay) and entry.round > 20)
     honest = [ada, cy, di]
     until(world, lambda: all(node.events(Fraud) for node in honest), limit_s=20)
     assert all(words in node.events(Fraud)[0].accusation.text for node in honest)

@@ -120,7 +120,7 @@ def test_a_table_at_which_every_person_is_away_waits_for_one_to_come_back(world,
     assert all(node.last.room.all_away and not node.last.room.poll for node in nodes)
     assert not ada.events(events.Picked) and len(ada.chain.logs) == 1
     nodes[-1].send(commands.StepAway(False))
-    until(world, lambda: ada.events(events.Passed), limit_s=40)
+    until(world, lambda: ada.events(events.PassesArrived), limit_s=40)
     assert not ada.last.room.all_away
 
 

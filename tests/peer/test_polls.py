@@ -41,7 +41,7 @@ def test_a_slow_but_honest_pass_puts_nobody_on_offer(world):
         answer(world, node)
     world.wait(12 + 29)
     answer(world, nodes[0])
-    until(world, lambda: all(node.events(events.Passed) for node in nodes))
+    until(world, lambda: all(node.events(events.PassesArrived) for node in nodes))
     assert not any(update.room.poll for node in nodes for update in node.updates)
 
 

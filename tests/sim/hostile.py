@@ -20,7 +20,7 @@ from p2p_hearts.peer.presence.notices import Notices
 from p2p_hearts.peer.reseating.tallies import read_proposed
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import Departure, SignedCharter
-from p2p_hearts.table.entry import Entry, Pick, Play, Reveal, write_content
+from p2p_hearts.table.entry import CardPlay, Entry, Pick, Reveal, write_content
 from p2p_hearts.table.events import Cause
 from p2p_hearts.table.evidence import VOTE_LABEL
 from p2p_hearts.table.seating import draw_up, next_terms
@@ -99,7 +99,7 @@ class TwoFaced(Hostility):
     """Tells half of the table one valid thing, and the other half another."""
 
     def suits(self, entry):
-        return isinstance(entry.content(), Pick | Play)
+        return isinstance(entry.content(), Pick | CardPlay)
 
     def rewrite(self, receiver, entry):
         if self.node.world.nodes.index(receiver) % 2:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from p2p_hearts.peer.messages import Records, read_message
 from p2p_hearts.peer.view import Outcome
 from p2p_hearts.table.audit import Verdict, audit
-from p2p_hearts.table.entry import Commit, Entry, Give, Pick, Play, Reveal, Share, Shuffle
+from p2p_hearts.table.entry import CardPlay, Commit, Entry, Give, Pick, Reveal, Share, Shuffle
 from p2p_hearts.table.transcript import Kind, Record
 from p2p_hearts.wire.codec import Malformed
 from tests.sim.broken import require
@@ -60,7 +60,9 @@ class Wiretap:
             require(sequel == entry.game, "no deal is shared under two sequels of one log")
         rules = charter.rules
         needs = {Share: (Shuffle, rules.seats), Give: (Pick, rules.seats)}
-        needed, count = (Play, len(rules.deck)) if kind is Reveal else needs.get(kind, (None, 0))
+        needed, count = (
+            (CardPlay, len(rules.deck)) if kind is Reveal else needs.get(kind, (None, 0))
+        )
         require(self._this_hand(entry).count(needed) >= count, "no card is shown early")
 
     def _this_hand(self, entry):

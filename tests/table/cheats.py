@@ -11,12 +11,12 @@ from p2p_hearts.crypto.shuffle import prove_shuffle
 from p2p_hearts.rules import Suit
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import (
+    CardPlay,
     Commit,
     Entry,
     Give,
     Lack,
     Pick,
-    Play,
     Reveal,
     Seal,
     Share,
@@ -322,19 +322,19 @@ def wrong_opening_card():
     """The holder of the 2C leads another card, with a true proof that they hold it."""
     table, seat = _opener(holds=True)
     card = seat.view().cards[1]
-    return _tries(table, seat, Play(card.index, False, seed.seal_key(seat.seed, card.index)))
+    return _tries(table, seat, CardPlay(card.index, False, seed.seal_key(seat.seed, card.index)))
 
 
 @cheat(IMPOSSIBLE_PLAY)
 def card_played_twice():
     """The second player plays the 2C again."""
-    return _tries(*_at(Phase.PLAY), Play(0, False, b""))
+    return _tries(*_at(Phase.PLAY), CardPlay(0, False, b""))
 
 
 @cheat(IMPOSSIBLE_PLAY)
 def card_not_in_the_deck():
     """A seat plays the 2D, which a game of three leaves out."""
-    return _tries(*_at(Phase.PLAY), Play(13, False, b""))
+    return _tries(*_at(Phase.PLAY), CardPlay(13, False, b""))
 
 
 @cheat(FALSE_PLAY)

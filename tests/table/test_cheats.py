@@ -9,7 +9,7 @@ from p2p_hearts.rules import Card
 from p2p_hearts.table.audit import Verdict
 from p2p_hearts.table.checks import Refused, open_hand
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.entry import Lack, Play, Reveal
+from p2p_hearts.table.entry import CardPlay, Lack, Reveal
 from p2p_hearts.table.referee import take_on_trust
 from tests.table import cheats
 from tests.table.driver import Table, audited, bot, person
@@ -76,7 +76,7 @@ def test_the_opening_would_catch_a_false_play_even_if_its_proof_had_passed(cheat
     assert caught.value.seat == attempt.culprit
 
 
-@pytest.mark.parametrize("content", [Lack(b""), Play(0, False, b"")])
+@pytest.mark.parametrize("content", [Lack(b""), CardPlay(0, False, b"")])
 def test_an_open_round_needs_one_opener_even_if_false_proofs_had_passed(content):
     with pytest.raises(Invalid):
         cheats.three().until(Phase.OPEN).deal.after([content] * 3)

@@ -13,7 +13,7 @@ from p2p_hearts.rules import Card, PublicHand, Rules
 from p2p_hearts.table import version_1
 from p2p_hearts.table.checks import Refused, check
 from p2p_hearts.table.deal import DealState, Phase
-from p2p_hearts.table.entry import Play
+from p2p_hearts.table.entry import CardPlay
 from tests.rules.deals import cards, lopsided_hand
 
 x = group.scalar(42)
@@ -32,7 +32,7 @@ def proves(public, held, card):
 
     def accepted(deal, proof):
         try:
-            return vanish(check(deal, context, Play(card.index, False, proof)).sums)
+            return vanish(check(deal, context, CardPlay(card.index, False, proof)).sums)
         except Refused:
             return False
 

@@ -9,7 +9,7 @@ from p2p_hearts.review.telling import tell
 from p2p_hearts.rules import Card
 from p2p_hearts.web import guest
 from p2p_hearts.web.study import Study
-from p2p_hearts.web.views.parts import Offers
+from p2p_hearts.web.views.parts import Buttons
 from tests.review.games import RankCoach, checked, gallery
 
 
@@ -24,7 +24,7 @@ class Reader:
         for _ in range(120):
             self.study.advance(0, pace=0)
             self._worker.submit(int).result()
-        self._offers = Offers()
+        self._offers = Buttons()
         return self.study.view(self._offers)
 
     def press(self, id):

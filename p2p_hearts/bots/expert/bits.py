@@ -43,7 +43,6 @@ def mask(cards: Iterable[Card]) -> int:
     return sum(1 << place(card) for card in cards)
 
 
-DECK = mask(ALL_CARDS)
 HEARTS = mask(SUIT_CARDS[Suit.HEARTS])
 QUEEN = mask([QUEEN_OF_SPADES])
 JACK = mask([JACK_OF_DIAMONDS])

@@ -8,11 +8,11 @@ from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, SMALL, Face, Size, d
 from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.evening.view import PartyView
 from p2p_hearts.present.board import (
-    Board,
     BoardRank,
     BoardScene,
     BoardSeat,
     BoardTable,
+    PartyBoard,
     PodiumStep,
     party_board,
     podium,
@@ -31,7 +31,7 @@ _ROOMY_ROWS = 18
 
 
 def draw_big_screen(canvas: Canvas, area: Box, view: PartyView) -> None:
-    """Draws what a television's page shows, from the same `Board`."""
+    """Draws what a television's page shows, from the same `PartyBoard`."""
     board = party_board(view)
     body = _draw_head(canvas, area, board, view.code)
     if board.scene is BoardScene.PODIUM:
@@ -60,7 +60,7 @@ def _split(box: Box, wide: int) -> tuple[Box, Box]:
     return left, Box(left.right, box.y, box.width - wide, box.height)
 
 
-def _draw_head(canvas: Canvas, area: Box, board: Board, code: str) -> Box:
+def _draw_head(canvas: Canvas, area: Box, board: PartyBoard, code: str) -> Box:
     """Draws the code or the title, and what the room waits for. Returns the room below."""
     top = area.y
     is_gathering = board.scene is BoardScene.GATHERING
@@ -74,7 +74,7 @@ def _draw_head(canvas: Canvas, area: Box, board: Board, code: str) -> Box:
     return Box(area.x, top + len(lines), area.width, area.bottom - top - len(lines))
 
 
-def _draw_season(canvas: Canvas, side: Box, board: Board) -> Box:
+def _draw_season(canvas: Canvas, side: Box, board: PartyBoard) -> Box:
     """Draws a club's season at the foot of the box, and returns the room above."""
     if not board.season:
         return side
@@ -91,7 +91,7 @@ def _ranks(ranks: tuple[BoardRank, ...]) -> list[_Row]:
     ]
 
 
-def _people(board: Board) -> list[_Row]:
+def _people(board: PartyBoard) -> list[_Row]:
     """Those whom the room awaits come first, so that a small window keeps them."""
     return [
         (each.name, each.state, "good" if each.is_in else "key" if each.awaited else "quiet")
@@ -231,7 +231,7 @@ def _draw_seat_in_a_row(canvas: Canvas, line: Box, seat: BoardSeat) -> None:
     canvas.put(line.x, line.y, fit(seat.name, x - line.x), "good" if seat.won else "strong")
 
 
-def _draw_chart(canvas: Canvas, box: Box, board: Board) -> None:
+def _draw_chart(canvas: Canvas, box: Box, board: PartyBoard) -> None:
     """A bar for each person, in which each round has a stretch of its own."""
     lines = board.chart
     if not lines or len(lines) > box.height or box.width < _LARGE_FROM_COLUMNS:

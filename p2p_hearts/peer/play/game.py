@@ -124,8 +124,8 @@ class Game:
         """The log in force has grown by one entry."""
         self._view = None
         for event in entered.told:
-            self._has_news |= isinstance(event, events.Dealt | events.Passed | events.Scored)
-            if isinstance(event, events.Opened):
+            self._has_news |= isinstance(event, events.Dealt | events.PassesArrived | events.Scored)
+            if isinstance(event, events.Redealt):
                 self._last_opened = event.hand
             elif isinstance(event, events.Scored):
                 self._turns.scored()

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from p2p_hearts.present.board import Board, BoardTable
+from p2p_hearts.present.board import BoardTable, PartyBoard
 from p2p_hearts.web.views.parts import Json
 from p2p_hearts.web.views.party import TitledGame, finished_games
 
 
-def television(board: Board, games: Sequence[TitledGame] = ()) -> Json:
+def television(board: PartyBoard, games: Sequence[TitledGame] = ()) -> Json:
     """`games` are the transcripts that it links to."""
     return asdict(replace(board, tables=())) | {
         "tables": [_table(table) for table in board.tables],

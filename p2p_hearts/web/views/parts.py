@@ -11,7 +11,7 @@ Json = dict[str, object]
 MAX_REMARKS = 40
 
 
-class Offers:
+class Buttons:
     """The buttons of one view. A page can press these and do nothing else but play and talk.
 
     An id names the terms that its button was shown with, such as a poll's number, so a press that

@@ -3,7 +3,7 @@
 from p2p_hearts.peer.view import GameView
 from p2p_hearts.present import words
 from p2p_hearts.present.table import TablePresenter
-from p2p_hearts.web.views.parts import Json, Offers
+from p2p_hearts.web.views.parts import Buttons, Json
 
 _ONE_LINE_CHARS = 29
 
@@ -16,7 +16,7 @@ def carried(lender: str) -> str:
 
 
 def prompt_line(
-    presenter: TablePresenter, game: GameView, offers: Offers
+    presenter: TablePresenter, game: GameView, offers: Buttons
 ) -> tuple[str, list[Json]]:
     """What the table waits for, and the buttons beside it. The score sheet has its own."""
     prompt = presenter.prompt
@@ -32,7 +32,7 @@ def prompt_line(
     return text, [offers.of(action) for action in actions]
 
 
-def question(presenter: TablePresenter, offers: Offers) -> Json | None:
+def question(presenter: TablePresenter, offers: Buttons) -> Json | None:
     """All the presenter's dialogs in one box."""
     lines: list[str] = []
     buttons = []
@@ -44,5 +44,5 @@ def question(presenter: TablePresenter, offers: Offers) -> Json | None:
     return {"lines": lines, "offers": buttons} if lines else None
 
 
-def menu(presenter: TablePresenter, offers: Offers) -> list[Json]:
+def menu(presenter: TablePresenter, offers: Buttons) -> list[Json]:
     return [offers.of(action) for action in (*presenter.remedies, *presenter.menu)]

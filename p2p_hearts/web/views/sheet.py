@@ -9,12 +9,12 @@ from p2p_hearts.present import words
 from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import Match, sentences
 from p2p_hearts.table.events import Scored
-from p2p_hearts.web.views.parts import Json, Offers
+from p2p_hearts.web.views.parts import Buttons, Json
 from p2p_hearts.web.views.table import laid
 
 
 def sheet(
-    presenter: TablePresenter, game: GameView, offers: Offers, after: list[Json], links: list[Json]
+    presenter: TablePresenter, game: GameView, offers: Buttons, after: list[Json], links: list[Json]
 ) -> Json:
     """`after` are the buttons, and `links` the files, of a game that is over."""
     follower = presenter.follower
@@ -61,7 +61,7 @@ def _verdict(game: GameView, scored: Scored) -> tuple[str, list[str]]:
     return f"Hand {scored.public.number}", said
 
 
-def _next_hand(presenter: TablePresenter, offers: Offers) -> tuple[list[str], list[Json]]:
+def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], list[Json]]:
     prompt, follower = presenter.prompt, presenter.follower
     if not follower.on_sheet:
         return [], []

@@ -7,11 +7,11 @@ from p2p_hearts.present import words
 from p2p_hearts.present.pacing import Follower
 from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import PASS_SIZE, Card, Trick
-from p2p_hearts.web.views.parts import Json, Offers
+from p2p_hearts.web.views.parts import Buttons, Json
 from p2p_hearts.web.views.questions import prompt_line
 
 
-def table(presenter: TablePresenter, game: GameView, offers: Offers, ways_out: list[Json]) -> Json:
+def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: list[Json]) -> Json:
     follower, public = presenter.follower, game.public
     resting, question = follower.resting, presenter.prompt.question
     earlier = public.tricks[:-1] if resting else public.tricks
