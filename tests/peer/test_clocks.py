@@ -6,10 +6,11 @@ import pytest
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import Note, Stage
-from p2p_hearts.rules import timer_pass, timer_play
+from p2p_hearts.rules import Rules, timer_pass, timer_play
 from p2p_hearts.table import events
 from tests.peer.party import PERSON, answer, question, until, with_person
 from tests.sim import hostile
+from tests.sim.world import planned
 from tests.table.forgeries.making import OCCASION
 
 
@@ -72,6 +73,7 @@ def test_a_cut_holds_the_timer_and_play_goes_on_within_two_seconds_of_its_end(wo
 
 def test_two_who_cannot_reach_each_other_play_through_a_third(world):
     nodes = world.table(4, ["hands=1"])
+    until(world, lambda: all(node.peer.game for node in nodes))  # until then, the room relays
     world.cut([nodes[1]], nodes[2:])
     until(world, lambda: all(node.ended for node in nodes), limit_s=10)
     assert len({node.transcript() for node in nodes}) == 1
@@ -110,9 +112,11 @@ def all_step_away(world, nodes):
     world.wait(2)
 
 
-@pytest.mark.parametrize(("people", "plan"), [(1, {"occasion": OCCASION}), (2, {})])
-def test_a_table_at_which_every_person_is_away_waits_for_one_to_come_back(world, people, plan):
-    nodes = world.table(people, [], replace(PERSON, paced=False, patience_s=10), **plan)
+@pytest.mark.parametrize("people", [1, 2])
+def test_a_table_at_which_every_person_is_away_waits_for_one_to_come_back(world, people):
+    nodes = [world.add(conduct=replace(PERSON, paced=False, patience_s=10)) for _ in range(people)]
+    for node in nodes:
+        node.peer.gather(planned(Rules(), [*nodes, None, None, None][:4], occasion=OCCASION))
     question(world, ada := nodes[0])
     world.think_s = lambda: 3
     all_step_away(world, nodes)

@@ -50,7 +50,7 @@ class VoteWatch:
         self._note_news(seen, inbox)
         self._note_answers(seen, given, effects.updates)
         for memo in effects.memos:
-            if isinstance(memo, Signed) and memo.host is None:
+            if isinstance(memo, Signed) and memo.gatherer is None:
                 self._check_signature(node, seen, Charter.read(memo.charter))
         head = node.chain.head
         if head is not seen.logs[-1]:
