@@ -91,6 +91,7 @@ class Evening:
         code = opener.find(r"\d+-[a-z]+-[a-z]+(?=\W)")
         guest.run("join", code, *(["--web"] if lender is guest else []))
         phone.join(lender.find(r"(?i)http://\S+(?=\s)"))
+        self._news_at = time.monotonic()
 
     def play(self, mishaps):
         def is_due():
