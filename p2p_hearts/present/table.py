@@ -224,7 +224,7 @@ class TablePresenter:
             return Prompt("A bot has a seat.", (sit,), "seat", mine=True)
         if self.is_minded:
             back = Action("back", "take your seat back", "any key", "back", self.take_seat_back)
-            back = replace(back, purpose="to take it back", long_label="I'm back", usual=True)
+            back = replace(back, long_label="I'm back", usual=True)
             text = "A bot is minding your seat."
             if room.all_away:
                 text = "Everybody is away, so the table waits."

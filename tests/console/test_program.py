@@ -142,7 +142,7 @@ def test_two_people_meet_chat_play_and_have_a_rematch():
         assert "hint" not in guest.text
         guest.press("/<3 <b>", "enter", "b")
         host.expect("Zoë: <3 <b>")
-        host.press("b")
+        play_out(host, lambda terminal, asked: guest.read(0) or by_keys(terminal, asked))
         host.until(lambda: guest.read(0) or all("to the room" in t.text for t in (host, guest)))
         for each in (host, guest):
             each.until(
@@ -328,7 +328,7 @@ def test_ctrl_c_in_lines_leaves_only_for_now():
             assert "has left" not in bo.text
 
 
-def test_lines_piped_with_the_code_reach_the_table(start):
+def test_lines_piped_with_the_code_reach_the_room(start):
     host = start("host", "--bots", 2)
     at = f"127.0.0.1:{host.wait('table')['port']}"
     told = run("join", "--at", at, input=f"{host.code}\nglossary\n").stdout

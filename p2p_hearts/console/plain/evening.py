@@ -14,6 +14,7 @@ from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer.view import Ended, Note, Outcome, Update
 from p2p_hearts.present import room_words
 from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.help import GLOSSARY, STRATEGY
 from p2p_hearts.present.prompt import by_words, joined
 from p2p_hearts.present.room import with_bots, with_rules
 from p2p_hearts.review.coaching import advice
@@ -204,6 +205,8 @@ class EveningLines:
                 return [*as_lines([room_words.standings(view)]), *room_words.honours(view)]
             case "season" if view.club:
                 return as_lines([room_words.season(view.club)])
+            case "glossary" | "strategy":
+                return narrator.defined(GLOSSARY if word == "glossary" else STRATEGY)
             case "rules":
                 return room_words.terms(view.agenda)
         said = [_HELP, *(f"Also: {each.label}." for each in extras)]

@@ -40,6 +40,10 @@ def by_suit(cards: tuple[Card, ...]) -> str:
     return "; ".join(f"{suit} {' '.join(ranks)}" for suit, ranks in suits.items()) or "none"
 
 
+def defined(terms: dict[str, str]) -> list[str]:
+    return [f"{term}: {meaning}" for term, meaning in terms.items()]
+
+
 def by_player(game: GameView, numbers: tuple[int, ...]) -> str:
     return ", ".join(f"{words.who(game, seat)} {number}" for seat, number in enumerate(numbers))
 

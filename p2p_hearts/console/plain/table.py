@@ -161,8 +161,7 @@ class TableLines:
             case "rules":
                 return [*rule_sentences(rules), *rules_in_force(rules)]
             case "glossary" | "strategy":
-                entries = GLOSSARY if word == "glossary" else STRATEGY
-                return [f"{term}: {meaning}" for term, meaning in entries.items()]
+                return narrator.defined(GLOSSARY if word == "glossary" else STRATEGY)
             case "cards":
                 return [f"Your cards: {narrator.by_suit(game.cards)}."]
             case "table" if code:
