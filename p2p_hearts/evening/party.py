@@ -62,7 +62,7 @@ class PartyState:
         self.games = Games(out, files)
         self.history, self.witness = CallHistory(self.board), Witness(self.board)
         self.night: NightResult = night_result(self.board, ())
-        self.scores, self.chat = Scoreboard(), RoomChat()
+        self.scores, self.chat = Scoreboard(), ChatLog()
         self.agenda = Agenda()
         self.day = 0
         self.line: list[Listed] = []
@@ -333,7 +333,7 @@ def _scoring(results: Iterable[GameResult]) -> set[tuple[object, ...]]:
     return {(result.table, result.places, result.stayed, result.cheats) for result in results}
 
 
-class RoomChat:
+class ChatLog:
     """The lines that the members have said, each shown once."""
 
     def __init__(self) -> None:

@@ -48,7 +48,7 @@ class Observer:
         self.world, self.secret_calls = world, set()
         self.finished = {}  # by laptop and table: the call, the totals, and whether it was warned
         self.witnessed = {}  # by secret call: the runs of laptops that saw it from the room
-        self._steady_since, self._judged = {}, set()
+        self._steady_since, self._judged, self._stayed = {}, set(), {}
         world.on_delete, world.on_step = self._deleting, self._stepped
 
     def _stepped(self, laptop):
@@ -61,6 +61,7 @@ class Observer:
             warning = f"did not call round {order.table.call.round}."
             was_warned = any(warning in note for note in laptop.notes)
             self.finished[laptop, order.table.id] = order.table, game.totals, was_warned
+            self._stayed[laptop, order.table.id] = frozenset(seat.places)
 
     def _note_witness(self, laptop):
         """A witness has had company, without a break, for as long as a returning machine doubts."""
@@ -127,7 +128,9 @@ class Observer:
                 continue
             own = [r for r in results if r.table == id and laptop.key in r.stayed]
             is_seated = laptop.key in {each.key for each in table.people}
-            if is_seated:
+            # Whoever was dropped while owing the game's last card can still play it.
+            was_completed = any(r.signers > self._stayed[laptop, id] & r.seated for r in own)
+            if is_seated and not was_completed:
                 ends = {tuple(place.total for place in result.places) for result in own}
                 require(ends == {totals}, 2, f"{laptop}'s game at {totals} is lost or replaced")
             if id in night.tables:
@@ -136,7 +139,7 @@ class Observer:
             else:
                 require(was_warned, 4, f"{laptop} was not told that a game might not count")
                 shown = {(t.round, t.totals) for t in laptop.view.uncounted}
-                is_shown = (table.call.round, totals) in shown or not is_seated
+                is_shown = (table.call.round, totals) in shown or was_completed or not is_seated
                 require(is_shown, 4, f"{laptop}'s game that does not count is not shown")
         require(max(played.values(), default=0) <= 1, 2, f"somebody played a round twice: {played}")
 
