@@ -4,7 +4,9 @@ import pytest
 
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Pause, Say
 from p2p_hearts.present.pacing import PACES
+from p2p_hearts.web.views.party import own_room
 from tests.console.company import UNTIMED, Company, Moonlit
+from tests.web.boards import scenes
 from tests.web.phone import LAPTOP, ON_ITS_SIDE, UPRIGHT
 
 pytestmark = pytest.mark.slow
@@ -257,3 +259,13 @@ def test_the_seat_is_remembered_where_storage_cannot_be_written(stage, phone):
     ada.page.evaluate("dispatchEvent(new Event('online'))")
     ada.say("the same seat")
     assert ada.page.is_hidden("#door")
+
+
+def test_the_night_ends_on_a_podium_that_fits(stage, phone):
+    show, view = stage(Company(*UNTIMED)), scenes(6, names=HOSTILE)["podium"]
+    show.in_room, show.room = True, lambda offers: own_room(view, [], [], lambda table: [])
+    ada = phone(SMALL).join(show.url)
+    ada.sees("1st")
+    placed = [each.name for each in view.standings if each.rank <= 3]
+    assert ada.page.locator(".steps b").all_inner_texts() == placed
+    assert ada.page.eval_on_selector_all(".steps b, .step", OFF_SCREEN) == []

@@ -26,7 +26,7 @@ def test_every_scene_fits_the_screen_and_can_be_read_across_a_room(stage, phone)
     page = screen.page
     page.goto(f"{show.url}/tv")
     screen.sees("Against the bots")
-    for people, seats in ((4, 4), (23, 4), (24, 6)):
+    for people, seats in ((4, 4), (7, 4), (23, 4), (24, 6)):
         for name, view in scenes(people, seats, ["<img src=x>", *NAMES[1:]]).items():
             board, title = party_board(view), f"{people} {name}"
             show.board = (television(board) | {"title": title}).copy

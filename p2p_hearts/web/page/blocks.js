@@ -2,6 +2,7 @@
 
 import { drawChip } from "./cards.js";
 import { byId, dialog, fill, make } from "./dom.js";
+import { drawStep } from "./figures.js";
 import { send } from "./link.js";
 
 /** @import { Block, Grid, Link, Offer, Room, Row } from "./views.d.ts" */
@@ -91,10 +92,11 @@ export function drawGrid({ head, notes, rows, foot, marked }) {
 }
 
 /** @type {(element: HTMLElement, room: Room) => void} */
-export function showRoom(element, { title, lines, blocks, offers }) {
+export function showRoom(element, { title, lines, podium = [], blocks, offers }) {
   if (!element.firstChild) element.append(make("header", ""), make("div", "blocks"));
   const [header, body] = element.children;
   header.setAttribute("aria-live", "polite");
-  fill(header, make("h2", "", title), ...drawLines(lines), drawOffers(offers));
+  const steps = podium.length > 0 && make("ol", "steps", ...podium.map(drawStep));
+  fill(header, make("h2", "", title), steps, ...drawLines(lines), drawOffers(offers));
   fill(body, ...blocks.map(drawBlock));
 }

@@ -2,16 +2,16 @@
 
 import { drawBlock, drawLines } from "./blocks.js";
 import { byId, dialog, fill, make, vary } from "./dom.js";
-import { drawAvatar, drawSky } from "./figures.js";
+import { drawAvatar, drawSky, drawStep } from "./figures.js";
 import "./files.js";
 import { connect } from "./link.js";
-import { drawChart, drawStep } from "./tv-podium.js";
+import { drawChart } from "./tv-chart.js";
 import { drawResult, drawTable } from "./tv-tables.js";
 
 /** @import { Board } from "./views.d.ts" */
 
 const GAP_REM = 0.8; // between tiles, as in tv.css
-const [NARROW_EMS, WIDE_EMS] = [22, 27]; // widths of a table that have layouts of their own
+const [NARROW_EMS, WIDE_EMS, TALL_EMS] = [22, 27, 24.5]; // tables with layouts of their own
 const SHRINKING = [1, 0.9, 0.8, 0.72, 0.65, 0.58, 0.52, 0.46, 0.4];
 
 /** @param {Board["people"][0]} person */
@@ -48,12 +48,13 @@ function tile(area) {
     const [columns, rows] = [index + 1, Math.ceil(count / (index + 1))];
     const width = (area.clientWidth + gap) / columns - gap;
     const height = (area.clientHeight + gap) / rows - gap;
-    return { columns, rows, width, em: Math.min(width / wide, height / high) };
+    return { columns, rows, width, height, em: Math.min(width / wide, height / high) };
   });
   const [best] = layouts.sort((a, b) => b.em - a.em);
   if (!best) return;
   vary(area, { columns: best.columns, rows: best.rows, em: `${best.em}px` });
   area.classList.toggle("wide", best.width >= WIDE_EMS * best.em);
+  area.classList.toggle("tall", best.height >= TALL_EMS * best.em);
   area.classList.toggle("narrow", best.width < NARROW_EMS * best.em);
 }
 

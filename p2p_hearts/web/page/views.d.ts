@@ -97,7 +97,14 @@ export interface Block {
   rows: Row[];
   offers: Offer[];
 }
+export interface PodiumStep {
+  rank: number;
+  place: string;
+  names: string[];
+  points: string;
+}
 export interface Room {
+  podium?: PodiumStep[];
   title: string;
   lines: string[];
   blocks: Block[];
@@ -154,7 +161,7 @@ export interface Board {
   standings: { rank: number; name: string; points: string }[];
   season_title: string;
   season: Board["standings"];
-  podium: { rank: number; place: string; names: string[]; points: string }[];
+  podium: PodiumStep[];
   honours: [string, string, string][];
   chart: ChartLine[];
   games: Block[];

@@ -1,10 +1,12 @@
 """A party's room, for a guest between games."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from p2p_hearts.evening.view import SEASON_RULE, PartyView, PersonView, State, TableView
 from p2p_hearts.present import room_words
+from p2p_hearts.present.board import podium
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.review.columns import SCORING
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
@@ -34,7 +36,8 @@ def own_room(
     # Somebody who is asked to agree to the rules must not have to scroll for them.
     is_asked = view.me and view.me.state is State.UNDECIDED and not view.last_game
     blocks = [rules, *blocks] if is_asked else [*blocks, rules]
-    return room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
+    shown = room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
+    return shown | {"podium": [asdict(step) for step in podium(view)] if view.over else []}
 
 
 def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
@@ -91,7 +94,7 @@ def _table(table: TableView, buttons: list[Json]) -> Json:
     rows = [
         row(
             name or "A bot",
-            "won" if seat in table.winners else "",
+            "won" if seat in table.winners else "bot" if name and seat in table.bots else "",
             table.totals[seat] if table.totals else "",
             marked=seat in table.winners,
             card=laid.get(seat, ""),

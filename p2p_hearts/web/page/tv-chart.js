@@ -1,37 +1,15 @@
-// The end of the night on the television: the podium, and everybody's points round by round.
+// The night's chart on the television: everybody's points, round by round.
 
-import { make, shape, vary } from "./dom.js";
-import { drawAvatar } from "./figures.js";
+import { shape } from "./dom.js";
 
-/** @import { Board, ChartLine } from "./views.d.ts" */
+/** @import { ChartLine } from "./views.d.ts" */
 
-const CROWN = "M8 52 2 14l24 18L50 2l24 30 24-18-6 38zM8 57h84v9H8z";
-const MOST_FACES = 3;
 const COLOURS = ["#ffd166", "#7fd4ff", "#ff9f6e", "#8ce8a8", "#f5a3dd", "#b9b0ff"];
 // The plot, within a picture that has room for the names on its right.
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [640, 560, 54, 420, 64, 505];
 const LABEL_HEIGHT = 30;
 const LABEL_LETTERS = 10;
 const MOST_TICKS = 8;
-
-/** @param {Board["podium"][0]} step */
-export function drawStep({ rank, place, names, points }) {
-  const crown = shape(
-    "svg",
-    { viewBox: "0 0 100 68", class: "crown" },
-    shape("path", { d: CROWN }),
-  );
-  const faces = names.length <= MOST_FACES ? names.map((name) => drawAvatar(name)) : [];
-  const element = make(
-    "li",
-    `rank-${rank}`,
-    rank === 1 && crown,
-    make("div", "faces", ...faces),
-    make("div", "names", ...names.map((name) => make("b", "", name))),
-    make("div", "step", make("strong", "", place), make("span", "", points)),
-  );
-  return vary(element, { sharing: names.length });
-}
 
 /** @param {number[]} heights From the top down. They are moved apart until each label shows. */
 function apart(heights) {
