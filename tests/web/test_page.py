@@ -4,7 +4,7 @@ import pytest
 
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Pause, Say
 from p2p_hearts.present.pacing import PACES
-from p2p_hearts.web.views.party import own_room
+from p2p_hearts.web.views.party import podium
 from tests.console.company import UNTIMED, Company, Moonlit
 from tests.web.boards import scenes
 from tests.web.phone import LAPTOP, ON_ITS_SIDE, UPRIGHT
@@ -263,7 +263,7 @@ def test_the_seat_is_remembered_where_storage_cannot_be_written(stage, phone):
 
 def test_the_night_ends_on_a_podium_that_fits(stage, phone):
     show, view = stage(Company(*UNTIMED)), scenes(6, names=HOSTILE)["podium"]
-    show.in_room, show.room = True, lambda offers: own_room(view, [], [], lambda table: [])
+    show.in_room, show.room = True, lambda offers: podium(view)
     ada = phone(SMALL).join(show.url)
     ada.sees("1st")
     placed = [each.name for each in view.standings if each.rank <= 3]

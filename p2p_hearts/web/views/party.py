@@ -5,8 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from p2p_hearts.evening.view import SEASON_RULE, PartyView, PersonView, State, TableView
-from p2p_hearts.present import room_words
-from p2p_hearts.present.board import podium
+from p2p_hearts.present import board, room_words
 from p2p_hearts.present.help import rules_in_force
 from p2p_hearts.review.columns import SCORING
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
@@ -36,13 +35,13 @@ def own_room(
     # Somebody who is asked to agree to the rules must not have to scroll for them.
     is_asked = view.me and view.me.state is State.UNDECIDED and not view.last_game
     blocks = [rules, *blocks] if is_asked else [*blocks, rules]
-    shown = room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
-    return shown | {"podium": [asdict(step) for step in podium(view)] if view.over else []}
+    return room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
 
 
 def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
     """The room once there is nothing left to wait for."""
-    return room(_title(view), room_words.notices(view), [*_results(view), *finished_games(games)])
+    shown = room(_title(view), room_words.notices(view), [*_results(view), *finished_games(games)])
+    return shown | {"podium": [asdict(step) for step in board.podium(view)]}
 
 
 def _title(view: PartyView) -> str:
