@@ -35,13 +35,18 @@ def own_room(
     # Somebody who is asked to agree to the rules must not have to scroll for them.
     is_asked = view.me and view.me.state is State.UNDECIDED and not view.last_game
     blocks = [rules, *blocks] if is_asked else [*blocks, rules]
-    return room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
+    shown = room(_title(view), [view.status, *room_words.notices(view)], blocks, buttons)
+    return shown | _steps(view) if view.over else shown
 
 
 def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
     """The room once there is nothing left to wait for."""
     shown = room(_title(view), room_words.notices(view), [*_results(view), *finished_games(games)])
-    return shown | {"podium": [asdict(step) for step in board.podium(view)]}
+    return shown | _steps(view)
+
+
+def _steps(view: PartyView) -> Json:
+    return {"podium": [asdict(step) for step in board.podium(view)]}
 
 
 def _title(view: PartyView) -> str:
