@@ -101,7 +101,7 @@ class Coach(Protocol):
     def analyse(
         self, view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = ()
     ) -> Analysis:
-        """From what the seat can see. `asked` is a pass to include."""
+        """Weigh each choice from what the seat can see. `asked` is a pass to include."""
 
     def hindsight(self, hand: Hand, seat: int, among: Analysis) -> tuple[Hindsight, ...]:
         """For each choice of `among`."""

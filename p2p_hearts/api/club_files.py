@@ -208,7 +208,7 @@ class ClubFiles:
     def _results(
         self, night: RecordedNight, paths: Iterable[Path]
     ) -> tuple[GameResult, ...] | None:
-        """None unless every game that counts is among these files."""
+        """A night's results; None unless every game that counts is among these files."""
         files = {path.name: path for path in paths}
         summarise = summariser(self._memory, map(Source.at, files.values()), unwatched)
         results = check_files(night, files, summarise).standings.results
@@ -237,7 +237,7 @@ def _key(heading: NightHeading) -> bytes:
 
 
 def _game_in(data: bytes, ending: bytes) -> tuple[list[Record], bytes]:
-    """Its records, and the file's digest. Raises `Malformed` unless it has just that ending."""
+    """Read a game's records and digest. Raises `Malformed` unless it has just that ending."""
     records = list(skim.records(io.BytesIO(data)))
     if not records or ending_of(records) != ending or transcript_of(records) != data:
         raise Malformed("it is not the game that the record names")

@@ -80,7 +80,7 @@ class ClubLink:
             )
 
     def _trade(self) -> None:
-        """Until the room closes, or turns out to be another club's, or the disk fails."""
+        """Exchange nights until the room closes or proves another club's, or the disk fails."""
         try:
             files, tonight = self._keep_up()
             files.mend()

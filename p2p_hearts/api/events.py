@@ -37,7 +37,10 @@ class Hosting(Event):
 
 @dataclass(frozen=True)
 class Start(Event):
-    """`seat` is None for a spectator. `run_by` names the person whose machine runs each bot."""
+    """You have a seat, or are watching.
+
+    `seat` is None for a spectator. `run_by` names the person whose machine runs each bot.
+    """
 
     kind = "start"
     game: str
@@ -49,7 +52,7 @@ class Start(Event):
 
 @dataclass(frozen=True)
 class Deal(Event):
-    """After a resume in mid-hand, the cards are those still held."""
+    """Your cards for a hand. After a resume in mid-hand, the cards are those still held."""
 
     kind = "deal"
     hand: int
@@ -156,7 +159,7 @@ class Party(Event):
 
 @dataclass(frozen=True)
 class Web(Event):
-    """Only the command line tells this, with `--web`."""
+    """The address for phones. Only the command line tells this, with `--web`."""
 
     kind = "web"
     url: str
@@ -164,7 +167,10 @@ class Web(Event):
 
 @dataclass(frozen=True)
 class Round(Event):
-    """`tables` name the people. It comes again for those whose table did not gather."""
+    """A party's round is seated.
+
+    `tables` name the people. It comes again for those whose table did not gather.
+    """
 
     kind = "round"
     number: int
@@ -173,7 +179,10 @@ class Round(Event):
 
 @dataclass(frozen=True)
 class Standings(Event):
-    """After that round, best first. It comes again if a game that was cut off arrives later."""
+    """The standings after that round, best first.
+
+    It comes again if a game that was cut off arrives later.
+    """
 
     kind = "standings"
     round: int

@@ -67,7 +67,7 @@ def verify_night(
 
 
 def night_report(folder: Path, reports: Sequence[Report]) -> NightReport:
-    """`reports` are those of the transcripts in the folder."""
+    """Check a party's folder as a whole, given the reports on its transcripts."""
     audits = {report.path: report.alone for report in reports}
 
     def summarise(path: Path, first_part: int) -> CheckedFile:
@@ -84,7 +84,7 @@ def summary(found: Audit, path: Path, first_part: int = 0) -> CheckedFile:
 
 
 def check_night(record: Path, paths: Iterable[Path], summarise: Summariser) -> NightVerdict:
-    """`paths` are the transcripts in the record's folder."""
+    """Check a night's record against the transcripts at `paths`, which are in its folder."""
     try:
         data = read_record(record)
     except FileNotFoundError:

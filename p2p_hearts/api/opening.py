@@ -251,7 +251,7 @@ def _visit(setup: Setup, code: str | TableCode | None, at: str | None, one_game:
 
 
 def _as_a_member(setup: Setup) -> Setup:
-    """With the keys that this user has had at their clubs under other names."""
+    """Add to the setup the keys that this user has had at their clubs under other names."""
     if setup.conduct.watching or not setup.home.has_clubs():
         return setup
     from p2p_hearts.api.club_files import club_key_names

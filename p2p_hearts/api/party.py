@@ -31,9 +31,10 @@ _lent_numbers = itertools.count(1)
 
 
 class Party(Running):
-    """Iterating and `next_update` take from one queue, so use one of them.
+    """One person's place in a running room.
 
-    It starts the node that it is given, unless it is for a `lent` member of a running one.
+    Iterating and `next_update` take from one queue, so use one of them. It starts the node that it
+    is given, unless it is for a `lent` member of a running one.
     """
 
     def __init__(
@@ -86,7 +87,7 @@ class Party(Running):
         return Party(self._node, options, (Participant(setup), arrival))
 
     def audit(self, file: str) -> Audit:
-        """Of a game in `folder`. It is quick, since the proofs were checked as it was played."""
+        """Read a game in `folder`. It is quick, since the proofs were checked as it was played."""
         records = self._room.files.read_verified(file)
         if records is None:
             raise UnsoundTranscript(f"{self.folder / file} is gone, or has been changed.")
@@ -123,7 +124,7 @@ class Party(Running):
         return path
 
     def wait_until_found(self) -> None:
-        """Raises `NoGame` if the code leads nowhere."""
+        """Wait until the room is found. Raises `NoGame` if the code leads nowhere."""
         while not self._room.link.is_found.wait(0.02):
             if self._ended.is_set():
                 self.wait()

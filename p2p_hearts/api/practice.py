@@ -85,7 +85,10 @@ class Logbook:
 
     @staticmethod
     def load() -> "Logbook":
-        """Raises `FileTrouble`, and leaves a file that it cannot read as it is."""
+        """Read this user's record of practice.
+
+        Raises `FileTrouble`, and leaves a file that it cannot read as it is.
+        """
         path = Home.find().data / "practice.json"
         try:
             return Logbook._parse(json.loads(path.read_bytes()))

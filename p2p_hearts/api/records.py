@@ -18,6 +18,7 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.charter import Player
 from p2p_hearts.table.keyring import lasting_signer
 from p2p_hearts.table.transcript import MAGIC
+from p2p_hearts.wire.text import printable
 
 __all__ = [
     "Section",
@@ -34,6 +35,11 @@ __all__ = [
 def in_words(checked: Report, known: KnownPlayers, details: bool = False) -> list[Section]:
     """What the file proves, for a person to read."""
     return plain_report(checked.audit, known, details)
+
+
+def in_a_line(checked: Report) -> str:
+    """The file's name, verdict and reason, safe to print."""
+    return printable(f"{checked.path}: {checked.verdict}. {checked.reason}")
 
 
 def exported(checked: Report) -> dict[str, object]:

@@ -21,7 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 class Running:
-    """Any thread may send; one should read. `seat` narrows it to one of the person's games."""
+    """What a running party and a running table have in common.
+
+    Any thread may send; one should read. `seat` narrows it to one of the person's games.
+    """
 
     def __init__(self, node: Node, options: SeatOptions, member: int, seat: bytes | None) -> None:
         self.options = options
@@ -42,7 +45,7 @@ class Running:
         return self._node.failure
 
     def send(self, command: AnyCommand) -> None:
-        """Never blocks. A command that does not apply just now is ignored."""
+        """Queue a command, without blocking. One that does not apply just now is ignored."""
         self._node.send(self._member, command, self._seat)
 
     def on_change(self, callback: Callable[[], None]) -> None:
@@ -50,7 +53,7 @@ class Running:
         self._on_change = callback
 
     def leave(self, for_good: bool = False) -> None:
-        """Only asks, so a signal handler may call it. Unless `for_good`, one can come back."""
+        """Ask to leave. Unless `for_good`, one can come back. A signal handler may call this."""
         self.send(Leave(for_good))
 
     def close(self) -> None:

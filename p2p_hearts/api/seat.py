@@ -24,7 +24,7 @@ _LONGEST_S = 86400
 
 
 class SeatOptions(TypedDict, total=False):
-    """docs/api.md has each one's meaning and default."""
+    """The options of every call that sits down. docs/api.md has each one's meaning and default."""
 
     name: str | None
     home: Folder

@@ -22,7 +22,7 @@ class Resumable:
 
 
 def home_at(folder: Folder) -> Home:
-    """With None, the folders that the command line uses."""
+    """The user's folders at that place; with None, those that the command line uses."""
     if folder is None or isinstance(folder, Home):
         return folder or Home.find()
     path = Path(folder).expanduser().absolute()

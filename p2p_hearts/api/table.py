@@ -45,7 +45,10 @@ class Result:
 
 
 class Table(Running):
-    """Iterating, `updates`, `next_update` and `questions` all take from one queue, so use one."""
+    """One seat at a running table: views out, commands in.
+
+    Iterating, `updates`, `next_update` and `questions` all take from one queue, so use one.
+    """
 
     def __init__(
         self,
@@ -67,14 +70,20 @@ class Table(Running):
         self._narrator = Narrator(watching)
 
     def answer(self, question: Question, cards: Card | str | Iterable[Card | str]) -> None:
-        """Raises `IllegalMove` with the reason, and the question then stays open."""
+        """Pass or play these cards.
+
+        Raises `IllegalMove` with the reason, and the question then stays open.
+        """
         given = [cards] if isinstance(cards, Card | str) else cards
         chosen = tuple(Card.parse(card) if isinstance(card, str) else card for card in given)
         question.check(chosen)
         self.send(commands.Answer(question.number, chosen))
 
     def next_update(self, timeout_s: float | None = None) -> Update | None:
-        """None if nothing came in time, or the last update, whose event is `Ended`, was taken."""
+        """Take the next update.
+
+        None if nothing came in time, or the last update, whose event is `Ended`, was taken.
+        """
         try:
             update = self._unread.get(not self._all_read, timeout_s)
         except queue.Empty:
@@ -120,7 +129,10 @@ class Table(Running):
         self.wait()
 
     def wait(self, timeout_s: float | None = None) -> Result:
-        """Raises `TimeoutError`, or the `Error` that stopped the seat or kept it from a game."""
+        """Wait for the game's result.
+
+        Raises `TimeoutError`, or the `Error` that stopped the seat or kept it from a game.
+        """
         self._wait_for_the_end(timeout_s, "game")
         assert self.result
         if self.result.error:

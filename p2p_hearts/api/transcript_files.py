@@ -76,7 +76,10 @@ def gather(named: Sequence[Path]) -> list[Path]:
 
 
 def skimmed(path: Path, read: Callable[[BinaryIO], Iterator[T]]) -> Iterator[T]:
-    """Nothing from a file that cannot be read, or from a pipe, which can be read only once."""
+    """Yield what `read` finds in a file.
+
+    Nothing from a file that cannot be read, or from a pipe, which can be read only once.
+    """
     with contextlib.suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:

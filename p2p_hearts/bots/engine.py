@@ -60,7 +60,7 @@ class _Process:
         self._answers.put(b"")
 
     def _listen(self) -> None:
-        """Its standard error would spoil the screen, but the last line may explain its death."""
+        """Keep the last line of the engine's standard error, which may explain its death."""
         assert self._child.stderr
         with self._child.stderr as errors:
             while line := errors.readline(200):
@@ -133,7 +133,7 @@ class Engine:
     def _ask(
         self, view: SeatView, passing: bool, read: Callable[[bytes], _Answer]
     ) -> _Answer | None:
-        """None if the engine fails."""
+        """Put a question to the engine and read its answer; None if the engine fails."""
         limit_s = view.rules.timer_s(passing) or Rules().timer_s(passing)
         try:
             if not (process := self._running()):

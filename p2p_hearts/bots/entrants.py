@@ -28,7 +28,7 @@ def name_of(entry: Entry) -> str:
 
 
 def check(entry: Entry) -> None:
-    """Raises `BadArgument` for an entry that cannot play."""
+    """Raise `BadArgument` for an entry that cannot play."""
     if isinstance(entry, str) and entry.startswith(_ENGINE):
         try:
             engine_arguments(entry.removeprefix(_ENGINE))

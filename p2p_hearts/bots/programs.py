@@ -64,7 +64,7 @@ if sys.platform == "win32":
             _kernel.SetDllDirectoryW(getattr(sys, "_MEIPASS", None))
 
     class Program:
-        """It runs in a job, which Windows ends when its handle is closed or this process dies."""
+        """A child in a job, which Windows ends when its handle closes or this process dies."""
 
         def __init__(self, arguments: list[str]) -> None:
             # Suspended, so that a batch file cannot start anything before it is in the job.
@@ -88,7 +88,7 @@ else:
     split = shlex.split
 
     class Program:
-        """It leads a session of its own, so Ctrl-C does not reach it and its group can be ended."""
+        """A child in a session of its own: Ctrl-C misses it, and its group can be ended."""
 
         def __init__(self, arguments: list[str]) -> None:
             self.process = _start(arguments, start_new_session=True)

@@ -64,7 +64,7 @@ class Reading:
 
     @cached_property
     def heart_cost(self) -> float:
-        """Of an average heart."""
+        """What an average heart costs."""
         return self.rules.points(SUIT_CARDS[Suit.HEARTS]) / len(SUIT_CARDS[Suit.HEARTS])
 
     def void_chance(self, seat: int, suit: Suit) -> float:

@@ -68,7 +68,10 @@ def explain(
 def _reason_for_the_best(
     view: SeatView, others: Sequence[ChoiceCost], equals: Sequence[Card], rival: str
 ) -> str:
-    """`rival` is the reason against the cheapest mistake, or else the cheapest worse choice."""
+    """Say why the best choice is the best.
+
+    `rival` is the reason against the cheapest mistake, or else the cheapest worse choice.
+    """
     if not others:
         return "It is the only legal card."
     if is_passing(view):
@@ -121,7 +124,10 @@ class _Comparison:
             self._second = f"passing {' '.join(card.pretty for card in self._kept)}"
 
     def reason(self, cost: float) -> _Finding:
-        """Its `points` are 0 if the playouts show no difference worth telling."""
+        """The strongest reason that the playouts give.
+
+        Its `points` are 0 if the playouts show no difference worth telling.
+        """
         result = max(self._results(), key=lambda found: found.points)
         if not result.points:
             text = (

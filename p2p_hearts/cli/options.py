@@ -50,7 +50,7 @@ def add_ascii(parser: argparse.ArgumentParser) -> None:
 
 
 def add_report(parser: argparse.ArgumentParser) -> None:
-    """A report is in lines anyway, so `--plain` is accepted and changes nothing."""
+    """Add the options of a report. It is in lines anyway, so `--plain` changes nothing."""
     parser.add_argument("--plain", action="store_true", help=argparse.SUPPRESS)
     add_ascii(parser)
 
@@ -61,7 +61,7 @@ def add_think(parser: argparse.ArgumentParser) -> None:
 
 
 def add_where(parser: argparse.ArgumentParser) -> None:
-    """For the commands that only look for tables."""
+    """Add the options of the commands that only look for tables."""
     parser.add_argument("--at", metavar="ADDRESS[:PORT]", help="ask at that address or host name")
     _add_bind(parser)
 
@@ -72,7 +72,7 @@ def _add_bind(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:
-    """For every command that follows a game."""
+    """Add the options of every command that follows a game."""
     add = parser.add_argument
     add("--name", type=player_name, help="your name (remembered; at first your login name)")
     add("--json", action="store_true", help="no screen: events as JSON, one a line")

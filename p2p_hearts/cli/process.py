@@ -106,13 +106,13 @@ class Stoppable(Protocol):
 
     @property
     def result(self) -> object:
-        """None until it has ended."""
+        """How it ended; None until then."""
 
     def leave(self) -> None:
-        """Asks, and returns at once."""
+        """Ask it to stop, and return at once."""
 
     def close(self) -> None:
-        """Returns when the files are in order."""
+        """Stop it, and return when the files are in order."""
 
 
 @contextlib.contextmanager
@@ -151,7 +151,10 @@ def running(table: Stoppable) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _closing_with_the_window(table: Stoppable) -> Iterator[None]:
-    """Windows has no hang-up. It calls a handler on a new thread, and ends us when that returns."""
+    """Close `table` if Windows closes our window.
+
+    Windows has no hang-up. It calls a handler on a new thread, and ends us when that returns.
+    """
     if sys.platform == "win32":
         import ctypes
 

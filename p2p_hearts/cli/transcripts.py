@@ -196,9 +196,9 @@ def check_file(path: Path) -> "hearts.Report":
 
 def complaint(checked: "hearts.Report") -> Failure:
     """Why the file is not that of a fair and complete game."""
-    sentence = f"{checked.path}: {checked.verdict}. {checked.reason}"
-    printable = "".join(char if char.isprintable() else " " for char in sentence)
-    return Failure(printable, STATUSES[checked.verdict])
+    from p2p_hearts.api.records import in_a_line
+
+    return Failure(in_a_line(checked), STATUSES[checked.verdict])
 
 
 def cores() -> int:

@@ -45,7 +45,10 @@ class Send(NamedTuple):
 
 
 class Remember(NamedTuple):
-    """With `sync`, nothing of this step may be sent until the memo is on disk."""
+    """Add a memo to the journal.
+
+    With `sync`, nothing of this step may be sent until the memo is on disk.
+    """
 
     memo: Memo
     sync: bool = False

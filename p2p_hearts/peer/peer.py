@@ -23,7 +23,10 @@ MESSAGES_PER_SECOND = 500
 
 
 class Peer:
-    """Call one of `gather`, `visit` and `resume`, then `step` until the machine has `ended`."""
+    """One machine's conduct at one game, with no I/O.
+
+    Call one of `gather`, `visit` and `resume`, then `step` until the machine has `ended`.
+    """
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine

@@ -53,7 +53,7 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
 
 
 def coarse(room: RoomView) -> RoomView:
-    """With whole seconds on the clocks, so that a running clock makes one update a second."""
+    """Round the view's clocks to whole seconds, so that a running one makes an update a second."""
 
     def rounded(clock: Countdown) -> Countdown:
         return replace(clock, left_s=math.ceil(clock.left_s))

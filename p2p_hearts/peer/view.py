@@ -11,9 +11,10 @@ from p2p_hearts.table.events import Accusation, Cause, Checked, Scored
 
 @dataclass(frozen=True)
 class PlayerView:
-    """`run_by` names the person whose machine runs this bot, and is None for a person.
+    """Who is in a seat.
 
-    `lent_by` names the person whose laptop holds the cards of this person, who plays on a phone.
+    `run_by` names the person whose machine runs this bot, and is None for a person. `lent_by` names
+    the person whose laptop holds the cards of this person, who plays on a phone.
     """
 
     name: str
@@ -52,7 +53,7 @@ class Question:
         return self.kind in (QuestionKind.PASS, QuestionKind.PLAY)
 
     def check(self, cards: tuple[Card, ...]) -> None:
-        """Raises `IllegalMove`, with the reason, unless these cards answer it."""
+        """Raise `IllegalMove`, with the reason, unless these cards answer it."""
         if not self.wants_cards:
             raise IllegalMove("That does not answer the question.")
         if self.passing:
@@ -94,7 +95,7 @@ class GameView:
 
 @dataclass(frozen=True)
 class Countdown:
-    """As of the update that carries it; while `running`, the screen counts on by itself."""
+    """A clock as of the update that carries it. While `running`, a screen counts on by itself."""
 
     total_s: float
     left_s: float
@@ -111,7 +112,10 @@ class Absence:
 
 @dataclass(frozen=True)
 class Leaver:
-    """`why` follows the name in a sentence, as in "has left" or "is not answering"."""
+    """Somebody whom a poll would drop.
+
+    `why` follows the name in a sentence, as in "has left" or "is not answering".
+    """
 
     seat: int
     name: str
@@ -243,9 +247,10 @@ Event = events.Event | Started | Reseated | Fraud | Said | Note | Hosting | Ende
 
 @dataclass(frozen=True)
 class Update:
-    """With neither `lobby` nor `game`, the machine is still finding or catching up with a table.
+    """A snapshot of one table, with the event that led to it.
 
-    Only a program that came for one game gets a `lobby`: the room's `PartyView`, until that begins.
+    With neither `lobby` nor `game`, the machine is still finding or catching up with a table. Only
+    a program that came for one game gets a `lobby`: the room's `PartyView`, until that begins.
     """
 
     event: Event | None = None

@@ -12,7 +12,10 @@ from p2p_hearts.present.talk import About, Talk
 
 
 class EveningPresenter:
-    """Call `advance` whenever woken, and after `wait_s`. It needs no thread and reads no clock."""
+    """Presents a whole evening: the room, and whichever table is on show.
+
+    Call `advance` whenever woken, and after `wait_s`. It needs no thread and reads no clock.
+    """
 
     def __init__(self, party: RunningParty, manner: Manner, talk: Talk | None = None) -> None:
         self.talk = talk or Talk()

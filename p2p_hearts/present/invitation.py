@@ -7,7 +7,10 @@ Modules = tuple[tuple[bool, ...], ...]  # by row; True is dark
 
 @dataclass(frozen=True)
 class Invitation:
-    """`others` are this machine's other addresses, should phones not reach `url`."""
+    """The address for phones, with its QR code.
+
+    `others` are this machine's other addresses, should phones not reach `url`.
+    """
 
     url: str
     modules: Modules

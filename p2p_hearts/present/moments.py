@@ -38,7 +38,7 @@ class Moment:
 
     @property
     def seconds(self) -> float:
-        """At the normal pace."""
+        """How long it lasts at the normal pace."""
         return _SECONDS[self.kind]
 
     @property

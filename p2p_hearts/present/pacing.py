@@ -193,7 +193,7 @@ class Follower:
 
     @property
     def moment_progress(self) -> float:
-        """From 0 to 1."""
+        """How much of the moment on show has passed, from 0 to 1."""
         seconds = self.moment.seconds * self._speed if self.moment else 0.0
         return min(1.0, self.beat_age_s / seconds) if seconds else 1.0
 
@@ -265,7 +265,7 @@ class Follower:
 
     @property
     def beat_age_s(self) -> float:
-        """Since the last card, deal or score came into view."""
+        """The time since the last card, deal or score came into view."""
         return self.now - self._beat_at
 
     def left_s(self, countdown: Countdown) -> float:

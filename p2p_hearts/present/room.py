@@ -43,7 +43,10 @@ class RunningParty(Protocol):
 
 
 class RoomPresenter:
-    """Call `next_update` until it gives None; then draw what the properties give."""
+    """Turns a room's views into what is said, what is asked and which actions are open.
+
+    Call `next_update` until it gives None; then draw what the properties give.
+    """
 
     def __init__(self, party: RunningParty, talk: Talk) -> None:
         self.party, self.talk = party, talk

@@ -205,6 +205,6 @@ def champion(view: PartyView) -> str:
 
 
 def lack_the_night(guests: list[str]) -> str:
-    """For a lender who quits before these guests' phones have all that they should keep."""
+    """The warning for a lender who quits before these guests' phones have their keepsakes."""
     has = "has" if len(guests) == 1 else "have"
     return f"{listed(guests)} {has} not had the results on their phone."

@@ -57,9 +57,10 @@ class Manner:
 
 
 class TablePresenter:
-    """Call `advance` whenever woken, and after `wait_s`; then draw what the properties give.
+    """Turns a table's views into what is said, what is asked and which actions are open.
 
-    At a party, `room_chat` sends a line to the whole room, whose own presenter adds it to `talk`.
+    Call `advance` whenever woken, and after `wait_s`; then draw what the properties give. At a
+    party, `room_chat` sends a line to the whole room, whose own presenter adds it to `talk`.
     """
 
     def __init__(
@@ -136,7 +137,7 @@ class TablePresenter:
 
     @property
     def is_alone(self) -> bool:
-        """With bots only. Nobody is then kept waiting, and a hint is unfair to nobody."""
+        """Whether the others are all bots, so that nobody is kept waiting and a hint is fair."""
         game = self.follower.game
         return game is not None and sum(not player.run_by for player in game.players) == 1
 
@@ -280,7 +281,7 @@ class TablePresenter:
         return f"Waiting for {words.whom(game, others)}." if others else ""
 
     def _ways_on(self) -> tuple[Action, ...]:
-        """From the final score."""
+        """The actions that lead on from the final score."""
         if self.dismissed:
             return ()
         if self._room_chat:
@@ -314,7 +315,7 @@ class TablePresenter:
 
     @property
     def remedies(self) -> list[Action]:
-        """For a table that is stuck."""
+        """The actions that can free a table that is stuck."""
         if self.follower.ended:
             return []
         return [*self._dialogs.reopening, *filter(None, [self._nudge_action()])]
@@ -406,7 +407,7 @@ class TablePresenter:
         return True
 
     def _decide_on_the_bell(self) -> None:
-        """It rings for a turn, for an offer to go on, and for a nudge."""
+        """Ring for a turn, for an offer to go on, and for a nudge."""
         game, room = self.follower.game, self.follower.room
         is_offered = self._dialogs.note_poll()
         is_nudged = bool(game and room.nudge and game.seat in room.nudge.seats)

@@ -70,7 +70,7 @@ def _timeouts(parts: tuple[Part, ...]) -> Iterator[str]:
 
 
 def _which(hands: Iterable[CheckedHand]) -> str:
-    """`hand 3`, or `hands 1, 2 and 4 to 9`."""
+    """Name these hands, as in `hand 3`, or `hands 1, 2 and 4 to 9`."""
     numbers = sorted({hand.scored.public.number for hand in hands})
     runs: list[list[int]] = []
     for number in numbers:
@@ -80,4 +80,4 @@ def _which(hands: Iterable[CheckedHand]) -> str:
     words = []
     for run in runs:
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else list(map(str, run))
-    return f"hand{'s' * (len(numbers) > 1)} {listed(words)}"
+    return f"{'hands' if len(numbers) > 1 else 'hand'} {listed(words)}"

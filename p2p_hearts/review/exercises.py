@@ -151,7 +151,7 @@ class Puzzle:
         return f"{self.dealt[0]}/{self.plays}"
 
     def exercise(self) -> Exercise:
-        """Raises `ValueError` if the text is no position."""
+        """Set the position up. Raises `ValueError` if the text is no position."""
         hand = Hand.deal(map(_cards, self.dealt), self.number, Rules.parse(self.rules.split()))
         if self.passes:
             hand = hand.pass_cards(map(_cards, self.passes))

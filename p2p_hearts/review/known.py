@@ -25,7 +25,7 @@ def held(hand: CheckedHand) -> BySeat:
 
 
 def dealt(hand: CheckedHand) -> BySeat | None:
-    """None if there was a pass, and a missing seed keeps it hidden."""
+    """The cards as they were dealt; None if a missing seed keeps the pass hidden."""
     public = hand.scored.public
     if hand.opened:
         return hand.opened.dealt

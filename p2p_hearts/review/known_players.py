@@ -10,7 +10,10 @@ NEW_KEY = "new key for a known name"
 
 
 class KnownPlayers:
-    """Only a charter that one of our own keys signed counts: any other could be invented."""
+    """The people with whom this user has played.
+
+    Only a charter that one of our own keys signed counts: any other could be invented.
+    """
 
     def __init__(
         self, transcripts: Iterable[Sequence[Charter]], is_own: Callable[[Player], bool]

@@ -214,7 +214,7 @@ class Practice:
         self.remark = self._advice("Hint")
 
     def why_not(self, cards: Cards) -> None:
-        """Raises `IllegalMove`."""
+        """Have the coach say what is wrong with these cards. Raises `IllegalMove`."""
         self._check(cards)
         self._hints += 1
         self.remark = self._analysis(self.view, cards).verdict(cards)

@@ -21,7 +21,10 @@ def report(found: Audit) -> list[Section]:
 def plain_report(
     found: Audit, known: KnownPlayers | None = None, details: bool = False
 ) -> list[Section]:
-    """In reading order. Without `known` it says nothing that depends on this machine."""
+    """The sections of a report, in reading order.
+
+    Without `known` it says nothing that depends on this machine.
+    """
     sections = [Section(f"Verdict: {found.verdict.value}", notes=verdict.told(found))]
     sections += [_scores(found), _meaning(found, known)]
     if details:
@@ -32,9 +35,10 @@ def plain_report(
 def _meaning(found: Audit, known: KnownPlayers | None) -> Section:
     first, *later = (fingerprint(part.charter.game) for part in (*found.parts, *found.rest))
     then = f"; a table that continued it may have shown {listed(later)}" if later else ""
+    cards = "Each card that counts" if found.accusation else "Each card"
     notes = [
         "Every seat shuffles each deal, so nobody can choose or foresee it.",
-        f"Each card {'that counts ' * bool(found.accusation)}came with proof that its player held "
+        f"{cards} came with proof that its player held "
         "it and could play it, and every move is signed.",
         "A transcript cannot show who was at the keyboard, or that nobody peeked or helped a "
         "friend.",
@@ -73,6 +77,7 @@ def _score_row(hand: CheckedHand, names: Row) -> Row:
         shooters = listed([names[seat] for seat in match.rules.side(moon.shooter)])
         remarks.append(f"{shooters} {sentences.feat(moon.sun)}")
     remarks += [f"{names[seat]}'s total was halved" for seat in match.halved]
-    remarks += ["tied, so play goes on"] * match.tied
+    if match.tied:
+        remarks.append("tied, so play goes on")
     points = (str(new - old) for old, new in zip(scored.before, match.totals, strict=True))
     return str(scored.public.number), *points, "; ".join(remarks)

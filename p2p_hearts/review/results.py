@@ -104,10 +104,10 @@ def ending_of(records: Iterable[Record]) -> bytes:
 def result_of(
     found: Audit, table: bytes, round: int, number: int, ending: bytes, first_part: int = 0
 ) -> GameResult | None:
-    """None unless the transcript has a winner or a cheat.
+    """Sum up a game for the standings.
 
-    `first_part` is the charter at which a continued game was seated; what came before it gives
-    only the totals.
+    None unless the transcript has a winner or a cheat. `first_part` is the charter at which a
+    continued game was seated; what came before it gives only the totals.
     """
     parts = found.parts[first_part:]
     if not parts:

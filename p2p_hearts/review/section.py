@@ -39,6 +39,6 @@ def _width(text: str) -> int:
 
 def _padded(text: str, width: int, side: str) -> str:
     while text and _width(text) > width:
-        text = text[:-2] + "…" * (len(text) > 1)
+        text = f"{text[:-2]}…" if len(text) > 1 else ""
     gap = " " * (width - _width(text))
     return text + gap if side == "<" else gap + text

@@ -14,7 +14,7 @@ _DAMAGE = (CutShort, Malformed, Unreadable)
 
 
 def records(stream: BinaryIO) -> Iterator[Record]:
-    """As far as the file can be read."""
+    """Yield a transcript's records, as far as the file can be read."""
     with contextlib.suppress(*_DAMAGE):
         yield from read_records(stream)
 

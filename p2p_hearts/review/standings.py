@@ -130,7 +130,10 @@ def _champions(
 
 
 def _table_scores(table: Sequence[GameResult], finished: frozenset[bytes]) -> Iterator[GameScore]:
-    """`table` is a table's endings, and `finished` everyone who signed one in that round."""
+    """Score each person at one table.
+
+    `table` is a table's endings, and `finished` everyone who signed one in that round.
+    """
     began = {p.dropped for result in table for p in result.partings if p.rounds}
     absent = began.difference(*(result.stayed for result in table))
     for result in table:

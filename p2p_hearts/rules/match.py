@@ -61,7 +61,7 @@ class Match:
         return tuple(seat for seat, total in enumerate(self.totals) if total == min(self.totals))
 
     def charged(self, charges: Mapping[int, int]) -> Match:
-        """With points added to the sides of some seats, outside any hand."""
+        """The sheet with points added to the sides of some seats, outside any hand."""
         points = [charges.get(seat, 0) for seat in range(self.rules.seats)]
         return replace(self, totals=tuple(self._plus(points)))
 

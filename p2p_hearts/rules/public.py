@@ -71,7 +71,7 @@ class Trick:
 
     @property
     def points(self) -> int:
-        """Its hearts and queen in the standard game. `Rules.points` knows the variants."""
+        """What its cards cost in the standard game. `Rules.points` knows the variants."""
         return sum(play.card.points for play in self.plays)
 
 

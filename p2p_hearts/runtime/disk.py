@@ -56,7 +56,10 @@ class Disk:
             _write(file, data, sync)
 
     def delete(self, path: Path, wipe: bool = False) -> None:
-        """Windows will not delete a file that is being read, so a secret is wiped first."""
+        """Delete a file if possible.
+
+        Windows will not delete a file that is being read, so a secret is wiped first.
+        """
         if wipe:
             with contextlib.suppress(OSError):
                 os.truncate(path, 0)
@@ -106,7 +109,7 @@ def _replace(path: Path, data: bytes, mode: int) -> None:
 
 
 def _write(file: BinaryIO, data: bytes, sync: bool) -> None:
-    """With `sync`, returns only when all of it is on the disk."""
+    """Write all the data. With `sync`, return only when it is on the disk."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]
@@ -120,7 +123,10 @@ def _write(file: BinaryIO, data: bytes, sync: bool) -> None:
 
 
 def _patiently(change: Callable[[], object]) -> object:
-    """Windows refuses while any program has the file open, as a scanner or another seat may."""
+    """Make a change to a file, trying again for a while if it is refused.
+
+    Windows refuses while any program has the file open, as a scanner or another seat may.
+    """
     for pause_s in _RETRY_AFTER_S:
         with contextlib.suppress(PermissionError):
             return change()

@@ -107,7 +107,10 @@ class Unfinished:
 
 
 class Journal:
-    """No file exists until the first signature. `sound_bytes` is where an existing one ends."""
+    """A seat's private file, from which it resumes.
+
+    No file exists until the first signature. `sound_bytes` is where an existing one ends.
+    """
 
     def __init__(self, disk: Disk, path: Path, sound_bytes: int = 0) -> None:
         self._disk, self.path, self._size = disk, path, sound_bytes
@@ -121,7 +124,10 @@ class Journal:
         self._unwritten += pages
 
     def sync(self) -> None:
-        """Raises `FileTrouble`, and then nothing noted may be sent until a later try succeeds."""
+        """Put what has been noted on the disk.
+
+        Raises `FileTrouble`, and then nothing noted may be sent until a later try succeeds.
+        """
         data = b"".join(map(write_page, self._unwritten))
         try:
             if self.exists:
@@ -136,7 +142,7 @@ class Journal:
 
 
 def journal_paths(disk: Disk, folder: Path) -> list[tuple[Path, float]]:
-    """With the time of each one's last change, the latest first."""
+    """List a folder's journals, with the time of each one's last change, the latest first."""
     journals = []
     for path, changed in disk.listing(folder, "*.journal"):
         if disk.size(path):
@@ -147,7 +153,7 @@ def journal_paths(disk: Disk, folder: Path) -> list[tuple[Path, float]]:
 
 
 def read_journal(disk: Disk, path: Path) -> Unfinished:
-    """Raises `FileTrouble`."""
+    """Read what an unfinished game's journal holds. Raises `FileTrouble`."""
     try:
         data = disk.read(path, MAX_JOURNAL_BYTES)
         if len(data) > MAX_JOURNAL_BYTES:

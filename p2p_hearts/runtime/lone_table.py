@@ -138,7 +138,10 @@ def against_bots(node: Node, rules: Rules, level: str) -> LoneTable:
 
 
 def from_journal(node: Node, path: Path) -> LoneTable:
-    """Raises `AlreadyRunning` if another process has that seat."""
+    """Resume a table that has no room around it.
+
+    Raises `AlreadyRunning` if another process has that seat.
+    """
     setup, disk = node.members[0].setup, node.platform.disk
     with contextlib.ExitStack() as on_failure:
         release = on_failure.callback(lock(disk, path.with_suffix(".lock")))

@@ -63,7 +63,10 @@ class Surroundings(Protocol):
         """Acts on all that has arrived."""
 
     def command(self, member: int, command: AnyCommand, seat: RunningSeat | None) -> None:
-        """`seat` is the table that the command was given at, if any."""
+        """Carry out a member's command.
+
+        `seat` is the table that the command was given at, if any.
+        """
 
     def stepped(self, seat: RunningSeat, stepped: Stepped) -> None: ...
 
@@ -80,7 +83,10 @@ class Surroundings(Protocol):
 
 
 class Node:
-    """Member 0 is the machine's own person. When they go, so does everybody on the machine."""
+    """The one loop of a machine, with its members and their seats.
+
+    Member 0 is the machine's own person. When they go, so does everybody on the machine.
+    """
 
     def __init__(self, owner: Participant, surroundings: Callable[["Node"], Surroundings]) -> None:
         self.platform = platform = owner.setup.platform
@@ -113,7 +119,10 @@ class Node:
         self.surroundings.wake()
 
     def send(self, member: int, command: AnyCommand, seat: bytes | None = None) -> None:
-        """From any thread. With `seat`, it is for that table, and is dropped if that has ended."""
+        """Queue a member's command, from any thread.
+
+        With `seat`, it is for that table, and is dropped if that has ended.
+        """
         self.post(partial(self._obey, member, command, seat))
 
     def join(self) -> None:
@@ -128,7 +137,7 @@ class Node:
             pass
 
     def wait_s(self) -> float:
-        """Until the next step is due, if nothing arrives."""
+        """The time until the next step is due, if nothing arrives."""
         now = self.platform.clock()
         waits = [seat.wait_s(now) for seat in self.seats.values()]
         waits += [at - now for at, _ in self._timed]

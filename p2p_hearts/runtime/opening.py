@@ -52,7 +52,10 @@ def visited(node: Node, code: TableCode, at: str | None, one_game: bool) -> Runn
 
 
 def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
-    """Raises `AlreadyRunning` if another process has that place."""
+    """Return to the room that this file keeps.
+
+    Raises `AlreadyRunning` if another process has that place.
+    """
     setup, disk = node.members[0].setup, node.platform.disk
     saved = read_party(disk, path)
     sitting = saved.sitting

@@ -48,7 +48,10 @@ class SavedParty:
 
 
 class PartyFiles:
-    """Locked while it runs. The journals of the party's tables lie beside its private file."""
+    """A party's private file and its folder of transcripts.
+
+    Locked while it runs. The journals of the party's tables lie beside its private file.
+    """
 
     def __init__(self, store: Store, home: Home, machine: bytes, folder: str | None) -> None:
         self._store, self._home = store, home
@@ -70,7 +73,10 @@ class PartyFiles:
         return self._home.transcripts / Path(self.folder_name).name
 
     def name_folder(self, party: PartyState, today: date, lends: bool) -> None:
-        """It has the same name on every machine. A single game needs none, but for its phones."""
+        """Give the party's folder its name.
+
+        It has the same name on every machine. A single game needs none, but for its phones.
+        """
         if not self.is_named_for_good:
             day = date.fromordinal(party.day) if party.day else today
             is_needed = lends or not party.agenda.is_single_game
@@ -126,7 +132,7 @@ class PartyFiles:
         return self._store.size(self.folder / result.file) == self._sizes.get(result.file)
 
     def read_verified(self, file: str) -> list[Record] | None:
-        """None unless it is a game that this machine has verified. From any thread."""
+        """Read a game that this machine has verified, from any thread; None for any other."""
         return self._read(file, self.endings[file]) if file in self.endings else None
 
     def close(self, *, forget: bool) -> None:
@@ -148,7 +154,7 @@ def write_party(saved: SavedParty) -> bytes:
 
 
 def read_party(disk: Disk, path: Path) -> SavedParty:
-    """Raises `FileTrouble`."""
+    """Read a party's private file, of any format. Raises `FileTrouble`."""
     try:
         data = disk.read(path, MAX_FILE_BYTES)
         header, body = data[: len(HEADER)], data[len(HEADER) :]
@@ -170,7 +176,10 @@ def damaged(path: Path, cause: object) -> FileTrouble:
 
 
 def _from_format_1(body: bytes) -> SavedParty:
-    """Its calls and games stand as they are. Its badges only say who was there, and who opened."""
+    """Read a party of format 1.
+
+    Its calls and games stand as they are. Its badges only say who was there, and who opened.
+    """
     try:
         sitting, folder, names, addresses, room = msgpack.unpackb(body)
         party, key_name, agenda, _, _, counting, batches, results, _ = room

@@ -101,7 +101,10 @@ class RunningRoom:
     def lend(
         self, number: int, person: Participant, arrival: Arrival, then: Callable[[], None]
     ) -> None:
-        """From any thread. Somebody who comes after the end is told of it at once."""
+        """Add a member whose seats this machine runs, from any thread.
+
+        Somebody who comes after the end is told of it at once.
+        """
 
         def add() -> None:
             self.room.add(number, arrival)
@@ -356,7 +359,10 @@ class RunningRoom:
         return order.member == 0 and order.watching == self.room.owner.arrival.watching
 
     def _transcript(self, order: Sit) -> OwnTranscript:
-        """Only a person's own games go among their transcripts."""
+        """Choose where a seat's transcript goes.
+
+        Only a person's own games go among their transcripts.
+        """
         store, extra = self._node.store, self.extra
         if not self._is_own_game(order):
             return OwnTranscript(

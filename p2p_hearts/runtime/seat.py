@@ -35,7 +35,10 @@ class Stepped:
 
 
 class RunningSeat:
-    """While `is_stepping`, the peer and its journal belong to a worker; all else is the loop's."""
+    """A peer with its journal and its mail.
+
+    While `is_stepping`, the peer and its journal belong to a worker; all else is the loop's.
+    """
 
     def __init__(
         self, member: int, peer: Peer, journal: Journal, transcript: OwnTranscript
@@ -77,7 +80,7 @@ class RunningSeat:
         self._commands.append(command)
 
     def wait_s(self, now: float) -> float:
-        """Until it needs another step."""
+        """The time until it needs another step."""
         if self.is_stepping or self.ended:
             return TICK_S
         has_mail = (self._inbox or self._commands) and not self._unsynced
@@ -93,7 +96,10 @@ class RunningSeat:
     def step(
         self, now: float, inbox: Iterable[tuple[bytes, bytes]], commands: Iterable[Command]
     ) -> Stepped:
-        """Raises `FileTrouble` once the journal has failed for too long."""
+        """Step the peer, and journal what it signed.
+
+        Raises `FileTrouble` once the journal has failed for too long.
+        """
         machine = self.peer.machine
         effects, since = self._unsynced or (self.peer.step(now, inbox, commands), now)
         if not (self._unsynced or machine.conduct.watching):

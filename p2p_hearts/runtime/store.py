@@ -168,7 +168,10 @@ class OwnTranscript:
         return " ".join(filter(None, map(self._store.troubles.get, reversed(self._copies))))
 
     def write(self, records: list[Record], names: tuple[str, ...], final: bool) -> None:
-        """`names` are the usual name of the file, if it may have that, and then one of its own."""
+        """Bring the transcript's files up to date.
+
+        `names` are the usual name of the file, if it may have that, and then one of its own.
+        """
         if not (final or self._is_live):
             return
         if not self._copies:

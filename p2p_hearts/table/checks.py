@@ -25,7 +25,10 @@ from p2p_hearts.table.entry import (
 
 
 class Refused(Exception):
-    """`deed` completes a sentence that begins with the seat's name."""
+    """An entry that breaks the rules.
+
+    `deed` completes a sentence that begins with the seat's name.
+    """
 
     def __init__(self, seat: int, deed: str) -> None:
         super().__init__(deed)
@@ -42,7 +45,10 @@ class Obligation:
 
 
 def check(deal: DealState, context: Context, content: Content) -> Obligation:
-    """Raises `Refused` for what can be seen at once, and leaves the arithmetic to the caller."""
+    """Check an entry's content, and return the sums that must still vanish.
+
+    Raises `Refused` for what can be seen at once.
+    """
     try:
         return _check(deal, context, content)
     except group.Invalid as error:

@@ -82,7 +82,10 @@ Content = Commit | Shuffle | Share | Pick | Give | Lack | CardPlay | Reveal | Se
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`data` is `signature ‖ body`, kept as it arrived; the other fields are the body's header."""
+    """One seat's signed move.
+
+    `data` is `signature ‖ body`, kept as it arrived; the other fields are the body's header.
+    """
 
     data: bytes
     game: bytes

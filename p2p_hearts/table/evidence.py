@@ -50,7 +50,7 @@ def write_evidence(evidence: Evidence) -> Record:
 
 
 def read_evidence(record: Record) -> Evidence:
-    """Raises `Malformed`. Nothing is checked but the form."""
+    """Read a record of evidence, checking only its form. Raises `Malformed`."""
     if record.kind is Kind.TWO_ANSWERS:
         return decode(TwoAnswers, record.data, 2 * MAX_CHARTER_BYTES)
     return tuple(map(Entry.read, decode(_Evidence, record.data, 3 * MAX_ENTRY_BYTES).entries))

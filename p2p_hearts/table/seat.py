@@ -67,7 +67,10 @@ class Seat:
     def content(
         self, choice: Sequence[Card] = (), timed_out: bool = False, subtract: bool = False
     ) -> Content:
-        """`choice` is the cards of a pass or a play, and `subtract` the decision on a moon."""
+        """Make what this seat owes in the current round.
+
+        `choice` is the cards of a pass or a play, and `subtract` the decision on a moon.
+        """
         match self.deal.phase:
             case Phase.COMMIT:
                 return self._commit()

@@ -51,7 +51,7 @@ def has_quorum(earlier: Charter, seats: Collection[int]) -> bool:
 
 
 def check_succession(referee: Referee, convicted: Collection[int], later: Charter) -> Previous:
-    """Raises `Malformed` unless `later` may follow the referee's log, or some start of it."""
+    """Raise `Malformed` unless `later` may follow the referee's log, or some start of it."""
     earlier, previous = referee.charter, later.terms.previous
     if previous is None or previous.rounds > referee.round:
         raise Malformed("a charter does not follow the log before it")

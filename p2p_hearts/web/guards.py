@@ -84,7 +84,10 @@ class _NewConnection(asyncio.Protocol):
 
 
 def checks(has_asked: Callable[[asyncio.BaseTransport], None]) -> Middleware:
-    """`has_asked` is told of each connection that has made a proper request."""
+    """Make the middleware that every request passes.
+
+    `has_asked` is told of each connection that has made a proper request.
+    """
     allowance = Allowance(REQUESTS_EACH)
 
     @web.middleware
@@ -119,7 +122,10 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
 
 
 def _is_own_page(request: web.Request) -> bool:
-    """Only `/here` answers a page that came from another of this machine's ports."""
+    """Whether a request comes from our own page.
+
+    Only `/here` answers a page that came from another of this machine's ports.
+    """
     origin = request.headers.get("Origin")
     if origin is None:
         return "Upgrade" not in request.headers

@@ -39,9 +39,10 @@ _LEAVING = "Leave? A bot may take your seat, and leaving a hand costs points. Yo
 
 
 class PhoneGuest:
-    """Lives on the server's event loop, from sitting down until `run` returns.
+    """One guest on a phone, whose seat this machine runs.
 
-    `save` is called when `record` has changed, and `on_leave` when the guest asks to leave.
+    Lives on the server's event loop, from sitting down until `run` returns. `save` is called when
+    `record` has changed, and `on_leave` when the guest asks to leave.
     """
 
     def __init__(

@@ -30,7 +30,7 @@ class CipherState:
         return self._cipher.encrypt(self._nonce(), plaintext, associated)
 
     def decrypt(self, ciphertext: bytes, associated: bytes = b"") -> bytes:
-        """Raises `Malformed`, after which the connection must end."""
+        """Open the next message. Raises `Malformed`, after which the connection must end."""
         try:
             return self._cipher.decrypt(self._nonce(), ciphertext, associated)
         except InvalidTag:
@@ -64,7 +64,7 @@ class NoiseHandshake:
         return public + ciphertext
 
     def read(self, message: bytes) -> bytes:
-        """Raises `Malformed`."""
+        """Take the other side's handshake message, and return its payload. Raises `Malformed`."""
         public, ciphertext = message[:_KEY_BYTES], message[_KEY_BYTES:]
         if len(public) < _KEY_BYTES:
             raise Malformed("too short for a handshake")

@@ -186,7 +186,10 @@ class PartyPlace:
         return game is not None and game.seat is not None and game.winner is None
 
     def _why_missed(self, called: RoundCalled) -> str:
-        """Nothing for a guest who has a seat, waits in the queue for one, or chose to sit out."""
+        """Say why the guest has no seat in this round.
+
+        Nothing for a guest who has a seat, waits in the queue for one, or chose to sit out.
+        """
         me = self._room.view.me
         if not me or any(me.name in table for table in called.tables):
             return ""

@@ -23,10 +23,11 @@ _HAND_OVER_POLL_S = 0.1
 
 
 class PhoneReception:
-    """Lives on the server's event loop.
+    """Serves each page that is connected.
 
-    `notices` gives the parts that every tab is shown. `ask` is given whatever the lender should be
-    asked or told now, or None, each time that changes; any thread may carry out its actions.
+    Lives on the server's event loop. `notices` gives the parts that every tab is shown. `ask` is
+    given whatever the lender should be asked or told now, or None, each time that changes; any
+    thread may carry out its actions.
     """
 
     def __init__(

@@ -97,7 +97,7 @@ class Register:
             self._set_aside()
 
     def add(self, record: GuestRecord) -> None:
-        """Raises `FileTrouble`, and the guest is then not added."""
+        """Add a guest and save the list. Raises `FileTrouble`, and the guest is then not added."""
         before, self.records = self.records, [*self.records, record]
         if len(self.records) > MAX_RECORDS:
             self.records.remove(next((each for each in before if each.has_left), before[0]))
@@ -108,7 +108,7 @@ class Register:
             raise
 
     def save(self) -> None:
-        """Raises `FileTrouble`."""
+        """Write the list to its file. Raises `FileTrouble`."""
         guests = [*map(_written, self.records), *self._damaged]
         head = {"version": VERSION, "invitation": self.invitation, "port": self.port}
         try:

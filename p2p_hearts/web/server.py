@@ -33,10 +33,11 @@ _FAILED = "The server for phones has failed, and the log says why. Quit, and the
 
 
 class PhoneServer:
-    """Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot.
+    """The server that lends seats to phones.
 
-    `ask` is called on the server's thread with what the lender should now be asked or told, or
-    with None. It must not block.
+    Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot. `ask` is
+    called on the server's thread with what the lender should now be asked or told, or with None. It
+    must not block.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class PhoneServer:
         self.close()
 
     def invitation(self) -> Invitation:
-        """At the address that phones are likeliest to reach just now."""
+        """The invitation, at the address that phones are likeliest to reach just now."""
         usable = (each for each in interfaces() if each.is_usable())
         ips = (
             [self._only] if self._only else invitation.likeliest_first(usable, self._venue.peers())

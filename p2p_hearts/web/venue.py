@@ -65,7 +65,7 @@ class GuestPlace(Protocol):
     def rename(self, name: str) -> None: ...
 
     def leave(self, for_good: bool) -> None:
-        """Only asks. `has_ended` follows."""
+        """Ask to leave, and return at once. `has_ended` follows."""
 
     def close(self) -> None:
         """Blocks until the seat's files are in order, which they are once it `has_ended`."""
@@ -96,7 +96,7 @@ class Venue(Protocol):
         """The transcripts of the evening's finished games, which are no longer secret."""
 
     def audit(self, game: Path) -> Audit:
-        """Of one of the `games`. It may take long, and is called on another thread."""
+        """Check one of the `games`. It may take long, and is called on another thread."""
 
     def night_page(self) -> str:
         """The whole evening as one web page. It too is called on another thread."""

@@ -24,7 +24,10 @@ def to_plain(value: Any) -> Any:
 
 
 def from_plain(shape: type[T], plain: Any) -> T:
-    """Raises `ValueError` or `TypeError` if the value is not laid out as `shape` is."""
+    """Read a value of that shape from plain data.
+
+    Raises `ValueError` or `TypeError` if the value is not laid out as `shape` is.
+    """
     return typing.cast(T, _reader(typing.cast(Any, shape))(plain))
 
 

@@ -130,7 +130,7 @@ class Batch:
         return broken | self.rules.lead_hearts_anytime
 
     def legal(self) -> Ints:
-        """For the seat on turn. While others pass, a hold hand has no move."""
+        """The legal cards of the seat on turn. While others pass, a hold hand has no move."""
         mine, rules, penalties = self.mine, self.rules, self.values.penalties
         if self.ply < 0:
             return np.where(self.offset != 0, mine, 0)

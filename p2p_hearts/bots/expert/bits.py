@@ -63,7 +63,7 @@ def hearts_in(masks: Ints) -> Ints:
 
 
 def union(masks: Ints) -> Ints:
-    """Of the sets in each row. For so few columns a loop is faster than a reduction."""
+    """Join the sets in each row. For so few columns a loop is faster than a reduction."""
     whole = np.zeros(len(masks), np.int64)
     for column in masks.T:
         whole |= column

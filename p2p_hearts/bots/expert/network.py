@@ -102,7 +102,7 @@ class PolicyNetwork:
         return linear(digest, self.layers["belief"])[:1].reshape(3, -1)
 
     def moves(self, batch: Batch, among: int = -1, whims: Floats | None = None) -> Ints:
-        """Its favourite move in each row.
+        """The network's favourite move in each row.
 
         `among` is a mask of the cards that it may use. `whims`, by row and place, add to scores.
         """

@@ -14,11 +14,12 @@ _OPEN_MIND = 0.1
 
 
 class Worlds:
-    """The deals that fit a view. Without the network's `beliefs`, all are equally likely.
+    """The deals that fit what a seat has seen, from which guesses are drawn.
 
-    With them, a deal's chance is in proportion to the product of the odds on each card's holder.
-    The sum of those products is worked out for every amount of room that the seats may have left.
-    Cards can then be dealt one by one with exactly the right chances, and never into a dead end.
+    The deals that fit a view. Without the network's `beliefs`, all are equally likely. With them, a
+    deal's chance is in proportion to the product of the odds on each card's holder. The sum of
+    those products is worked out for every amount of room that the seats may have left. Cards can
+    then be dealt one by one with exactly the right chances, and never into a dead end.
     """
 
     def __init__(self, view: SeatView, beliefs: Floats | None = None) -> None:

@@ -197,7 +197,10 @@ def _slot(box: Box, size: Size, column: int, row: int) -> Box:
 def _draw_plate(
     canvas: Canvas, box: Box, slot: Box, plate: Plate, place: tuple[int, int], is_alone: bool
 ) -> None:
-    """`is_alone` says that no other seat shares the top or bottom row."""
+    """Draw one seat's plate in its slot.
+
+    `is_alone` says that no other seat shares the top or bottom row.
+    """
     column, row = place
     rows = slot.height if column else slot.height // 2
     y = slot.y if column or row == 0 else slot.bottom - rows

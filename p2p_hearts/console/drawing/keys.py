@@ -16,9 +16,10 @@ PASTE = "paste:"
 
 @dataclass(frozen=True)
 class Binding:
-    """`key` is a character, or a name such as `enter`. One with no `label` is not drawn.
+    """A key, its label, and what it does.
 
-    Neighbours with the same label are drawn as one: `←→ choose`.
+    `key` is a character, or a name such as `enter`. One with no `label` is not drawn. Neighbours
+    with the same label are drawn as one: `←→ choose`.
     """
 
     key: str

@@ -110,7 +110,7 @@ class Reader:
 
 
 def draw_dialog(canvas: Canvas, area: Box, title: str, texts: list[str]) -> None:
-    """It may hang below the area, since no line is to be cut."""
+    """Draw a framed dialog. It may hang below the area, since no line is to be cut."""
     room = min(area.width - 4, 70)
     lines = paragraphs(texts, room)
     wide = max(width(title) + 4, *(width(line[0][0]) for line in lines))

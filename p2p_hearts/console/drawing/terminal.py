@@ -97,7 +97,10 @@ def _pin_columns(row: list[Cell], chars: dict[int, Char]) -> dict[int, str]:
 
 
 class Surface(Container):
-    """`draw` makes a canvas of a width and height; `press` is given the key of each click."""
+    """Shows a canvas through prompt_toolkit.
+
+    `draw` makes a canvas of a width and height; `press` is given the key of each click.
+    """
 
     def __init__(
         self, draw: Callable[[int, int], tuple[Canvas, Look]], press: Callable[[str], None]

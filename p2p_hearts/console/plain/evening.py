@@ -150,7 +150,7 @@ class EveningLines:
         return [*said, "Type quit to finish."] if view.me else said
 
     def _obey(self, line: str) -> Iterator[str]:
-        """Raises `ValueError` with a sentence for the player."""
+        """Carry out a typed line. Raises `ValueError` with a sentence for the player."""
         room, view = self._room, self._room.view
         word, _, rest = line.replace("/", "say ", line.startswith("/")).partition(" ")
         word, rest = _SYNONYMS.get(word.lower(), word.lower()), rest.strip()

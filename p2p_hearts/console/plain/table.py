@@ -153,7 +153,7 @@ class TableLines:
                 self._say(f"{round(left_s)} seconds left.")
 
     def _look_at(self, game: GameView, word: str) -> list[str]:
-        """Empty if the word names nothing to look at."""
+        """The lines that a word asks to see; none if it names nothing to look at."""
         rules, code = game.public.rules, self._follower.code
         match word:
             case "help" | "?":

@@ -117,7 +117,7 @@ class ReplayLines:
         return [f"Points lost: {', '.join(lost)}."]
 
     def _study(self, coach: Coach, word: str, rest: str) -> None:
-        """Raises `ValueError` with a sentence."""
+        """Answer a typed question for the coach. Raises `ValueError` with a sentence."""
         chapter, trick = self._place.chapter, self._place.frame.trick_number
         here = [each for each in decisions(chapter) if word == "deal" or each.trick == trick]
         if not here:

@@ -223,7 +223,10 @@ def draw_place(
     better: Sequence[Card] = (),
     code: str = "",
 ) -> None:
-    """`remarks` and `better` are the coach's. A low window has the trick beside the hands."""
+    """Draw one moment of a replay.
+
+    `remarks` and `better` are the coach's. A low window has the trick beside the hands.
+    """
     frame, names = place.frame, place.chapter.names
     _draw_header(canvas, Box(0, 0, box.width, 1), place, verdict, code)
 
@@ -288,7 +291,10 @@ def _fan_width(cards: int, suits: int) -> int:
 def _draw_hands(
     canvas: Canvas, box: Box, place: Bookmark, faces: Mapping[Card, Face], rows: int, beside: int
 ) -> None:
-    """`beside` is the columns after each name for its points and its card in the trick."""
+    """Draw every seat's cards.
+
+    `beside` is the columns after each name for its points and its card in the trick.
+    """
     frame, names, fans = place.frame, place.chapter.names, rows == SMALL.height
     name_room = min(max(map(width, names)), 2 * _NAME_COLUMNS if fans else _NAME_COLUMNS)
     label = name_room + 1 + beside

@@ -314,7 +314,10 @@ class EveningScreen:
         self._coaching.close()
 
     def _past_game(self, file: str) -> PastGame:
-        """Only one is held at a time, so that a long night does not fill the memory."""
+        """Open a finished game.
+
+        Only one is held at a time, so that a long night does not fill the memory.
+        """
         if self._past is None or self._past.file != file:
             self._put_the_past_away()
             self._past = PastGame(file, self._services, self.evening.manner.wake)

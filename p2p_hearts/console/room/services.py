@@ -23,7 +23,10 @@ class Extra:
 
 @dataclass(frozen=True)
 class RoomServices:
-    """`open_game` reads a file of the party's folder, and may raise `ValueError`."""
+    """What the room's screens need from outside.
+
+    `open_game` reads a file of the party's folder, and may raise `ValueError`.
+    """
 
     open_game: Callable[[str], tuple[Story, Coach | None]]
     remember_name: Callable[[str], object] = lambda name: None

@@ -101,5 +101,5 @@ class StartLines:
 
 
 def _word(option: Option) -> str:
-    """Its value, unless that could be taken for another row's number."""
+    """The word that picks an option: its value, unless that looks like another row's number."""
     return "" if option.value.isdigit() else option.value.lower()

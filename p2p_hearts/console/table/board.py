@@ -37,7 +37,7 @@ def draw_table(
 
 
 def totals_before(game: GameView) -> tuple[int, ...]:
-    """Before the hand on show, even while its last trick is still on the table."""
+    """The totals before the hand on show, even while its last trick is still on the table."""
     scored = game.scores and game.scores[-1].public.number == game.public.number
     return game.scores[-1].before if scored else game.totals
 
@@ -112,7 +112,7 @@ def sheet(game: GameView, room: int, rows: int | None = None) -> Lines:
 
 
 def race(game: GameView, totals: tuple[int, ...], room: int) -> Lines:
-    """Empty in a game that has no target."""
+    """A bar for each total on its way to the target; none in a game that has no target."""
     target = game.public.rules.target
     return race_lines(side_names(game), totals, target, room) if target else []
 

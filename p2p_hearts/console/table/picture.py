@@ -39,7 +39,10 @@ class TableScene:
 
 @dataclass(frozen=True)
 class Layout:
-    """In a low window, `news` and `status` are the same line."""
+    """Where each part of the table's screen goes.
+
+    In a low window, `news` and `status` are the same line.
+    """
 
     header: Box
     body: Box  # holds the next four
@@ -54,7 +57,10 @@ class Layout:
 
 
 def lay_out(window: Box, holding: bool = True) -> Layout:
-    """`holding` is false where there is no hand to show, so that the felt gets its rows."""
+    """Divide the window among the parts.
+
+    `holding` is false where there is no hand to show, so that the felt gets its rows.
+    """
     wide, high = window.width, window.height
     key_rows = 1 if high < 18 or wide >= 130 else 2
     status = Box(1, high - 1, wide - 2, 1)
@@ -230,7 +236,10 @@ def _dangers(game: GameView, hearts: str, room: int) -> list[Span]:
 
 
 def _draw_status(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:
-    """Empty against bots alone, where there is nobody to check or to compare with."""
+    """Draw the status line.
+
+    Empty against bots alone, where there is nobody to check or to compare with.
+    """
     if follower.is_solo:
         return
     room, watching = follower.room, ["you are watching"] if game.seat is None else []

@@ -152,7 +152,7 @@ class TableScreen:
             self._do(action)
 
     def _ask_to_leave(self) -> None:
-        """Only someone who has cards to lose is asked first."""
+        """Leave, asking first if the player has cards to lose."""
         presenter, game = self.presenter, self._follower.game
         if presenter.is_over and not presenter.dismissed:
             presenter.dismiss()

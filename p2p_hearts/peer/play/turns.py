@@ -58,7 +58,7 @@ class OpenChoice:
         return bool(self.cards) or self.subtract is not None
 
     def answer(self, answer: commands.Answer | commands.ChooseMoon) -> None:
-        """Raises `IllegalMove` with the reason."""
+        """Take the player's answer. Raises `IllegalMove` with the reason."""
         match answer:
             case commands.Answer(_, cards):
                 self.question.check(cards)

@@ -50,7 +50,7 @@ class Application:
         self.signatures, self._signed_at, self._told = (), None, None
 
     def tick(self) -> Iterator[Effect]:
-        """Call this only while the machine wants a seat."""
+        """Go on asking for a seat. Call this only while the machine wants a seat."""
         chain, keys = self._machine.chain, self._machine.keys
         why_not, referee = obstacle(chain, keys.person), chain.head.referee
         if why_not and why_not != self._told:
@@ -85,7 +85,10 @@ class Inviting:
         self._is_signed = functools.lru_cache(2 * MAX_VISITORS)(is_signature)
 
     def tick(self, seconds: float, tallies: Tallies) -> None:
-        """`seconds` is 0 while the game is paused."""
+        """Let time pass for those who have asked for a seat.
+
+        `seconds` is 0 while the game is paused.
+        """
         machine, chain, asking = self._machine, self._machine.chain, self._attendance.asking()
         self._queue = [each for each in dict.fromkeys([*self._queue, *asking]) if each in asking]
         self.invitation, self.newcomers_word, self.is_undecided = None, None, False

@@ -48,7 +48,7 @@ def games_of(ranking: Ranking) -> list[GameResult]:
 
 
 def page(ranking: Ranking, told: Mapping[bytes, ToldGame]) -> str:
-    """`told` has each of `games_of(ranking)`, by its ending."""
+    """Write the night's page. `told` has each of `games_of(ranking)`, by its ending."""
     games = games_of(ranking)
     is_night = len({game.party for game in games}) == 1
     labels = [
@@ -102,7 +102,10 @@ def _warning(ranking: Ranking) -> str:
 
 
 def _left_out(file: str, reason: str) -> str:
-    """Only the file's name is shown: its folder is nobody else's business."""
+    """A note on a file that does not count.
+
+    Only the file's name is shown: its folder is nobody else's business.
+    """
     name = re.split(r"[/\\]", file)[-1]
     return layout.note(f"{name}: {reason}")
 
@@ -179,6 +182,6 @@ def _packed(replays: Sequence[str]) -> tuple[str, list[str], list[str]]:
 
 
 def compressed(text: str) -> str:
-    """As `unpack` in night.js reads it."""
+    """Compress text as `unpack` in night.js reads it."""
     deflate = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, strategy=zlib.Z_FIXED)
     return base64.b64encode(deflate.compress(text.encode()) + deflate.flush()).decode()

@@ -64,7 +64,7 @@ def hero(kicker: str, headline: str, facts: str, placings: Sequence[Placing]) ->
 
 
 def section(title: str, *content: str) -> str:
-    """Nothing, if there is no content."""
+    """A titled section of the page; nothing if there is no content."""
     return f"<section><h2>{escape(title)}</h2>{''.join(content)}</section>" if any(content) else ""
 
 

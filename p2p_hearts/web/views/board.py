@@ -9,7 +9,7 @@ from p2p_hearts.web.views.party import TitledGame, finished_games
 
 
 def television(board: PartyBoard, games: Sequence[TitledGame] = ()) -> Json:
-    """`games` are the transcripts that it links to."""
+    """The television's view of the board. `games` are the transcripts that it links to."""
     return asdict(replace(board, tables=())) | {
         "tables": [_table(table) for table in board.tables],
         "games": finished_games(games),

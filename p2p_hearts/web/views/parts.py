@@ -29,7 +29,10 @@ class Buttons:
         first: bool = False,
         warning: str = "",
     ) -> Json:
-        """`first` marks the usual choice. With a `warning`, the page asks before it presses."""
+        """Add a button, and return its view.
+
+        `first` marks the usual choice. With a `warning`, the page asks before it presses.
+        """
         self._acts[id] = act
         return {"id": id, "label": label, "first": first, "warning": warning}
 

@@ -20,7 +20,7 @@ def own_room(
     buttons: list[Json],
     watch: Callable[[int], list[Json]],
 ) -> Json:
-    """`watch` gives the buttons for the table with that number."""
+    """A guest's view of the room. `watch` gives the buttons for the table with that number."""
     rules = block("Rules", rules_in_force(view.agenda.rules))
     blocks = [
         *_results(view),

@@ -16,7 +16,10 @@ from p2p_hearts.web.views.table import laid
 def sheet(
     presenter: TablePresenter, game: GameView, offers: Buttons, after: list[Json], links: list[Json]
 ) -> Json:
-    """`after` are the buttons, and `links` the files, of a game that is over."""
+    """The view of the score sheet.
+
+    `after` are the buttons, and `links` the files, of a game that is over.
+    """
     follower = presenter.follower
     last, ended = game.scores[-1] if game.scores else None, follower.ended
     title, said = _verdict(game, last) if last else ("", [])
