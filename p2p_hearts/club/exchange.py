@@ -57,7 +57,10 @@ class NightStore(Protocol):
         """Part of the record or of a game of a night that is held; None if the file is gone."""
 
     def examine(self, record: bytes) -> NightHeading:
-        """Raises `Malformed` unless it is a true record of some club's night."""
+        """Check a night's record, and return its heading.
+
+        Raises `Malformed` unless it is a true record of some club's night.
+        """
 
     def lacks(self, record: bytes) -> list[bytes]:
         """The endings of the games of that night that are not held."""
@@ -66,7 +69,7 @@ class NightStore(Protocol):
         """Verifies it and keeps it. Raises `Malformed` unless it is that game of that night."""
 
     def add_night(self, record: bytes) -> None:
-        """Once all its games are held."""
+        """Keep a night's record, once all its games are held."""
 
 
 @dataclass

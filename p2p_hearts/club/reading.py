@@ -16,7 +16,7 @@ def club_id(founding_call: Call) -> bytes:
 
 
 def heading_of(board: Board, result: NightResult) -> NightHeading | None:
-    """None unless the night's first call names a club."""
+    """What a night is to its club; None unless its first call names a club."""
     calls = sorted(result.calls.values(), key=lambda c: (c.round, c.numbers_taken, c.id))
     if (first := result.first_call) is None or (tag := first.agenda.club) is None:
         return None

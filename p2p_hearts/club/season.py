@@ -68,7 +68,10 @@ class SeasonNight:
 
 @dataclass(frozen=True)
 class Season:
-    """`players` are in order, the best first. Ratings carry over from the seasons before."""
+    """One season's table.
+
+    `players` are in order, the best first. Ratings carry over from the seasons before.
+    """
 
     club: bytes
     name: str

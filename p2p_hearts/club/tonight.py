@@ -35,7 +35,7 @@ class Tonight:
 
     @classmethod
     def of(cls, party: PartyState) -> "Tonight | None":
-        """None if it is no club's night."""
+        """The running party as a night of its club; None if it is no club's night."""
         heading, result = heading_of(party.board, party.night), party.night
         if (tag := party.club) is None:
             return None

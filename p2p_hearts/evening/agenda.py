@@ -111,7 +111,10 @@ class Agenda:
         return self.final and round == self.rounds and round > 1 and not self.one_table
 
     def ended_after(self, round: int) -> "Agenda":
-        """With that round as the last, or as the last before a final that is not yet due."""
+        """The agenda cut short.
+
+        That round becomes the last, or the last before a final that is not yet due.
+        """
         wants_final = self.final and 0 < round < self.last_round - 1
         return replace(self, rounds=round + 1 if wants_final else round)
 

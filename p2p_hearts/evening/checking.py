@@ -44,7 +44,10 @@ class NightGame:
 
 @dataclass(frozen=True)
 class NightVerdict:
-    """`verdict` is one of a transcript's five words. `signed_by` are names."""
+    """What a night's record and folder prove together.
+
+    `verdict` is one of a transcript's five words. `signed_by` are names.
+    """
 
     verdict: str
     reason: str
@@ -55,7 +58,10 @@ class NightVerdict:
     digest: bytes = b""
 
     def as_json(self) -> dict[str, object]:
-        """It has the fields that every line of `verify --json` has, though they are empty."""
+        """The night's line of `verify --json`.
+
+        It has the fields that every line of `verify --json` has, though they are empty.
+        """
         return {
             "verdict": self.verdict,
             "reason": self.reason,
@@ -104,8 +110,11 @@ class RecordedNight:
         files: Mapping[str, CheckedFile],
         result_at: Callable[[str, CalledTable], GameResult | None],
     ) -> NightVerdict:
-        """`files` are those of its folder, by name. `result_at` gives a file's result as the game
-        of a table, or None if that table's call did not seat it."""
+        """Check the record against its transcripts.
+
+        `files` are those of its folder, by name. `result_at` gives a file's result as the game of a
+        table, or None if that table's call did not seat it.
+        """
         games = list(self._listed_games(files, result_at))
         known = {game.ending for game in self.record.games}
         named = {game.file for game in games}

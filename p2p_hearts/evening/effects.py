@@ -72,9 +72,10 @@ class GameSoFar:
 
 @dataclass(frozen=True)
 class CheckDone:
-    """`found` is None while the records stop short of the table's own charter.
+    """A worker has finished checking a table's records.
 
-    They are not `sound` if they are damaged, are another game's, or lack the end that was claimed.
+    `found` is None while the records stop short of the table's own charter. They are not `sound` if
+    they are damaged, are another game's, or lack the end that was claimed.
     """
 
     table: bytes

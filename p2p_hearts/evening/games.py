@@ -57,7 +57,7 @@ class GameFiles(Protocol):
     """The transcripts that `RoomEffects.keep` has stored."""
 
     def read_game(self, result: GameResult) -> list[Record] | None:
-        """None if the file has gone or changed."""
+        """Read a kept game's records; None if the file has gone or changed."""
 
     def holds_game(self, result: GameResult) -> bool:
         """A quick look at whether the file is still whole."""
@@ -403,7 +403,10 @@ class Verifier:
         self._auditors.pop(table, None)
 
     def _audit(self, auditor: Auditor, check: Check) -> Audit | None:
-        """None if the records are damaged, or begin as another table's game."""
+        """Audit a table's records.
+
+        None if the records are damaged, or begin as another table's game.
+        """
         auditor.trusting, table = check.trusted, check.table
         for record in check.records:
             self._between()

@@ -266,7 +266,7 @@ class LocalMember:
         self.sitting, self.has_begun, self._is_rising = None, False, False
 
     def file_game(self, party: PartyState) -> None:
-        """Once the game that has just ended is among the results, its journal can go."""
+        """Let a journal go, once the game that has just ended is among the results."""
         if self._filing is None or party.games.is_filing(self._filing[0].table.id):
             return
         (sitting, stay), self._filing = self._filing, None

@@ -225,7 +225,10 @@ class PartyState:
         return next(iter(willing or able), None)
 
     def _follow(self, caller: Member | None) -> None:
-        """Without the opener a room goes by the calls that it saw, even if they do not count."""
+        """Choose the calls that the room goes by.
+
+        Without the opener a room goes by the calls that it saw, even if they do not count.
+        """
         calls, followed = self.board.calls, dict(self.night.calls)
         if not (caller and caller.key == self.board.opener.key):
             within = (calls[id] for id in self.witness.seen)
@@ -299,7 +302,10 @@ class Scoreboard:
         return told
 
     def _rank(self, results: frozenset[GameResult], names: dict[bytes, str]) -> None:
-        """Only the rounds from the first that has changed are ranked again."""
+        """Bring the standings up to date.
+
+        Only the rounds from the first that has changed are ranked again.
+        """
         old, old_names = self._ranked_from
         self._ranked_from = results, names
         changed = min((result.round for result in results ^ old), default=len(self.history) + 1)

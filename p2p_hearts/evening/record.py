@@ -47,7 +47,7 @@ class NightRecord:
         return cls(board.opener, batches, tuple(kept[:MAX_OFFERS]))
 
     def board(self) -> Board:
-        """Raises `Malformed` if a statement is false."""
+        """Put the record's statements on a board. Raises `Malformed` if a statement is false."""
         board = Board(self.opener)
         for batch in self.batches:
             for statement in batch:
@@ -65,7 +65,7 @@ def write_night(record: NightRecord) -> bytes:
 
 
 def read_night(data: bytes) -> NightRecord:
-    """Raises `Malformed`."""
+    """Read a night's record from its bytes. Raises `Malformed`."""
     if not data.startswith(HEADER):
         is_newer = data.startswith(MAGIC) and data[: len(HEADER)] > HEADER
         raise Malformed("it is from a newer version" if is_newer else "it is not a night's record")
@@ -96,7 +96,10 @@ class NightResult:
 def night_result(
     board: Board, games: Collection[KeptGame], but: Collection[bytes] = ()
 ) -> NightResult:
-    """`but` are calls that this machine has yet to judge, which play no part."""
+    """Work out which calls and games count.
+
+    `but` are calls that this machine has yet to judge, which play no part.
+    """
     held = counted_calls(board, {game.table for game in games}, but)
     calls = held.counted
     tables = {id: table for id, table in board.tables.items() if table.call.id in calls}

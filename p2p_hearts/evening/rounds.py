@@ -334,7 +334,10 @@ class Witness:
         return None if new == old else replace(new, number=old.number + 1)
 
     def _is_in_order(self, call: Call, current: CurrentRound, me: Member) -> bool:
-        """It comes from our caller, at its time, seats people as we would, and leaves us in."""
+        """Whether we should back this call.
+
+        It comes from our caller, at its time, seats people as we would, and leaves us in.
+        """
         board, caller = self._board, current.caller
         if caller is None or caller.key not in board.callers[call.id]:
             return False

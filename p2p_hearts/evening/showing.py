@@ -156,7 +156,7 @@ def _some(party: PartyState, members: Iterable[Member]) -> str:
 
 
 def _table(party: PartyState, table: CalledTable) -> TableView | None:
-    """None for a table that never gathered."""
+    """The view of one table; None for a table that never gathered."""
     current, results = party.current, party.games.kept.by_table.get(table.id)
     is_expected = table.id not in current.in_play and any(
         current.is_called(m) and current.due[m.key] is table for m in current.players

@@ -227,7 +227,10 @@ class Statement:
         return digest("party/statement", self.key, self.body)[:8]
 
     def read(self, party: bytes) -> Content:
-        """Raises `Malformed` unless it was signed for this party, and makes sense."""
+        """Read what was said.
+
+        Raises `Malformed` unless it was signed for this party, and makes sense.
+        """
         signed = is_signed(self.key, self.signature, _LABEL, party + self.body)
         if not (signed and _is_strong(self.key)):
             raise Malformed("a statement has a false signature")
@@ -303,7 +306,10 @@ class CalledTable:
 
 
 def rules_for(agenda: Agenda, seats: int) -> Rules:
-    """Raises `BadRule` if the house rules need another number of seats."""
+    """The house rules for a table of that size.
+
+    Raises `BadRule` if the house rules need another number of seats.
+    """
     return agenda.rules.amended([f"seats={seats}"])
 
 

@@ -88,7 +88,10 @@ class ClubView:
 
 @dataclass(frozen=True)
 class PartyView:
-    """`me` is None on a big screen. `status` is one sentence on what happens next for them."""
+    """The room as one member sees it.
+
+    `me` is None on a big screen. `status` is one sentence on what happens next for them.
+    """
 
     code: str = ""
     me: PersonView | None = None
