@@ -35,7 +35,7 @@ class StoredNight:
 
 
 @dataclass(frozen=True)
-class _Examined:
+class Examined:
     heading: NightHeading | None  # None for a record that is damaged, or is no club's
 
 
@@ -50,10 +50,10 @@ def stored_nights(home: Home, records: Iterable[Path] | None = None) -> list[Sto
     for path in home.transcripts.glob(f"*/{RECORDS}") if records is None else records:
         with contextlib.suppress(OSError):
             digest = digest_of(data := read_record(path))
-            if (examined := memory.recall(digest, "heading", _Examined)) is None:
-                examined = _Examined(None)
+            if (examined := memory.recall(digest, "heading", Examined)) is None:
+                examined = Examined(None)
                 with contextlib.suppress(Malformed):
-                    examined = _Examined(_heading(data))
+                    examined = Examined(_heading(data))
                 memory.remember(digest, "heading", examined)
             if examined.heading:
                 nights.append(StoredNight(path, examined.heading))

@@ -113,7 +113,7 @@ class ClubLink:
         if night and is_new and files.history.backing.backs(night.heading):
             files.keep_tonight(folder, night, tonight.record)
             self._kept = tonight.record
-        if (shown := (tonight, files.history, self._awaited)) != self._shown:
+        if (shown := (tonight.on_show, files.history, self._awaited)) != self._shown:
             self._shown, view = shown, club_view(tonight, files.history, self._awaited)
             self._node.post(partial(self._room.show_club, view))
         return files, tonight

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _LATEST = 20
 _CLUB = "club "
+_MOST_CLUBS = 9  # each has a digit
 _WHEN = "%a %d %b %H:%M"
 _LOOK_S = 0.2
 _LOOKS_BEFORE_ADVICE = 15
@@ -153,10 +154,10 @@ def _clubs() -> list[Option]:
     from p2p_hearts.api.stored import home_at
     from p2p_hearts.present.help import rules_in_brief
 
-    clubs = hearts.clubs()[:_LATEST] if home_at(None).has_clubs() else []
+    clubs = hearts.clubs()[:_MOST_CLUBS] if home_at(None).has_clubs() else []
     return [
-        Option(f"{_CLUB}{c.label}", c.label, f"night {c.nights + 1}, {rules_in_brief(c.rules)}")
-        for c in clubs
+        Option(f"{_CLUB}{club.label}", club.label, ", ".join(rules_in_brief(club.rules)), str(n))
+        for n, club in enumerate(clubs, start=1)
     ]
 
 

@@ -25,6 +25,7 @@ class Attendee:
     key: bytes
     name: str
     machine: int
+    seated: bool = True  # at some table of that night
 
 
 @dataclass(frozen=True)
@@ -71,17 +72,18 @@ class ClubNight:
 
 
 class Backing:
-    """Whose signatures make a night the club's: any two people who have been at one of its nights
-    on separate machines. One member cannot do it, however many phones they have carried."""
+    """Whose signatures make a night the club's: any two people who have played at one of its
+    nights on separate machines. One member cannot do it, however many phones they have carried."""
 
     def __init__(self) -> None:
         self._rolls: list[dict[bytes, int]] = []  # of each backed night: each key's machine
         self._nights_of: dict[bytes, list[int]] = defaultdict(list)
+        self._members: set[bytes] = set()
         self._sole_founders: set[bytes] = set()
 
     def __contains__(self, key: bytes) -> bool:
         """Whether this is a member's key."""
-        return key in self._nights_of
+        return key in self._members
 
     def backs(self, night: NightHeading) -> bool:
         if night.founders:
@@ -101,7 +103,9 @@ class Backing:
 
     def add(self, night: NightHeading) -> None:
         for each in night.attendees:
-            self._nights_of[each.key].append(len(self._rolls))
+            self._members.add(each.key)
+            if each.seated:
+                self._nights_of[each.key].append(len(self._rolls))
         self._rolls.append({each.key: each.machine for each in night.attendees})
         if len({each.machine for each in night.founders}) == 1:
             self._sole_founders |= {each.key for each in night.founders}

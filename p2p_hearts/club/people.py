@@ -57,9 +57,10 @@ class ClubPeople:
         played = [person for result in night.results for person in result.people]
         names = {each.key: each.name for each in played}
         names |= {each.key: each.name for each in night.heading.attendees}
-        for key in sorted(names):
-            if key not in self._person:
-                self._person[key], self._keys[key] = key, [key]
+        for key in sorted(names.keys() - self._person.keys()):
+            self._person[key], self._keys[key] = key, [key]
+        # An old laptop that came only to agree sat out, and must not lend the person its name.
+        for key in sorted(names, key=lambda key: (key in night.scores, key)):
             self._names.pop(key, None)
             self._names[key] = names[key]
         for person in played:

@@ -22,7 +22,11 @@ def heading_of(board: Board, result: NightResult) -> NightHeading | None:
         return None
     machines = _machines(calls)
     names = {entrant.key: entrant.name for call in calls for entrant in call.roll}
-    attendees = {key: Attendee(key, name, machines[key]) for key, name in sorted(names.items())}
+    seated = {each.key for table in result.tables.values() for each in table.people}
+    attendees = {
+        key: Attendee(key, name, machines[key], key in seated)
+        for key, name in sorted(names.items())
+    }
     badges = [member.badge for member in board.members.values() if member.key in names]
     return NightHeading(
         result.digest,

@@ -16,7 +16,7 @@ from p2p_hearts.wire.phrases import counted, listed
 from p2p_hearts.wire.text import folded
 
 _MOST_CLAIMS_SHOWN = 3
-_UNBACKED = "Tonight counts for the club once two of its members play here on their own computers."
+_UNBACKED = "Tonight counts for the club only if two members come on their own laptops."
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,11 @@ class Tonight:
         """Whose earlier nights belong here. On a founding night it is an id that has none."""
         return self.tag.id or bytes(32)
 
+    @property
+    def on_show(self) -> tuple[object, ...]:
+        """All that `club_view` depends on. The signatures come one by one, and do not matter."""
+        return self.tag, self.night and self.night.heading.digest, self.people, self.claims
+
     def may_tell(self, history: ClubHistory) -> bool:
         """Anybody can put a club's name on a party, so we hold back unless a member did."""
         return self.is_opened_here or self.opener in history.backing
@@ -79,7 +84,7 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
     nights = fullest([*history.nights, so_far if counts else replace(so_far, results=())])
     people = ClubPeople(fullest([*history.nights, so_far]))
     notes = [f"Fetching and checking {counted(awaited, 'earlier night')}."] if awaited else []
-    if history.nights and not (counts or awaited):
+    if history.nights and not (counts or awaited) and len(everybody) > 1:
         notes.append(_UNBACKED)
     number, rows = tonight.tag.season, list[SeasonRow]()
     if history.nights or not tonight.tag.id:
@@ -116,13 +121,12 @@ def _claims_told(tonight: Tonight, people: ClubPeople, names: Mapping[bytes, str
     pairs = sorted({(claim.new, claim.old) for claim in tonight.claims})
     joined = [names[people[new]] for new, old in pairs if people[new] == people[old]]
     if joined:
-        yield f"Back under a new key, with their season: {listed(sorted(set(joined)))}."
+        yield f"Welcome back on another device, {listed(sorted(set(joined)))}."
     waiting = [pair for pair in pairs if pair in people.pending and pair[0] in here]
     for new, old in waiting[:_MOST_CLAIMS_SHOWN]:
-        was = names[people[old]]
-        speakers = {names.get(people[key], was) for key in people.speakers(old)}
-        who = " or ".join(sorted(speakers - {was})) or was
-        yield f"{here[new]} claims the season of {was}; {who}'s computer has yet to agree."
+        lenders = {people[key] for key in people.speakers(old)} - {people[old]}
+        whose = " or ".join(sorted(f"{names[each]}'s" for each in lenders if each in names))
+        yield f"{here[new]} says they played here before; {whose or 'their old'} laptop must agree."
 
 
 def _returning(
@@ -150,5 +154,5 @@ def _to_confirm(
             if people[key] == people[old]:
                 yield KeyOffer(key, new, old, f"Is the {name} who came on another device you?")
             else:
-                text = f"Is {name} the {was} whose phone played through your computer?"
+                text = f"Is {name} the {was} whose phone played through your laptop?"
                 yield KeyOffer(key, new, old, text, for_a_guest=name)

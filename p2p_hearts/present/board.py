@@ -145,14 +145,14 @@ def _season(club: ClubView) -> tuple[BoardRank, ...]:
     others = sorted(club.players[_SEASON_TOP:], key=lambda each: -abs(each.moved or 0))
     shown = [*club.players[:_SEASON_TOP], *(each for each in others[:_SEASON_MOVERS] if each.moved)]
     return tuple(
-        BoardRank(each.rank, each.name, f"{_arrow(each.moved or 0)}{each.points:.1f}")
+        BoardRank(each.rank, each.name + _arrow(each.moved or 0), f"{each.points:.1f}")
         for each in club.players
         if each in shown
     )
 
 
 def _arrow(moved: int) -> str:
-    return f"{'↑' if moved > 0 else '↓'}{abs(moved)} " if moved else ""
+    return f" {'↑' if moved > 0 else '↓'}{abs(moved)}" if moved else ""
 
 
 def _chart(view: PartyView) -> tuple[ChartLine, ...]:

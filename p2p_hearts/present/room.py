@@ -91,8 +91,6 @@ class RoomPresenter:
         """What happens next for this person, and whether they are in for it."""
         view = self.view
         details = (*(each.warning for each in self.knowing), *room_words.notices(view))
-        if not view.tables_in_play:
-            details += tuple(room_words.season_in_brief(view))
         if self.page and view.over:
             details = (f"The night's page: {self.page}", *details)
         if view.over:
@@ -161,7 +159,7 @@ class RoomPresenter:
         question = offers[0].question
         if len(offers) > 1:
             names = listed([each.for_a_guest for each in offers])
-            question = f"Are {names} those whose phones played through your computer before?"
+            question = f"Are {names} those whose phones played through your laptop before?"
         id = "same:" + "".join(f"{each.new[:4].hex()}{each.old[:4].hex()}" for each in offers)
         label = "that's me" if own else "that's them"
         return [

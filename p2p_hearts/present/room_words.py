@@ -73,7 +73,8 @@ def notices(view: PartyView) -> list[str]:
         said.append(f"Yet to answer: {listed(others)}.")
     if view.agenda.has_final_in(view.round + 1) and not view.tables_in_play:
         said.append("The next round is the final.")
-    return [*said, *(view.club.notes if view.club else ()), *caveats(view)]
+    season = season_in_brief(view) if not view.tables_in_play else []
+    return [*said, *caveats(view), *season, *(view.club.notes if view.club else ())]
 
 
 def caveats(view: PartyView) -> list[str]:

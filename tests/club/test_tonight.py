@@ -1,0 +1,81 @@
+"""What a club's room shows, and asks of those who come back on another device."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+from p2p_hearts.club.nights import Attendee, ClubHistory, KeyClaim
+from p2p_hearts.club.tonight import Tonight, club_view
+from p2p_hearts.evening.agenda import ClubTag
+from p2p_hearts.evening.commands import SamePerson
+from p2p_hearts.evening.view import PartyView, PersonView, State
+from p2p_hearts.present import room_words
+from p2p_hearts.present.board import party_board
+from p2p_hearts.present.room import RoomPresenter
+from p2p_hearts.present.talk import Talk
+from tests.club.nights import CLUB, FIRST_DAY, night
+from tests.review.test_results import key
+
+HISTORY = ClubHistory(CLUB, [night(1, {"A": 1, "B": 2, "P": 3, "Q": 4}, lent={"P": "A", "Q": "A"})])
+
+
+def tonight(*here, played=None, claims=(), opener="A"):
+    """`A` is that member. `P2` is a new key under the name P."""
+    people = tuple(Attendee(key(each), each[0], machine) for machine, each in enumerate(here))
+    said = tuple(KeyClaim(*map(key, claim.split())) for claim in claims)
+    tag = ClubTag("Thursdays", CLUB, 1, FIRST_DAY + 14, 0)
+    return Tonight(tag, b"party", key(opener), False, played, people, said, frozenset(), b"")
+
+
+def presenter(name, club):
+    sent = []
+    room = RoomPresenter(SimpleNamespace(send=sent.append), Talk())
+    room.view = PartyView(me=PersonView(name, key(name), State.IN), club=club)
+    return room, sent
+
+
+def test_the_season_has_tonight_in_it_and_says_who_moved():
+    played = night(2, {"B": 1, "N": 2, "A": 3}, {"B": 1, "N": 2, "A": 3})
+    view = PartyView(club=club_view(tonight("A", "B", "N", played=played), HISTORY, 0))
+    moves = {each.name: room_words.moved(each) for each in view.club.players}
+    assert moves == {"B": "up 1", "N": "new", "P": "", "A": "down 3", "Q": "down 1"}
+    assert room_words.season_in_brief(view) == ["Season 1: B leads. A down 3, B up 1, Q down 1."]
+    assert party_board(view).season[0].name == "B ↑1"
+
+
+def test_a_night_that_will_not_count_says_so_and_moves_nobody():
+    club = club_view(tonight("A", "N", played=night(2, {"N": 1, "A": 2})), HISTORY, 0)
+    assert "only if two members" in club.notes[0]
+    assert [(each.name, each.moved) for each in club.players] == [(name, 0) for name in "ABPQ"]
+
+
+def test_the_history_stays_back_at_a_strangers_party():
+    assert tonight("A", "B").may_tell(HISTORY)
+    assert not tonight("A", "B", "X", opener="X").may_tell(HISTORY)
+
+
+def test_phones_come_back_and_their_lender_answers_for_them_all():
+    here = "A", "B", "P2", "Q2"
+    room, sent = presenter("P2", club_view(tonight(*here), HISTORY, 0))
+    assert room.prompt.details[0] == "Are you the P of earlier nights?"
+    room.knowing[0].command()
+    assert sent == [SamePerson(key("P2"), key("P"))]
+
+    claims = ["P2 P2 P", "Q2 Q2 Q"]
+    club = club_view(tonight(*here, claims=claims), HISTORY, 0)
+    assert club.notes[0] == "P says they played here before; A's laptop must agree."
+    assert presenter("B", club)[0].knowing == presenter("P2", club)[0].knowing == []
+    room, sent = presenter("A", club)
+    room.knowing[0].command()
+    assert sent == [SamePerson(key("P2"), key("P")), SamePerson(key("Q2"), key("Q"))]
+
+    club = club_view(tonight(*here, claims=[*claims, "A P2 P", "A Q2 Q"]), HISTORY, 0)
+    assert (club.notes, club.offers) == (("Welcome back on another device, P and Q.",), ())
+
+
+def test_somebody_who_only_looked_in_cannot_back_a_night():
+    first = night(1, {"A": 1, "M": 2})
+    ghost = Attendee(key("X"), "X", 9, seated=False)
+    first = replace(
+        first, heading=replace(first.heading, attendees=(*first.heading.attendees, ghost))
+    )
+    assert len(ClubHistory(CLUB, [first, night(2, {"M": 1, "X": 2})]).nights) == 1
