@@ -203,6 +203,17 @@ class Games:
         """What is `wanted` of the machines that are worth waiting for."""
         return self.wanted(machine for machine in linked if self._misses[machine] < MAX_MISSES)
 
+    def take_offers(
+        self, now: float, machine: bytes, games: tuple[KeptGame, ...], linked: Collection[bytes]
+    ) -> None:
+        """A game that has just ended is asked for at once."""
+        offered = self.kept.offered
+        for game in set(games) - set(offered.get(machine, ())):
+            each = self._followed.get(game.table)
+            if each and not each.asked and not self._misses[machine]:
+                each.ask_at = now
+        self.kept.offered = {m: offered[m] for m in linked if m in offered} | {machine: games}
+
     def look_over_files(self) -> None:
         for result in list(self.kept):
             if result.ending not in self.kept.lacking and not self._is_whole(result):

@@ -12,7 +12,6 @@ from p2p_hearts.evening.games import GameFiles, Games
 from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
     TAG_BYTES,
-    ClubPost,
     Fetch,
     Index,
     KeptGame,
@@ -134,12 +133,7 @@ class PartyState:
             case News() | Statements():
                 self.gossip.receive(now, sender, message)
             case Offers(games):
-                offered = self.games.kept.offered
-                offered[sender] = games
-                for machine in offered.keys() - {sender, *self.presence.linked}:
-                    del offered[machine]
-            case ClubPost(data):
-                self._out.club_post.append((sender, data))
+                self.games.take_offers(now, sender, games, self.presence.linked)
             case Fetch():
                 self.games.serve(now, sender, message)
             case Piece():

@@ -13,7 +13,7 @@ from p2p_hearts.evening.effects import CheckDone, OwnRecords, RoomEffects, RoomR
 from p2p_hearts.evening.games import GameFiles
 from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
 from p2p_hearts.evening.members import Arrival, HeldSeat, LocalMember
-from p2p_hearts.evening.messages import ClubPost, Fetch, Index, Parcel, Summary, read_message
+from p2p_hearts.evening.messages import Offers, Summary, read_message
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
@@ -23,6 +23,7 @@ from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
 
 BEAT_S = 0.5
+IDLE_BEAT_S = 1.0  # while no game is played or fetched
 SAVE_EVERY_S = 2.0
 ARRIVE_WITHIN_S = 30
 STAY_FOR_CLUB_S = 1800
@@ -171,9 +172,14 @@ class Room:
             self._think()
             if self._has_news or self._outline() != before or self._has_something_to_tell():
                 self._show()
-            self._has_news, self._beat_at = False, self._now + BEAT_S
+            self._has_news = False
+            self._beat_at = self._now + (IDLE_BEAT_S if self._is_idle() else BEAT_S)
             self._out.surveyed = True
         return self._out.take()
+
+    def _is_idle(self) -> bool:
+        party = self.party if self._has_arrived else None
+        return party is not None and not (party.current.in_play or party.is_fetching)
 
     def _advance_clock(self, now: float) -> None:
         gap_s = 0 if self._clock is None else max(now - self._clock, 0)
@@ -199,10 +205,10 @@ class Room:
         if self.party is None and sender == self._contact and isinstance(message, Summary):
             self._enter(message.opener)
         if party := self.party:
-            was_caught_up = party.is_caught_up
+            before = party.is_caught_up, party.board.changes, len(self._out.checks)
             party.receive(self._now, sender, message)
-            self._has_news |= not isinstance(message, Parcel | ClubPost | Fetch | Index | Summary)
-            self._has_news |= party.is_caught_up != was_caught_up
+            after = party.is_caught_up, party.board.changes, len(self._out.checks)
+            self._has_news |= after != before or isinstance(message, Offers)
 
     def _command(self, number: int, command: commands.Command) -> None:
         member, party = self.members.get(number), self.party

@@ -5,6 +5,7 @@ altered guest. All five promises are checked, and that a waiting table's screen 
 """
 
 import contextlib
+import gc
 import sys
 from collections import Counter
 from unittest import mock
@@ -173,6 +174,7 @@ def _has_just_finished(laptop):
 
 def main(first, last):
     failed, met = [], Counter()
+    gc.set_threshold(100_000)  # which saves a sixth of the time
     for seed in range(first, last + 1):
         night = Night(seed)
         kind = night.kind.__name__ if night.kind else "nobody altered"

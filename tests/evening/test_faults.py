@@ -40,13 +40,13 @@ def fewest_signers(results):
     return [min(results, key=lambda result: len(result.signers))]
 
 
-def every_call(held, played, but=()):
-    return board.CallsHeld(dict(held.calls), {})
+def nobody(*given):
+    return set()
 
 
-def names_by_arrival(held, counted):
+def names_by_badge(held, counted):
     shown = board._Names()
-    for member in sorted(held.members.values(), key=lambda each: each.badge.calling is None):
+    for member in sorted(held.members.values(), key=lambda each: each.key):
         shown.give(member.key, member.badge.name)
     return shown.by_key
 
@@ -70,8 +70,8 @@ def blames_by_badge(self, report, take=room.Room._take):
         (1, None, [], (games.Games, "receive", nothing)),
         (2, altered.SecondEnding, [], (games, "worth_keeping", fewest_signers)),
         (2, None, ["disk at the end"], (PartyFiles, "drop_journal", deletes_at_once)),
-        (3, altered.SecretRounds, [], (record, "counted_calls", every_call)),
-        (3, altered.Usurper, [], (record, "names", names_by_arrival)),
+        (3, altered.SecretRounds, [], (board, "_doubted", nobody)),
+        (3, altered.Usurper, [], (record, "names", names_by_badge)),
         (4, None, ["lose the opener"], (party.PartyState, "_caller", only_the_opener)),
         (5, altered.Forger, [], (room.Room, "_take", blames_by_badge)),
     ],

@@ -371,6 +371,8 @@ class Laptop:
             return
         self._due, node = None, self.node
         goes_on = node.step(0)
+        if node.failure and isinstance(node.failure.__cause__, AssertionError):
+            raise node.failure.__cause__  # from a check, which the loop has caught like any fault
         if node.failure and not (self.is_full or self.platform.disk.is_dead):
             raise node.failure
         if self.is_up:
