@@ -49,9 +49,9 @@ def test_the_rest_go_on_after_their_patience_and_the_lost_are_charged(
     world.wait(58)
     assert all(len(node.chain.logs) == 1 and not node.last.room.poll.agreed for node in rest)
     found = finish(world, rest)
-    assert found.verdict is Verdict.FAIR and len(found.hands) == 2
+    assert found.verdict is Verdict.FAIR
     assert departures(found) == [Departure(seat, Cause.LOST, 26) for seat in gone]
-    first, later = (hand.scored for hand in found.hands)
+    first, later, *_ = (hand.scored for hand in found.hands)  # a tie adds hands
     assert later.before == tuple(t + 26 * (s in gone) for s, t in enumerate(first.match.totals))
     assert found.is_one_game == same_game
 
@@ -131,7 +131,7 @@ def test_a_latecomer_takes_a_bots_seat_between_hands_through_any_machine(world):
     until_played(world, nodes[0], 5)
     late = world.pair(world.add(), nodes[2])
     found = finish(world, [*nodes, late])
-    assert [len(part.hands) for part in found.parts] == [1, 1]
+    assert [part.hands[0].scored.public.number for part in found.parts] == [1, 2]
     assert not any(player.bot for player in found.parts[1].charter.players)
     assert departures(found) == []
 

@@ -6,7 +6,6 @@ import pytest
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import Outcome, Reseated
-from p2p_hearts.rules import Rules
 from p2p_hearts.table import events
 from tests.peer.party import PERSON, answer, finish, question, until, until_played
 from tests.sim import hostile
@@ -17,8 +16,6 @@ UNTIMED = ["pass-timer=0", "play-timer=0"]
 
 def seated(world, people, rules=()):
     nodes = world.table(people, rules, PERSON)
-    for node in nodes:
-        node.send(commands.Agree(Rules.parse(rules)))
     question(world, nodes[0])
     return nodes
 
