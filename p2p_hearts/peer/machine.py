@@ -50,13 +50,13 @@ class Machine:
         """Whether the next step may make or check a slow proof.
 
         A machine without a seat may be sent whole hands at any time. A seated one is never more
-        than its own next entry behind, so from the first card to the last trick it has only plays.
+        than its own next entry behind, and reveals its seed only in the step after the score. So
+        from the first card to the last it has only plays, which in version 1 are slow too.
         """
         if self.seat is None:
             return True
         deal = self.chain.head.referee.deal
-        is_playing = deal.phase in (Phase.OPEN, Phase.PLAY) and deal.version > 1
-        return not is_playing or len(deal.rules.deck) - len(deal.public.plays) <= deal.rules.seats
+        return deal.version == 1 or deal.phase not in (Phase.OPEN, Phase.PLAY, Phase.CHOOSE)
 
     def next_number(self) -> int:
         self._counter += 1

@@ -8,7 +8,7 @@ from p2p_hearts.peer.messages import Have, Records, read_message, write_message
 from p2p_hearts.peer.peer import MESSAGES_PER_SECOND
 from p2p_hearts.table import gaps
 from p2p_hearts.table.chain import MAX_ROUNDS_AHEAD
-from p2p_hearts.table.entry import Entry
+from p2p_hearts.table.entry import CardPlay, Commit, Entry, Give, Lack, Reveal, Seal, Share, Shuffle
 from p2p_hearts.table.transcript import MAX_RECORD_BYTES, Kind, Record
 from p2p_hearts.wire.codec import Malformed
 from tests.peer.party import PERSON, WATCHER, question, until, with_person
@@ -56,3 +56,22 @@ def test_visitors_are_limited(world):
         world.pair(watcher, ada)
     until(world, lambda: all(watcher.peer.game or watcher.ended for watcher in crowd))
     assert sum(bool(watcher.ended) for watcher in crowd) == 2
+
+
+def test_a_machine_says_beforehand_when_a_step_may_be_slow(world):
+    ada, bo = world.table(2, ["seats=3", "hands=1"])
+    quick, slow = [], []
+
+    def step(*given, real=ada.peer.step):
+        kinds = slow if ada.peer.machine.has_long_work else quick
+        effects = real(*given)
+        entries = [m for m in effects.memos if getattr(m, "kind", None) is Kind.ENTRY]
+        kinds.extend(type(Entry.read(each.data).content()) for each in entries)
+        assert kinds is slow or ada.chain.head.referee.checked.reveals == reveals[-1]
+        reveals.append(ada.chain.head.referee.checked.reveals if ada.chain.logs else 0)
+        return effects
+
+    ada.peer.step, reveals = step, [0]
+    assert world.run(lambda: ada.ended and bo.ended)
+    assert set(quick) <= {CardPlay, Lack, Reveal} and quick.count(CardPlay) >= 50
+    assert set(slow) >= {Commit, Shuffle, Share, Give, Seal}

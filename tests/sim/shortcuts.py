@@ -15,7 +15,6 @@ from p2p_hearts.crypto import group
 from p2p_hearts.crypto.group import IDENTITY, ORDER, G
 from p2p_hearts.crypto.proof import vanish
 from p2p_hearts.peer import messages
-from p2p_hearts.peer.presence import attendance
 from p2p_hearts.table import checks, entry
 
 _LOGS = {IDENTITY: 0, G: 1}
@@ -66,8 +65,6 @@ def shortcuts(curve=False):
         for module, name in [
             (entry, "is_signed"),
             (entry, "decode_any"),
-            (attendance, "is_signed"),
-            (attendance, "decode"),
             (messages, "decode_any"),
         ]:
             once = functools.lru_cache(maxsize=2048)(getattr(module, name))

@@ -1,5 +1,6 @@
 """Who is here: signed statuses, their relaying, and the visitors that a game lets in."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -196,12 +197,7 @@ class Attendance:
     def _open(self, presence: Presence) -> Status | None:
         author = presence.machine
         key = self._players.get(author) or self._visitors.get(author, (None,))[0]
-        signed = _signed_bytes(author, presence.number, presence.status)
-        if key is None or not is_signed(key, presence.signature, _LABEL, signed):
-            return None
-        status = decode(Status, presence.status, MAX_STATUS_BYTES)
-        is_theirs = (status.person.machine, status.person.key) == (author, key)
-        return status if is_theirs and is_sound(status.person) else None
+        return None if key is None else _signed_status(key, presence)
 
     def _let_in(self, visitor: Visitor, may_displace: bool = False) -> bool:
         """Admit a visitor if there is a place, or that of one who came in an earlier hand."""
@@ -217,6 +213,18 @@ class Attendance:
         known = visitors.get(visitor.machine, _Admission(visitor.key, 0, hand))
         visitors[visitor.machine] = known._replace(seen_at=machine.now)
         return True
+
+
+@functools.lru_cache(maxsize=128)
+def _signed_status(key: bytes, presence: Presence) -> Status | None:
+    """The status, if it is this key's own. A lender's seats all get the same ones."""
+    author = presence.machine
+    signed = _signed_bytes(author, presence.number, presence.status)
+    if not is_signed(key, presence.signature, _LABEL, signed):
+        return None
+    status = decode(Status, presence.status, MAX_STATUS_BYTES)
+    is_theirs = (status.person.machine, status.person.key) == (author, key)
+    return status if is_theirs and is_sound(status.person) else None
 
 
 def _signed_bytes(machine: bytes, number: int, status: bytes) -> bytes:
