@@ -115,9 +115,14 @@ def test_a_whole_game_is_played_from_the_start_screen(act, settings):
 def test_learning_explains_a_hand_and_returns_to_the_start(home):
     with Emulator() as terminal:
         terminal.click_on("Learn")
+        terminal.click_on("Tricks and points")
         terminal.expect("you want few points")
-        play_out(terminal, by_keys)
-        assert b"moon" in terminal.raw
+        turns = 0
+        while asked := terminal.expect(r"(?:enter (pass|play|go on)(?s:.*))?r again")[1]:
+            before, turns = terminal.text, turns + (asked == "play")
+            terminal.press(*["space", "right"] * 3 if asked == "pass" else [], "enter")
+            terminal.until(lambda before=before: terminal.text != before, "the lesson go on")
+        assert turns >= 13 and "saved" not in terminal.text
         terminal.press("q")
         terminal.expect("Play against bots")
         assert b"Transcript" not in terminal.raw and b"resume" not in terminal.raw
