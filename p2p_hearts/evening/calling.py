@@ -6,9 +6,10 @@ from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_BARRED, Agenda
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.members import LocalMember
-from p2p_hearts.evening.party import PATIENCE_S, PartyState
+from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.rounds import IDLE_S, make_call
 from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, terms_of
+from p2p_hearts.evening.witness import PATIENCE_S
 from p2p_hearts.peer.view import Note
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
@@ -94,6 +95,13 @@ class Caller:
             party.agenda.one_table and current.in_play
         ):
             return False
+        is_early = current.in_play or (current.undecided and not party.scores.is_impatient)
+        if current.number and is_early and not self.is_opener(party):
+            self._refuse(
+                "In the host's place you can start once every table has finished, and everybody "
+                f"has answered or had {PATIENCE_S} s to."
+            )
+            return False
         if not current.who_is_in:
             self._refuse("Nobody is in yet.")
         return bool(current.who_is_in)
@@ -135,10 +143,11 @@ class Caller:
         except (Malformed, OverflowError, AttributeError) as error:  # two come from `encode`
             self._refuse(f"The options stay as they were: {error}.")
             return
+        is_reshaped = says and (new.last_round > says.agenda.last_round or new.final != old.final)
         if old.earlier and (new.rule_words, new.chairs) != (old.rule_words, old.chairs):
             self._refuse("A continued game keeps its seats and its rules.")
-        elif says and new.last_round > says.agenda.last_round and not self.is_opener(party):
-            self._refuse("Only whoever opened the party can add rounds.")
+        elif is_reshaped and not self.is_opener(party):
+            self._refuse("Only whoever opened the party can add rounds, or change the final.")
         else:
             if new.rule_words != old.rule_words:
                 self._owner.set(agreed=terms_of(new))

@@ -431,7 +431,8 @@ class Verifier:
 
 
 def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:
-    players, public, match = referee.charter.players, referee.deal.public, referee.match
+    charter, public, match = referee.charter, referee.deal.public, referee.match
+    players = charter.players
     trick = public.trick if public.trick.plays or not public.tricks else public.tricks[-1]
     view = TableView(
         table.number,
@@ -449,4 +450,6 @@ def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:
     people = [player for player in players if not player.bot]
     is_last = match.winner is not None or public.number >= (match.rules.hands or math.inf)
     machines, keys = tuple(p.machine for p in people), tuple(p.key for p in people)
-    return GameSoFar(view, machines, keys, not is_last)
+    return GameSoFar(
+        view, machines, keys, not is_last, bool(referee.round or charter.terms.previous)
+    )

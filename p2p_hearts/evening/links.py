@@ -60,11 +60,15 @@ class RoomPresence:
         self._heard_at: dict[bytes, float] = {}  # by member
         self._renewed_at: dict[bytes, float] = {}
         self._admitted_at: dict[bytes, float] = {}
-        self._company_at: float | None = None
+        self._company_at = 0.0
 
     def is_returning(self, now: float) -> bool:
         """Whether we have lately been out of touch, and so cannot tell what the room has seen."""
         return now - self.returned_at < RETURNING_S
+
+    def is_alone(self, now: float) -> bool:
+        """Whether we have for some seconds heard none of the others, who have not all left."""
+        return now - self._company_at > RENEW_EVERY_S
 
     @property
     def is_relayed(self) -> bool:
@@ -100,10 +104,8 @@ class RoomPresence:
         self._heard_at = {id: at for id, at in self._heard_at.items() if id in members}
         self.here = [members[id] for id, at in self._heard_at.items() if now - at < AWAY_AFTER_S]
         others = {member.badge.machine for member in members.values()} - {self._me}
-        if not others.isdisjoint(linked):
+        if not others or not others.isdisjoint(linked):
             self._company_at = now
-        elif others and self._company_at is not None and now - self._company_at > RENEW_EVERY_S:
-            self.returned_at = now
         gone = {m.badge.machine for m in self._board.members.values()} - others
         self._admit(now, members.values(), {*known, *others} - gone - {self._me}, known)
 

@@ -325,6 +325,8 @@ class LocalMember:
         if not wants or has_begun or opener_would_call or self.badge.away:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
+            if not party.board.is_openers(call):
+                self.publish(party, call)  # so that whoever made it cannot take it back
             self._sit(party, Sit(self.number, table, seat_name(self.member.id, table.id)))
 
     def _come_late(self, party: PartyState) -> None:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda, ClubTag
@@ -24,7 +25,7 @@ from p2p_hearts.evening.messages import (
     Summary,
 )
 from p2p_hearts.evening.record import NightRecord, NightResult, night_result
-from p2p_hearts.evening.rounds import CallHistory, CurrentRound, Witness
+from p2p_hearts.evening.rounds import CallHistory, CurrentRound
 from p2p_hearts.evening.statements import (
     MAX_LINE,
     RECENT_LINES,
@@ -35,12 +36,12 @@ from p2p_hearts.evening.statements import (
     Wish,
 )
 from p2p_hearts.evening.view import Chat, Ranked
+from p2p_hearts.evening.witness import PATIENCE_S, Witness
 from p2p_hearts.review.columns import Honour, Standing
 from p2p_hearts.review.results import GameResult
 from p2p_hearts.review.standings import honours, standings
 from p2p_hearts.wire.allowance import Allowance, Rate
 
-PATIENCE_S = 30
 MAX_UNCOUNTED_GAMES = 64
 KEPT_LINES = 100
 CHAT_LINES_PER_SECOND = 1
@@ -142,6 +143,8 @@ class PartyState:
     def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
         board, presence = self.board, self.presence
         presence.take(now, linked, {each.machine for each in self.line})
+        if presence.is_alone(now) and self._could_be_missed():
+            presence.returned_at = now
         self._count()
         self.witness.note_arrivals(now, self.night.voiced, self.current.caller)
         says = board.opener_says
@@ -191,6 +194,22 @@ class PartyState:
         seated = {t: [m.badge.machine for m in at] for t, at in current.in_play.items()}
         self.games.fetch(now, tables, seated, linked, current.own_tables)
 
+    def _could_be_missed(self) -> bool:
+        """Whether there is a room that could have played on while we heard nobody.
+
+        One guest is no such room for the opener: they could be silent on purpose.
+        """
+        if (
+            self.line
+            and self.line[0].machine == self.me
+            and self.line[0].key == self.board.opener.key
+        ):
+            roll = (
+                each for call in self.history.calls_of(self.history.round) for each in call.roll
+            )
+            return len({each.machine for each in roll} - {self.me}) > 1
+        return True
+
     def _count(self) -> None:
         unjudged, kept = self.witness.unjudged(), self.games.kept
         state = self.board.changes, kept.digest, len(kept.lacking), unjudged
@@ -235,22 +254,27 @@ class PartyState:
     def _take_up(self, caller: Member | None, says: Calling | None) -> None:
         """The caller's agenda and line, unless others have called a round since they were signed.
 
-        Only the opener can remove people, or add rounds.
+        Whoever calls for the opener can only add to the line, and cannot reshape the night.
         """
         calling = caller and caller.badge.calling
-        if calling and calling.round >= self.history.round:
-            self.agenda, self.line = calling.agenda, list(calling.line)
-        elif says and not self.line:
+        if says and not self.line:
             self.line = list(says.line)
             self.agenda = self.agenda if self.history.round > says.round else says.agenda
+        if caller and calling and calling.round >= self.history.round:
+            held = () if caller.key == self.board.opener.key else self.line
+            line = {each.key: each for each in (*held, *calling.line)}
+            self.agenda, self.line = calling.agenda, list(line.values())[:MAX_LINE]
         if says:
-            self.day, rounds = says.day, says.agenda.rounds
-            if rounds is not None and self.agenda.last_round > rounds:
-                self.agenda = replace(self.agenda, rounds=rounds)
-            if self.agenda.barred != says.agenda.barred:
-                self.agenda = replace(self.agenda, barred=says.agenda.barred)
-        if self.agenda.earlier and self.scores.settled:
-            self.agenda = replace(self.agenda, earlier=None)
+            self.day, hers = says.day, says.agenda
+            rounds = hers.rounds if self.agenda.last_round > hers.last_round else self.agenda.rounds
+            fixed = {name: getattr(hers, name) for name in ("barred", "earlier", "final", "club")}
+            self._amend(rounds=rounds, one_table=hers.one_table, **fixed)
+        if self.scores.settled:
+            self._amend(earlier=None)
+
+    def _amend(self, **changes: Any) -> None:
+        if any(getattr(self.agenda, name) != value for name, value in changes.items()):
+            self.agenda = replace(self.agenda, **changes)
 
 
 class Scoreboard:

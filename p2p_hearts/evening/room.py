@@ -18,6 +18,7 @@ from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
+from p2p_hearts.evening.witness import Sight
 from p2p_hearts.peer.view import Ended, Note, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
@@ -293,7 +294,7 @@ class Room:
             if not member.leaving:
                 member.resume(party, self._held)
         self._sign(party)
-        if owner.shown:
+        if owner.shown and 0 in self.members:
             self._judge_calls(party)
         if party.is_caught_up and owner.shown and not owner.leaving:
             self._caller.stand_by(party)
@@ -318,7 +319,10 @@ class Room:
         witness, is_returning = party.witness, party.presence.is_returning(self._now)
         while True:
             pending = set(witness.pending)
-            for objection in witness.judge(party.current, self.owner.member, is_returning):
+            own = [each.member for each in self.members.values() if each.shown]
+            listed, scores = {each.key for each in party.line}, party.scores
+            sight = Sight(party.current, own, listed, party.names, scores.standings, scores.quiet_s)
+            for objection in witness.judge(sight, is_returning):
                 self.owner.publish(party, objection)
             if witness.pending.keys() == pending:
                 return

@@ -1,30 +1,25 @@
-"""The rounds: how the current one stands, judging the calls that arrive, and making one."""
+"""The rounds: the calls so far, how the current round stands, and the call that follows from it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from p2p_hearts.evening.agenda import Agenda, Order
 from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.games import Games
-from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND, seat
 from p2p_hearts.evening.statements import (
-    MAX_CALLERS_DOUBTED,
-    MAX_CALLS_SEEN,
     MAX_EARLIER_CALLS,
     MAX_NUMBERS_TAKEN,
     Call,
     CalledTable,
     Entrant,
-    Objection,
     Stay,
     Wish,
     terms_of,
 )
 from p2p_hearts.review.columns import Standing
 
-JUDGE_WITHIN_S = AWAY_AFTER_S
 IDLE_S = 600
 IDLE_AFTER_AN_ENDING_S = 60
 
@@ -141,18 +136,43 @@ class CurrentRound:
 
     @cached_property
     def in_play(self) -> dict[bytes, list[Member]]:
-        """Who is still playing at each table. A table that has long stood still is left out."""
+        """Who is still playing at each table. Another's table that stands still is left out."""
+        return {
+            table: people
+            for table, people in self._occupied.items()
+            if table in self.own_tables or self._is_moving(table)
+        }
+
+    @property
+    def is_anything_moving(self) -> bool:
+        """As the room sees it, even if we ourselves are still at a table that stands still."""
+        return any(map(self._is_moving, self._occupied))
+
+    @cached_property
+    def _occupied(self) -> dict[bytes, list[Member]]:
         tables: dict[bytes, list[Member]] = {}
         for member in self.players:
             table = member.badge.seated_at
             if table and table in self.history.tables:
                 endings = self.games.kept.finished(table)
-                still_s = self.now - self.games.moved_at.setdefault(table, self.now)
-                is_idle = still_s > (IDLE_AFTER_AN_ENDING_S if endings else IDLE_S)
-                has_finished = any(member.key in each.stayed for each in endings)
-                if not has_finished and (table in self.own_tables or not is_idle):
+                if not any(member.key in each.stayed for each in endings):
                     tables.setdefault(table, []).append(member)
         return tables
+
+    def _is_moving(self, table: bytes) -> bool:
+        still_s = self.now - self.games.moved_at.setdefault(table, self.now)
+        return still_s <= (IDLE_AFTER_AN_ENDING_S if self.games.kept.finished(table) else IDLE_S)
+
+    @cached_property
+    def under_way(self) -> set[bytes]:
+        """The keys seated at this round's tables whose games have begun, whatever they now say."""
+        keys: set[bytes] = set()
+        for table in self.tables:
+            if (game := self.games.so_far(table.id)) and game.has_begun:
+                keys |= {each.key for each in table.people}
+            for result in self.games.kept.finished(table.id):
+                keys |= result.signers | {each.dropped for each in result.partings if each.rounds}
+        return keys
 
     def has_played(self, member: Member) -> bool:
         """Whether they have had their game of this round, on this machine or another."""
@@ -185,7 +205,7 @@ class CurrentRound:
             for member in self.who_is_in
             if (due := self.due.get(member.key))
             and (member.badge.table, member.badge.stay) == (due.id, Stay.GAVE_UP)
-            and not self.has_played(member)
+            and not (self.has_played(member) or member.key in self.under_way)
         ]
 
     @property
@@ -239,121 +259,17 @@ def make_call(
         Entrant(each.badge.machine, each.key, names.get(each.key, each.badge.name), each in playing)
         for each in current.players
     )
-    if (agenda.order is Order.LEADERS and not agenda.one_table) or agenda.has_final_in(round):
-        rank = {each.key: each.rank for each in ranks}
-        roll = tuple(sorted(roll, key=lambda each: (rank.get(each.key, len(ranks) + 1), each.key)))
+    roll = in_order(roll, agenda, round, ranks)
     after = history.heads()
     tables = seat(party, round, agenda, roll, history.before(after))
     return Call(round, after, agenda, roll, tables, taken)
 
 
-class Witness:
-    """Judges each call that the opener did not sign: was it made in the room's sight?
-
-    A call that is neither `seen` nor objected to is still being judged, and is not acted on.
-    """
-
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self.seen: set[bytes] = set()
-        self.pending: dict[bytes, float] = {}  # when each arrived
-        self._refused: set[bytes] = set()
-        self._voiced: Mapping[bytes, Collection[bytes]] = {}
-        self._in_since: float | None = None
-
-    def recall(self, key: bytes) -> None:
-        """After a restart: every stored call was judged, as our stored objections show."""
-        board = self._board
-        for id, call in board.calls.items():
-            objection = board.objections.get(call.round, {}).get(key)
-            if objection and id not in objection.seen and board.callers[id] & {*objection.callers}:
-                self._refused.add(id)
-            else:
-                self.seen.add(id)
-
-    def unjudged(self) -> set[bytes]:
-        board = self._board
-        new = board.calls.keys() - self.seen - self._refused
-        return {id for id in new if not board.is_openers(board.calls[id])}
-
-    def note_arrivals(
-        self, now: float, voiced: Mapping[bytes, set[bytes]], caller: Member | None
-    ) -> None:
-        """A call that could not count anyway is left unjudged, unless it is our own caller's."""
-        board, self._voiced = self._board, voiced
-        self.seen &= board.calls.keys()
-        self._refused &= board.calls.keys()
-        self.pending = {
-            id: self.pending.get(id, now)
-            for id in self.unjudged()
-            if id in voiced or (caller and caller.key in board.callers[id])
-        }
-
-    def is_judging(self, caller: Member | None) -> bool:
-        """Whether our caller has made a call that we have not yet taken up."""
-        callers = self._board.callers
-        return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
-
-    def judge(self, current: CurrentRound, me: Member, is_returning: bool) -> list[Objection]:
-        """The objections that we must now sign, or sign again.
-
-        Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
-        unless the opener is here and has not come to its round.
-        """
-        now, board, caller = current.now, self._board, current.caller
-        if not current.is_in(me):
-            self._in_since = None
-        elif self._in_since is None:
-            self._in_since = now
-        is_opener, says = me.key == board.opener.key, board.opener_says
-        opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
-        for id in sorted(self.pending, key=lambda id: board.calls[id].round):
-            call = board.calls[id]
-            is_ahead = opener_calls and says is not None and call.round > says.round
-            if me.key in board.callers[id] or (is_returning and not is_ahead):
-                self.seen.add(id)
-            elif is_returning:
-                continue
-            elif not is_opener and self._is_in_order(call, current, me):
-                self.seen.add(id)
-            elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
-                self._refused.add(id)
-        self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
-        rounds = {board.calls[id].round for id in self._refused if id in self._voiced}
-        return [new for round in sorted(rounds) if (new := self._objection(round, me.key))]
-
-    def _objection(self, round: int, key: bytes) -> Objection | None:
-        """Ours for that round, if it has changed. It names only those who have made a bad call."""
-        board = self._board
-        old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
-        refused = (id for id in self._refused if board.calls[id].round == round)
-        callers = {*old.callers, *(key for id in refused for key in self._voiced.get(id, ()))}
-        seen = (id for id in self.seen if board.calls[id].round == round)
-        theirs = sorted(id for id in seen if board.callers[id] & callers)[:MAX_CALLS_SEEN]
-        new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
-        return None if new == old else replace(new, number=old.number + 1)
-
-    def _is_in_order(self, call: Call, current: CurrentRound, me: Member) -> bool:
-        """Whether we should back this call.
-
-        It comes from our caller, at its time, seats people as we would, and leaves us in.
-        """
-        board, caller = self._board, current.caller
-        if caller is None or caller.key not in board.callers[call.id]:
-            return False
-        if any(each.id not in board.members for each in call.roll):
-            return False
-        own = next((each for each in call.roll if each.key == me.key), None)
-        if own is None and me.badge.wish is not Wish.WATCH and me in current.players:
-            return False
-        if call.round == current.number:
-            # Others may have gone to their tables already, so only the results can speak.
-            results = (r for t in current.tables for r in current.games.kept.finished(t.id))
-            finished = {key for result in results for key in result.stayed}
-            is_timely = not any(each.plays and each.key in finished for each in call.roll)
-            is_timely &= len(current.history.calls_of(call.round)) < MAX_CALLS_A_ROUND
-        else:
-            waited_s = 0 if self._in_since is None else self.pending[call.id] - self._in_since
-            is_left_out = own is not None and not own.plays and waited_s > AWAY_AFTER_S
-            is_timely = call.round == current.number + 1 and not is_left_out
-        return is_timely and current.history.is_fair(call)
+def in_order(
+    roll: tuple[Entrant, ...], agenda: Agenda, round: int, ranks: Sequence[Standing]
+) -> tuple[Entrant, ...]:
+    """The roll with the leaders first, if that decides the round's seating."""
+    if not ((agenda.order is Order.LEADERS and not agenda.one_table) or agenda.has_final_in(round)):
+        return roll
+    rank = {each.key: each.rank for each in ranks}
+    return tuple(sorted(roll, key=lambda each: (rank.get(each.key, len(ranks) + 1), each.key)))

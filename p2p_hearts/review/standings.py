@@ -190,11 +190,13 @@ def _share(halves: Sequence[int]) -> int:
 
 
 def _binding_first(score: GameScore) -> tuple[object, ...]:
-    """A game that they finished comes before one that they left, and one that seated them before
-    one that they came late to. Then the worst counts, so that a second try never pays."""
-    result, person = score.result, score.person
+    """A game that seated them comes before one that they came late to, and then the worst.
+
+    So a second try never pays, even after walking out of the first.
+    """
+    person, result = score.person, score.result
     is_late = person.key not in result.seated
-    return person.total is None, is_late, score.points, score.won, -person.hands, result.ending
+    return is_late, score.points, score.won, -person.hands, result.ending
 
 
 def _row(

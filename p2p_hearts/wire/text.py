@@ -82,8 +82,11 @@ def folded(name: str) -> str:
 def distinct_name(name: str, taken: Iterable[str]) -> str:
     """The name itself, or "Ada 2", "Ada 3"… where one that looks like it is taken."""
     used = set(map(folded, taken))
-    stem = clean(name, MAX_NAME_CHARS - 3)
-    names = itertools.chain([name], (f"{stem} {n}" for n in itertools.count(2)))
+    numbered = (
+        f"{clean(name, MAX_NAME_CHARS - max(3, len(str(n)) + 1))} {n}".lstrip()
+        for n in itertools.count(2)
+    )
+    names = itertools.chain([name], numbered)
     return next(each for each in names if folded(each) not in used)
 
 

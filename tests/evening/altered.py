@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+from p2p_hearts.evening.agenda import Earlier
 from p2p_hearts.evening.board import MAX_BADGES
 from p2p_hearts.evening.effects import OwnRecords
 from p2p_hearts.evening.games import TranscriptCopy
@@ -13,8 +14,10 @@ from p2p_hearts.evening.statements import (
     Call,
     Calling,
     Entrant,
+    Listed,
     Objection,
     Statement,
+    Stay,
     Wish,
     member_id,
     seat_name,
@@ -219,7 +222,7 @@ class Flood(Altered):
 
     def strike(self):
         agenda, signer = self.party.agenda, self.laptop.room.owner.signer
-        invented = [self.invent(f"Extra {n}") for n in range(MAX_BADGES + 10)]
+        invented = [self.invent("Seventeen letters") for n in range(MAX_BADGES + 10)]
         for number in range(10):
             roll = tuple(entrant for _, entrant in invented[20 * number :][:20])
             seats = (0, *[None] * (agenda.rules.seats - 1))
@@ -262,7 +265,54 @@ class EmptyOffers(Altered):
         kept.offers = Offers(tuple(dict.fromkeys([*kept.offers.games, *games]))[:MAX_OFFERS])
 
 
+class FalseStandIn(Altered):
+    """Waits to call for the opener, and then misuses it in each way that it can."""
+
+    def strike(self):
+        self._has_called, self.laptop.after_step = False, self._misuse
+        self.laptop.room._caller.stand_by = self.laptop.room._caller.act = lambda party: None
+
+    def _misuse(self):
+        party, owner = self.party, self.laptop.room.owner
+        if self._has_called or not self.laptop.room._caller.is_calling(party):
+            return
+        self._has_called = True
+        me = Entrant(party.me, owner.signer.key, self.laptop.name, True)
+        crowd = [self.invent(f"Extra {n}", party.me, wish=Wish.SIT_OUT)[1] for n in range(23)]
+        line = tuple(Listed(each.machine, each.key, each.name) for each in (me, *crowd))
+        agenda = replace(party.agenda, earlier=Earlier(bytes(32), 0, ()), final=True)
+        owner.set(calling=Calling(agenda, 99, line, 1))
+        others = [m for m in party.current.players if m.key != me.key]
+        roll = (me, *(Entrant(m.badge.machine, m.key, m.badge.name, False) for m in others))
+        after = party.history.heads()
+        for round in range(party.current.number + 1, party.agenda.last_round + 1):
+            seating = seat(party.id, round, party.agenda, roll, party.history.before(after))
+            call = Call(round, after, party.agenda, roll, seating)
+            self.secret_calls.add(call.id)
+            self.sign(owner.signer, call)
+            after = (call.id,)
+
+
+class SecondTry(Altered):
+    """Walks out of a game, and says that its table never gathered."""
+
+    def strike(self):
+        owner, file_game = self.laptop.room.owner, self.laptop.room.owner.file_game
+
+        def as_if_stranded(party):
+            file_game(party)
+            if owner.badge.stay is Stay.LEFT:
+                owner.set(stay=Stay.GAVE_UP)
+
+        owner.file_game = as_if_stranded
+        self.laptop.after_step = lambda: self.laptop.is_playing and self._walk_out()
+
+    def _walk_out(self):
+        self.laptop.after_step = lambda: None
+        self.laptop.games[-1].leave(for_good=True)
+
+
 KINDS = [
     *(SecretRounds, SecondEnding, Walker, Objector, Crowd),
-    *(Usurper, Forger, Flood, JunkCalls, EmptyOffers),
+    *(Usurper, Forger, Flood, JunkCalls, EmptyOffers, FalseStandIn, SecondTry),
 ]

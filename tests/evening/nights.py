@@ -44,6 +44,8 @@ class Night:
         self.observer = Observer(world)
         self.kind = chance.choice([*altered.KINDS, None, None]) if kind is _ANY else kind
         self.faults = chance.choices(FAULTS, k=chance.randint(1, 3)) if faults is None else faults
+        if self.kind is altered.FalseStandIn and faults is None:
+            self.faults[0] = "lose the opener"
         self._calm_at = 0.0
 
     @property

@@ -6,10 +6,11 @@ import pytest
 
 from p2p_hearts.evening import commands, members
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
+from p2p_hearts.evening.board import MAX_CALLS_A_KEY
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
-from tests.evening.altered import JunkCalls
+from tests.evening.altered import Altered, JunkCalls, SecondTry, SecretRounds
 from tests.evening.promises import agree_at_the_end
 from tests.evening.world import Laptop
 
@@ -185,7 +186,38 @@ def test_junk_calls_for_later_rounds_do_not_spoil_those_rounds_once_the_opener_h
     assert len(cy.view.standings) == 2
 
 
-def test_an_opener_who_was_cut_off_believes_the_rounds_that_it_missed(world):
+def test_a_first_guest_who_falls_silent_cannot_make_the_opener_believe_its_rounds(world):
+    ada, mallory = world.gather(2, auto=False, rounds=2)
+    world.cut([ada], [mallory])
+    world.run(8)
+    world.cuts.clear()
+    villain = SecretRounds(mallory)
+    villain.strike()
+    world.run(5)
+    assert villain.secret_calls <= ada.state.board.calls.keys() and not ada.state.night.calls
+
+
+def test_whoever_walks_out_of_a_game_is_not_seated_again_in_that_round(world):
+    ada, bo, mallory = world.gather(3, players=3, rounds=1, rules=["hands=2"])
+    SecondTry(mallory).strike()
+    agree_at_the_end(world, [ada, bo], 1)
+    assert [(row.name, row.points) for row in ada.ranked.players][-1] == ("P2", 0)
+
+
+def test_somebody_who_calls_for_the_opener_cannot_take_back_a_round(world):
+    ada, mallory, cy = world.gather(3, auto=False, rounds=2)
+    ada.kill()
+    world.until(lambda: mallory.view.me.calls)
+    play_a_round(world, [mallory, cy])
+    standings, (call,) = cy.view.standings, cy.state.night.calls.values()
+    others = (replace(call, after=(bytes([n]) * 32,), round=1) for n in range(256))
+    for lower in sorted(others, key=lambda each: each.id)[:MAX_CALLS_A_KEY]:
+        Altered(mallory).sign(mallory.room.owner.signer, lower)
+    world.run(45)
+    assert standings and cy.view.standings == standings
+
+
+def test_an_opener_who_heard_nobody_believes_the_rounds_that_it_missed(world):
     opener, *guests = laptops = world.gather(4, auto=False, rounds=3)
     play_a_round(world, laptops)
     world.cut([opener], guests)

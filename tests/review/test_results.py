@@ -83,7 +83,7 @@ def test_one_game_a_round_counts():
     assert points(lost, won)["A"] == 0
     assert {p.name: p.games for p in standings([lost, won], {})}["A"] == 1
     assert points(won, game(late="A", A=9, B=1))["A"] == 100
-    assert points(won, game(A=None, B=1))["A"] == 100
+    assert points(won, game(A=None, B=1))["A"] == 0
 
 
 def test_an_ending_that_drops_somebody_never_outranks_one_that_they_signed():

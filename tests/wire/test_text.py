@@ -53,3 +53,10 @@ def test_a_name_that_was_stored_without_its_joiners_is_the_same_person():
     assert lasting_signer(bytes(32), typed).key.hex().startswith(key)
     assert lasting_signer(bytes(32), stored).key.hex().startswith(key)
     assert distinct_name(typed, [stored]) == f"{typed} 2"
+
+
+def test_a_numbered_name_fits_however_many_share_it():
+    taken = []
+    for _ in range(120):
+        taken.append(distinct_name("Seventeen letters", taken))
+    assert taken[-1] == "Seventeen letter 120" and len(set(taken)) == 120

@@ -1,0 +1,155 @@
+"""Judging the calls that the opener did not sign, and objecting to those made out of sight."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from p2p_hearts.evening.board import Board, Member
+from p2p_hearts.evening.links import AWAY_AFTER_S
+from p2p_hearts.evening.rounds import CurrentRound, in_order
+from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND
+from p2p_hearts.evening.statements import MAX_CALLERS_DOUBTED, MAX_CALLS_SEEN, Call, Objection, Wish
+from p2p_hearts.review.columns import Standing
+from p2p_hearts.wire.text import folded
+
+JUDGE_WITHIN_S = AWAY_AFTER_S
+PATIENCE_S = 30
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What this machine knows of the room, against which it holds a call."""
+
+    current: CurrentRound
+    own: Sequence[Member]  # its own person first
+    listed: Collection[bytes]  # the keys on its line
+    names: Mapping[bytes, str]
+    standings: Sequence[Standing]
+    quiet_s: float  # since a game was last on
+
+
+class Witness:
+    """Judges each call that the opener did not sign: was it made in the room's sight?
+
+    A call that is neither `seen` nor objected to is still being judged, and is not acted on.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self.seen: set[bytes] = set()
+        self.pending: dict[bytes, float] = {}  # when each arrived
+        self._refused: set[bytes] = set()
+        self._voiced: Mapping[bytes, Collection[bytes]] = {}
+        self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
+        self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
+
+    def recall(self, key: bytes) -> None:
+        """After a restart: every stored call was judged, as our stored objections show."""
+        board = self._board
+        for id, call in board.calls.items():
+            objection = board.objections.get(call.round, {}).get(key)
+            if objection and id not in objection.seen and board.callers[id] & {*objection.callers}:
+                self._refused.add(id)
+            else:
+                self.seen.add(id)
+
+    def unjudged(self) -> set[bytes]:
+        board = self._board
+        new = board.calls.keys() - self.seen - self._refused
+        return {id for id in new if not board.is_openers(board.calls[id])}
+
+    def note_arrivals(
+        self, now: float, voiced: Mapping[bytes, set[bytes]], caller: Member | None
+    ) -> None:
+        """A call that could not count anyway is left unjudged, unless it is our own caller's."""
+        board, self._voiced = self._board, voiced
+        self.seen &= board.calls.keys()
+        self._refused &= board.calls.keys()
+        self.pending = {
+            id: self.pending.get(id, now)
+            for id in self.unjudged()
+            if id in voiced or (caller and caller.key in board.callers[id])
+        }
+
+    def is_judging(self, caller: Member | None) -> bool:
+        """Whether our caller has made a call that we have not yet taken up."""
+        callers = self._board.callers
+        return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
+
+    def judge(self, room: Sight, is_returning: bool) -> list[Objection]:
+        """The objections that we must now sign, or sign again.
+
+        Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
+        unless the opener is here and has not come to its round.
+        """
+        now, board, caller, me = room.current.now, self._board, room.current.caller, room.own[0]
+        self._note_answers(room)
+        is_opener, says = me.key == board.opener.key, board.opener_says
+        opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
+        for id in sorted(self.pending, key=lambda id: board.calls[id].round):
+            call = board.calls[id]
+            is_ahead = opener_calls and says is not None and call.round > says.round
+            if me.key in board.callers[id] or (is_returning and not is_ahead):
+                self.seen.add(id)
+            elif is_returning:
+                continue
+            elif not is_opener and self._is_in_order(call, room):
+                self.seen.add(id)
+            elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
+                self._refused.add(id)
+        self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
+        rounds = {board.calls[id].round for id in self._refused if id in self._voiced}
+        return [new for round in sorted(rounds) if (new := self._objection(round, me.key))]
+
+    def _objection(self, round: int, key: bytes) -> Objection | None:
+        """Ours for that round, if it has changed. It names only those who have made a bad call."""
+        board = self._board
+        old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
+        refused = (id for id in self._refused if board.calls[id].round == round)
+        callers = {*old.callers, *(key for id in refused for key in self._voiced.get(id, ()))}
+        seen = (id for id in self.seen if board.calls[id].round == round)
+        theirs = sorted(id for id in seen if board.callers[id] & callers)[:MAX_CALLS_SEEN]
+        new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
+        return None if new == old else replace(new, number=old.number + 1)
+
+    def _note_answers(self, room: Sight) -> None:
+        current = room.current
+        for member in room.own:
+            badge, is_new = member.badge, member.id not in self._out_at
+            if is_new or badge.wish is Wish.SIT_OUT or badge.away or member.key in current.cheats:
+                self._out_at[member.id] = current.now
+            elif not current.is_in(member):
+                self._undecided_at[member.id] = current.now
+
+    def _is_in_order(self, call: Call, room: Sight) -> bool:
+        """Whether it comes from our caller, and is one that we could have made in their place."""
+        board, current = self._board, room.current
+        if current.caller is None or current.caller.key not in board.callers[call.id]:
+            return False
+        owners = {folded(name): key for key, name in room.names.items()}
+        for each in call.roll:
+            if each.id not in board.members or owners.get(folded(each.name), each.key) != each.key:
+                return False
+        if call.round == current.number:
+            calls = current.history.calls_of(call.round)
+            is_due = (
+                bool(calls) and len(calls) < MAX_CALLS_A_ROUND and call.agenda == calls[-1].agenda
+            )
+            is_due &= not any(each.plays and each.key in current.under_way for each in call.roll)
+        else:
+            is_due = call.round == current.number + 1 and not current.is_anything_moving
+            is_due &= call.agenda == current.agenda
+            is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)
+            is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
+        return is_due and current.history.is_fair(call)
+
+    def _is_left_out(self, member: Member, call: Call, room: Sight) -> bool:
+        """An answer may cross the call. And the undecided are waited for only so long."""
+        plays = any(each.key == member.key and each.plays for each in call.roll)
+        if plays or member.badge.wish is Wish.WATCH or member.key not in room.listed:
+            return False
+        if all(each.key != member.key for each in call.roll):
+            return member.key not in room.current.agenda.barred
+        since = self.pending[call.id] - AWAY_AFTER_S
+        has_waited = room.quiet_s > PATIENCE_S or not room.current.number
+        was_undecided = self._undecided_at.get(member.id, since) > since
+        return not (self._out_at[member.id] > since or (was_undecided and has_waited))
