@@ -118,11 +118,12 @@ def test_learning_explains_a_hand_and_returns_to_the_start(home):
         terminal.click_on("Tricks and points")
         terminal.expect("you want few points")
         turns = 0
-        while asked := terminal.expect(r"(?:enter (pass|play|go on)(?s:.*))?r again")[1]:
+        while turns < 13:
+            asked = terminal.expect(r"enter (pass|play|go on)(?s:.*)r again")[1]
             before, turns = terminal.text, turns + (asked == "play")
             terminal.press(*["space", "right"] * 3 if asked == "pass" else [], "enter")
             terminal.until(lambda before=before: terminal.text != before, "the lesson go on")
-        assert turns >= 13 and "saved" not in terminal.text
+        assert "enter play" not in terminal.text and "saved" not in terminal.text
         terminal.press("q")
         terminal.expect("Play against bots")
         assert b"Transcript" not in terminal.raw and b"resume" not in terminal.raw
