@@ -10,10 +10,13 @@ from pathlib import Path
 
 from p2p_hearts.api.checked import CheckedFiles
 from p2p_hearts.api.club_files import ClubFiles, stored_nights
+from p2p_hearts.api.standings import SUMMARY
 from p2p_hearts.club.exchange import PIECES_PER_SECOND, NightExchange
 from p2p_hearts.club.tonight import Tonight, club_view
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.peer.view import Note
+from p2p_hearts.review.ranking import CheckedFile, checked_file
+from p2p_hearts.review.results import ending_of
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.node import Node
 from p2p_hearts.runtime.running_room import RunningRoom
@@ -23,6 +26,7 @@ from p2p_hearts.table.transcript import Record
 
 MAX_UNREAD_POST = 256
 _IDLE_S = 0.5
+_REST_A_SECOND_S = 3  # of checking, so that the cards go first
 _REST_AFTER_TROUBLE_S = 30
 _log = logging.getLogger(__name__)
 
@@ -119,18 +123,21 @@ class ClubLink:
         return files, tonight
 
     def _prove(self, records: Sequence[Record], digest: bytes) -> None:
-        """Checks a game on this thread alone, resting as long as it works, so cards go first."""
-        memory, auditor = CheckedFiles(self._home), Auditor()
-        if memory.is_fair(digest):
+        """Checks a game on this thread alone, with rests while anybody here is at a table."""
+        memory = CheckedFiles(self._home)
+        if memory.recall(digest, SUMMARY, CheckedFile):
             return
+        auditor = Auditor(trusting=memory.is_fair(digest))
         for record in records:
             began = time.monotonic()
             auditor.take(record)
-            if self._closing.wait(time.monotonic() - began if self._node.seats else 0):
+            rest_s = _REST_A_SECOND_S * (time.monotonic() - began) if self._node.seats else 0
+            if self._closing.wait(rest_s):
                 raise InterruptedError
             self._keep_up()
-        if auditor.found().verdict is Verdict.FAIR:
+        if (found := auditor.found()).verdict is Verdict.FAIR:
             memory.remember_fair(digest)
+            memory.remember(digest, SUMMARY, checked_file(found, ending_of(records)))
 
     def _tell(self, text: str) -> None:
         self._node.post(partial(self._room.tell, Note(text)))

@@ -16,6 +16,7 @@ from p2p_hearts.review import night_page as pages
 from p2p_hearts.review.ranking import CheckedFile, Ranking, rank, rank_files
 from p2p_hearts.table.audit import Audit
 
+SUMMARY = "summary"  # the kind under which a `CheckedFile` is remembered
 _PROVING_SHARE = 0.9  # of the work for a page whose games are all new
 
 
@@ -62,13 +63,13 @@ def summariser(
 ) -> Summariser:
     """Checks these files now, all together, and answers for them afterwards."""
     by_path = {source.path: source for source in sources}
-    whole = memory.derive(by_path.values(), "summary", CheckedFile, summary, progress, processes)
+    whole = memory.derive(by_path.values(), SUMMARY, CheckedFile, summary, progress, processes)
 
     def summarise(path: Path, first_part: int) -> CheckedFile:
         source, make = by_path[path], partial(summary, first_part=first_part)
         if not first_part:
             return whole[source]
-        return memory.derive([source], f"summary-{first_part}", CheckedFile, make)[source]
+        return memory.derive([source], f"{SUMMARY}-{first_part}", CheckedFile, make)[source]
 
     return summarise
 

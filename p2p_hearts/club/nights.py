@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from p2p_hearts.review.results import GameResult
-from p2p_hearts.review.standings import GameScore, Standing, scores, standings
+from p2p_hearts.review.standings import GameScore, Standing, ranked, scores
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ class ClubNight:
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
-        return standings(self.results, {each.key: each.name for each in self.heading.attendees})
+        return ranked(
+            self.results, self.scores, {each.key: each.name for each in self.heading.attendees}
+        )
 
 
 class Backing:

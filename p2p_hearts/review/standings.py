@@ -42,9 +42,16 @@ def standings(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tupl
     `names` override those at the tables.
     """
     results = list(results)
-    cheats = cheats_of(results)
-    counting = scores(results)
-    champions = _champions(results, counting)
+    return ranked(results, scores(results), names)
+
+
+def ranked(
+    results: Sequence[GameResult],
+    counting: Mapping[bytes, list[GameScore]],
+    names: Mapping[bytes, str],
+) -> tuple[Standing, ...]:
+    """`standings`, for a caller who has the `scores` of these results already."""
+    cheats, champions = cheats_of(results), _champions(results, counting)
     rows = [
         _row(key, names.get(key) or _name(games), games, key in cheats, key in champions)
         for key, games in counting.items()
@@ -86,7 +93,8 @@ def scores(results: Iterable[GameResult]) -> dict[bytes, list[GameScore]]:
 
 
 def cheats_of(results: Iterable[GameResult]) -> set[bytes]:
-    return {key for told in by_table(results) for r in worth_keeping(told) for key in r.cheats}
+    proofs = by_table(result for result in results if result.cheats)
+    return {key for told in proofs for result in worth_keeping(told) for key in result.cheats}
 
 
 def honours(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Honour, ...]:

@@ -62,7 +62,9 @@ def test_three_nights_end_with_one_season(start, tmp_path, monkeypatch):
         phone = lender.lend("Pat", bytes([1] * 32), {"bot": "easy"})
         say_yes(phone)
         say_yes(lender)
-        until(lambda: any("Pat" in note and "new key" in note for note in phone.view.club.notes))
+        until(
+            lambda: any("Pat" in note and "Welcome back" in note for note in phone.view.club.notes)
+        )
         finish(cy, guest("Di", "join", code), guest("Adie", "join", code, home="Ada"))
         lender.wait()
 
