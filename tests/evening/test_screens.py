@@ -136,6 +136,8 @@ def test_the_code_and_a_cheat_are_on_every_screen_at_every_size(world, ascii):
                     assert CODE in text.splitlines()[0]
                     assert keys in (["?"], ["p"]) or "cheated" in text.lower(), text
                     assert text.isascii() or not ascii
+    node.party.view = replace(view, me=None, people=(), over=True)
+    assert "Points, round by round" in Guest(node).draw(SIZES[-1], ascii)
 
 
 class Typist:

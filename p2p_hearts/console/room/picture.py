@@ -81,7 +81,7 @@ def draw_room(canvas: Canvas, scene: RoomScene, keys: list[Binding]) -> None:
     body = Box(0, top, window.width, window.height - 1 - top - key_rows - len(notices))
     draw_lines(canvas, Box(1, body.bottom, window.width - 2, len(notices)), notices)
     status = Box(0, body.bottom + len(notices), window.width, 1)
-    if is_big_screen and view.people:
+    if _shows_board(scene):
         draw_big_screen(canvas, body, view)
     elif view.over:
         draw_podium(canvas, body, view)
@@ -92,6 +92,11 @@ def draw_room(canvas: Canvas, scene: RoomScene, keys: list[Binding]) -> None:
     if scene.panel:
         canvas.fill(body, "page")
         scene.panel.draw(canvas, body)
+
+
+def _shows_board(scene: RoomScene) -> bool:
+    """Whether this is a big screen that has found the party, whose people may since have gone."""
+    return scene.room.party.watching and bool(scene.view.people or scene.view.standings)
 
 
 def _draw_code(canvas: Canvas, box: Box, code: str) -> None:
@@ -189,5 +194,5 @@ def _draw_status(canvas: Canvas, box: Box, scene: RoomScene) -> None:
         canvas.centre(box, box.y, remark.text, "title")
     elif remark and (scene.view.over or scene.view.me is None):
         canvas.centre(box, box.y, f"{remark.speaker}: {remark.text}")
-    elif scene.view.me or not scene.view.people:  # a big screen has its status at the top
+    elif not _shows_board(scene):  # which has its status at the top
         canvas.centre(box, box.y, scene.room.prompt.text, "strong")
