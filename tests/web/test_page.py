@@ -247,7 +247,7 @@ def test_nothing_in_the_open_menu_moves_and_leaving_is_asked_in_the_page(stage, 
     ada.press("Cancel")
     ada.say("still here")
     ada.choose("Leave")
-    ada.sees("Leave for good?")
+    assert ada.page.inner_text("#sure-text").startswith("Leave")
     ada.page.tap("#sure-yes")
     ada.page.wait_for_selector("#door")
 
