@@ -13,6 +13,7 @@ from p2p_hearts.evening.games import GameFiles, Games
 from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
     TAG_BYTES,
+    ClubPost,
     Fetch,
     Index,
     KeptGame,
@@ -135,6 +136,8 @@ class PartyState:
                 self.gossip.receive(now, sender, message)
             case Offers(games):
                 self.games.take_offers(now, sender, games, self.presence.linked)
+            case ClubPost(data):
+                self._out.club_post.append((sender, data))
             case Fetch():
                 self.games.serve(now, sender, message)
             case Piece():

@@ -1,12 +1,16 @@
 """What a club's room shows, and asks of those who come back on another device."""
 
+import os
 from dataclasses import replace
 from types import SimpleNamespace
 
 from p2p_hearts.club.nights import Attendee, ClubHistory, KeyClaim
 from p2p_hearts.club.tonight import Tonight, club_view
-from p2p_hearts.evening.agenda import ClubTag
+from p2p_hearts.evening.agenda import Agenda, ClubTag
 from p2p_hearts.evening.commands import SamePerson
+from p2p_hearts.evening.members import Arrival
+from p2p_hearts.evening.messages import ClubPost, write_message
+from p2p_hearts.evening.room import Room
 from p2p_hearts.evening.view import PartyView, PersonView, State
 from p2p_hearts.present import room_words
 from p2p_hearts.present.board import party_board
@@ -79,3 +83,10 @@ def test_somebody_who_only_looked_in_cannot_back_a_night():
         first, heading=replace(first.heading, attendees=(*first.heading.attendees, ghost))
     )
     assert len(ClubHistory(CLUB, [first, night(2, {"M": 1, "X": 2})]).nights) == 1
+
+
+def test_the_room_hands_on_what_is_for_the_club():
+    room = Room(key("here"), Arrival("A", bytes(32)), os.urandom, files=None)
+    room.open(Agenda(), FIRST_DAY)
+    effects = room.step(0, [key("there")], [(key("there"), write_message(ClubPost(b"nights")))])
+    assert effects.club_post == [(key("there"), b"nights")]
