@@ -158,7 +158,7 @@ class PartyState:
         caller = self._caller(self._in_line(here), cheats)
         self._follow(caller)
         self._take_up(caller, says)
-        players = self._in_line(here)[:MAX_PEOPLE]
+        players = self._with_places(self._in_line(here))
         listed = [each.key for each in (*self.line, *(says.line if says else ()))]
         own = filter(None, map(board.members.get, self._own()))
         need = {each.key: 1 for call in self.night.calls.values() for each in call.roll}
@@ -234,6 +234,14 @@ class PartyState:
         opener = self.board.opener.key
         return sorted(chosen.values(), key=lambda m: (m.key != opener, places.get(m.key, MAX_LINE)))
 
+    def _with_places(self, here: list[Member]) -> list[Member]:
+        """In a full room those who have a place keep it, and whoever comes back must wait."""
+        roll = (each for call in self.history.calls_of(self.history.round) for each in call.roll)
+        placed = {each.key for each in self.current.players} or {each.key for each in roll}
+        placed.add(self.board.opener.key)
+        kept = {m.key for m in sorted(here, key=lambda m: m.key not in placed)[:MAX_PEOPLE]}
+        return [member for member in here if member.key in kept]
+
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
         """The opener, or else the first in line who is able."""
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
@@ -243,12 +251,15 @@ class PartyState:
     def _follow(self, caller: Member | None) -> None:
         """Choose the calls that the room goes by.
 
-        Without the opener a room goes by the calls that it saw, even if they do not count.
+        Without the opener a room goes by the calls that it saw, even if they do not count,
+        unless they were made apart from its caller.
         """
         calls, followed = self.board.calls, dict(self.night.calls)
         if not (caller and caller.key == self.board.opener.key):
-            within = (calls[id] for id in self.witness.seen)
-            followed |= {c.id: c for c in within if c.round <= self.agenda.last_round}
+            for call in map(calls.__getitem__, self.witness.seen):
+                is_ours = caller is None or any(each.key == caller.key for each in call.roll)
+                if is_ours and call.round <= self.agenda.last_round:
+                    followed[call.id] = call
         before = self.history.round
         self.history.follow(followed)
         if self.history.round > before:

@@ -148,6 +148,13 @@ class CurrentRound:
         """As the room sees it, even if we ourselves are still at a table that stands still."""
         return any(map(self._is_moving, self._occupied))
 
+    def is_out_of_reach(self, member: Member) -> bool:
+        """Whether they sit at a table that the room does not wait for."""
+        table = member.badge.seated_at
+        if table is None or table not in self.history.tables:
+            return table is not None
+        return member in self._occupied.get(table, ()) and not self._is_moving(table)
+
     @cached_property
     def _occupied(self) -> dict[bytes, list[Member]]:
         tables: dict[bytes, list[Member]] = {}

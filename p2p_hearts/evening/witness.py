@@ -7,7 +7,14 @@ from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.rounds import CurrentRound, in_order
 from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND
-from p2p_hearts.evening.statements import MAX_CALLERS_DOUBTED, MAX_CALLS_SEEN, Call, Objection, Wish
+from p2p_hearts.evening.statements import (
+    MAX_CALLERS_DOUBTED,
+    MAX_CALLS_SEEN,
+    Call,
+    Objection,
+    Stay,
+    Wish,
+)
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.wire.text import folded
 
@@ -94,6 +101,7 @@ class Witness:
                 continue
             elif not is_opener and self._is_in_order(call, room):
                 self.seen.add(id)
+                break  # the rest are held against the room as this call leaves it
             elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
                 self._refused.add(id)
         self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
@@ -115,7 +123,8 @@ class Witness:
         current = room.current
         for member in room.own:
             badge, is_new = member.badge, member.id not in self._out_at
-            if is_new or badge.wish is Wish.SIT_OUT or badge.away or member.key in current.cheats:
+            is_out = badge.wish is Wish.SIT_OUT or badge.away or current.is_out_of_reach(member)
+            if is_new or is_out or member.key in current.cheats:
                 self._out_at[member.id] = current.now
             elif not current.is_in(member):
                 self._undecided_at[member.id] = current.now
@@ -125,18 +134,16 @@ class Witness:
         board, current = self._board, room.current
         if current.caller is None or current.caller.key not in board.callers[call.id]:
             return False
+        if all(each.key != current.caller.key for each in call.roll):
+            return False
         owners = {folded(name): key for key, name in room.names.items()}
         for each in call.roll:
             if each.id not in board.members or owners.get(folded(each.name), each.key) != each.key:
                 return False
         if call.round == current.number:
-            calls = current.history.calls_of(call.round)
-            is_due = (
-                bool(calls) and len(calls) < MAX_CALLS_A_ROUND and call.agenda == calls[-1].agenda
-            )
-            is_due &= not any(each.plays and each.key in current.under_way for each in call.roll)
+            is_due = _seats_the_stranded(call, room)
         else:
-            is_due = call.round == current.number + 1 and not current.is_anything_moving
+            is_due = call.round > current.number and not current.is_anything_moving
             is_due &= call.agenda == current.agenda
             is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)
             is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
@@ -153,3 +160,17 @@ class Witness:
         has_waited = room.quiet_s > PATIENCE_S or not room.current.number
         was_undecided = self._undecided_at.get(member.id, since) > since
         return not (self._out_at[member.id] > since or (was_undecided and has_waited))
+
+
+def _seats_the_stranded(call: Call, room: Sight) -> bool:
+    """Whether another call of the current round seats only people whose table did not gather."""
+    current = room.current
+    calls = current.history.calls_of(call.round)
+    if not 0 < len(calls) < MAX_CALLS_A_ROUND or call.agenda != calls[-1].agenda:
+        return False
+    players = {each.key for each in call.roll if each.plays}
+    return players <= current.due.keys() - current.under_way and all(
+        (member.badge.table, member.badge.stay) == (current.due[member.key].id, Stay.GAVE_UP)
+        for member in room.own
+        if member.key in players
+    )

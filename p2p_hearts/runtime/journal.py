@@ -152,6 +152,10 @@ def journal_paths(disk: Disk, folder: Path) -> list[tuple[Path, float]]:
     return journals
 
 
+class DamagedJournal(FileTrouble):
+    """The journal was read, and reading it again would not help."""
+
+
 def read_journal(disk: Disk, path: Path) -> Unfinished:
     """Read what an unfinished game's journal holds. Raises `FileTrouble`."""
     try:
@@ -169,7 +173,7 @@ def read_journal(disk: Disk, path: Path) -> Unfinished:
         cause = cause_and_cure(error, reading=True)
         raise FileTrouble(f"Cannot read the journal {path} {cause}.") from error
     except Malformed as error:
-        raise FileTrouble(
+        raise DamagedJournal(
             f"The journal {path} cannot be used ({error}); you can still `join` the table again."
         ) from error
     return Unfinished(path, pages[0], pages, signed[-1].name, last, (*charters,) or (last,), end)

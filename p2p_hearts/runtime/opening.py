@@ -15,7 +15,7 @@ from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.network import Network
 from p2p_hearts.peer.view import Note
 from p2p_hearts.runtime.home import SECRET_BYTES
-from p2p_hearts.runtime.journal import Sitting, read_journal
+from p2p_hearts.runtime.journal import DamagedJournal, Sitting, read_journal
 from p2p_hearts.runtime.node import Node
 from p2p_hearts.runtime.party_files import PartyFiles, damaged, read_party
 from p2p_hearts.runtime.places import extra_copy, same_network
@@ -68,9 +68,10 @@ def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
             try:
                 found = read_journal(disk, journal)
                 held.append(HeldSeat(found.sitting.machine, (*found.charters, found.signed)))
-            except FileTrouble as trouble:  # they come back as a latecomer would
+            except DamagedJournal as trouble:  # they come back as a latecomer would
                 room.tell(Note(str(trouble)))
                 disk.delete(journal, wipe=True)
+        files.rename_games_of_format_1()
         try:
             room.resume(saved.room, held)
         except Malformed as error:

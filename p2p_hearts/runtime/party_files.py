@@ -21,12 +21,19 @@ from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import RECORD_FILE, NightRecord, folder_name, has_ended, write_night
 from p2p_hearts.evening.room import RoomSnapshot
 from p2p_hearts.evening.statements import MAX_LINE, Call, Listed, Opener, Statement
-from p2p_hearts.review.results import GameResult, ending_of
+from p2p_hearts.review.results import GameResult, ending_of, file_name
 from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.journal import Seen, Sitting, journal_paths
 from p2p_hearts.runtime.store import Store, lock
-from p2p_hearts.table.transcript import CutShort, Record, Unreadable, read_records, transcript_of
+from p2p_hearts.table.transcript import (
+    SUFFIX,
+    CutShort,
+    Record,
+    Unreadable,
+    read_records,
+    transcript_of,
+)
 from p2p_hearts.wire.codec import ADDED, Bytes32, Limit, Malformed, Name, decode, encode
 
 PARTY_FILE = "party"
@@ -135,18 +142,30 @@ class PartyFiles:
         """Read a game that this machine has verified, from any thread; None for any other."""
         return self._read(file, self.endings[file]) if file in self.endings else None
 
+    def rename_games_of_format_1(self) -> None:
+        """Their names had four bytes of the ending."""
+        for path, _ in self._store.disk.listing(self.folder, f"round-*-{'?' * 8}{SUFFIX}"):
+            name = re.fullmatch(r"round-(\d+)-table-(\d+)-[0-9a-f]{8}", path.stem)
+            if name and (records := self._records(path.name)):
+                new = file_name(int(name[1]), int(name[2]), ending_of(records))
+                self._store.write(self.folder / new, transcript_of(records))
+                self._store.delete(path, once=self.is_safe)
+
     def close(self, *, forget: bool) -> None:
         self._release()
         if forget:
             self._store.disk.delete_folder(self.private)
 
     def _read(self, file: str, ending: bytes) -> list[Record] | None:
+        records = self._records(file)
+        return records if records and ending_of(records) == ending else None
+
+    def _records(self, file: str) -> list[Record] | None:
         data = self._store.read(self.folder / file, 2 * MAX_COPY_BYTES)
         try:
-            records = list(read_records(io.BytesIO(data or b"")))
+            return list(read_records(io.BytesIO(data or b"")))
         except (Malformed, Unreadable, CutShort):
             return None
-        return records if ending_of(records) == ending else None
 
 
 def write_party(saved: SavedParty) -> bytes:

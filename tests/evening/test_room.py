@@ -1,9 +1,11 @@
 """The room's behaviour, on the simulator."""
 
+import errno
 from dataclasses import replace
 
 import pytest
 
+from p2p_hearts.errors import FileTrouble
 from p2p_hearts.evening import commands, members
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
 from p2p_hearts.evening.board import MAX_CALLS_A_KEY
@@ -12,7 +14,7 @@ from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
 from tests.evening.altered import Altered, JunkCalls, SecondTry, SecretRounds
 from tests.evening.promises import agree_at_the_end
-from tests.evening.world import Laptop
+from tests.evening.world import FakeDisk, Laptop
 
 slow = pytest.mark.slow
 
@@ -195,6 +197,44 @@ def test_a_first_guest_who_falls_silent_cannot_make_the_opener_believe_its_round
     villain.strike()
     world.run(5)
     assert villain.secret_calls <= ada.state.board.calls.keys() and not ada.state.night.calls
+
+
+@slow
+def test_invented_people_who_come_back_to_a_full_room_put_nobody_out(world):
+    ada, mallory = world.gather(2, auto=False)
+    villain = Altered(mallory)
+    party = villain.party
+    ids = [villain.invent(f"Z{n}", party.me)[1].id for n in range(MAX_PEOPLE - 2)]
+    real, shown = party._own, list(ids)
+    party._own = party.presence._own = lambda: [*real(), *shown]
+    world.until(lambda: len(names(ada)) == MAX_PEOPLE)
+    shown.clear()
+    world.until(lambda: len(ada.state.current.players) == 2)
+    bo = world.join("Bo", ada, auto=False)
+    world.run(5)
+    shown += ids
+    world.until(lambda: len(ada.state.current.players) == MAX_PEOPLE)
+    assert bo.key in {each.key for each in ada.state.current.players}
+
+
+def test_a_journal_that_cannot_be_read_for_a_moment_is_kept(world, monkeypatch):
+    _, bo = laptops = world.gather(2, players=2, rounds=1)
+    world.until(lambda: bo.is_playing)
+    bo.kill()
+    read = FakeDisk.read
+
+    def failing(disk, path, most):
+        if path.suffix == ".journal":
+            raise OSError(errno.EIO, "Input/output error")
+        return read(disk, path, most)
+
+    with monkeypatch.context() as patch, pytest.raises(FileTrouble, match="check the disk"):
+        patch.setattr(FakeDisk, "read", failing)
+        bo.resume()
+    assert any(path.suffix == ".journal" for path in bo.files)
+    bo.kill()
+    bo.resume()
+    agree_at_the_end(world, laptops, 1)
 
 
 def test_whoever_walks_out_of_a_game_is_not_seated_again_in_that_round(world):

@@ -1,0 +1,90 @@
+"""A room without its opener: honest calls count, and an altered caller's do not."""
+
+import pytest
+
+from p2p_hearts.evening import commands, rounds
+from p2p_hearts.evening.seating import seat
+from p2p_hearts.evening.statements import Call, CalledTable, Entrant
+from tests.evening.altered import Altered, SecretRounds
+
+pytestmark = pytest.mark.slow
+
+
+def without_opener(world, **agenda):
+    """Three guests who have been in touch for long enough to judge. The first calls."""
+    world.stays_open = True
+    ada, *guests = world.gather(4, rules=["seats=3"], **agenda)
+    world.run(36)
+    ada.kill()
+    world.run(15)
+    return guests
+
+
+def counting(laptop):
+    return sorted(call.round for call in laptop.state.night.calls.values())
+
+
+def test_a_player_whose_table_stands_still_does_not_void_the_next_round(world, monkeypatch):
+    monkeypatch.setattr(rounds, "IDLE_S", 40)
+    world.stays_open = True
+    ada, bo, _ = world.gather(3, rules=["seats=3"], rounds=2, bots=2)
+    idler = world.join("Cy", ada, auto=False)
+    world.run(3)
+    idler.send(commands.Play())
+    world.run(33)
+    ada.send(commands.CallRound())
+    world.run(15)
+    ada.kill()
+    world.until(lambda: bo.view.round == 2)
+    world.run(30)
+    assert counting(bo) == [1, 2]
+
+
+@pytest.mark.parametrize("alone", [0, 2])
+def test_after_one_machine_has_played_alone_the_rooms_next_round_counts(world, alone):
+    guests = without_opener(world, rounds=2, bots=2)
+    loner, others = guests[alone], guests[:alone] + guests[alone + 1 :]
+    world.cut([loner], others)
+    world.run(15)
+    loner.send(commands.CallRound())
+    world.run(20)
+    world.cuts.clear()
+    world.run(45)
+    guests[0].send(commands.CallRound())
+    world.until(lambda: all(each.view.over for each in guests))
+    world.run(15)
+    assert all(2 in counting(each) and len(each.view.uncounted) == 1 for each in guests)
+    assert len(guests[1].view.standings) == 3
+
+
+def test_a_caller_who_sat_a_round_out_cannot_add_a_game_to_it(world):
+    mallory, bo, _ = without_opener(world, rounds=1)
+    mallory.send(commands.Play(False))
+    world.run(2)
+    mallory.send(commands.CallRound())
+    world.until(lambda: bo.view.over)
+    podium, villain, signer = bo.view.standings, SecretRounds(mallory), mallory.room.owner.signer
+    party = villain.party
+    villain.identities[signer.key] = mallory.home.secret
+    roll = Entrant(party.me, mallory.key, "P1", True), *(villain.invent(n)[1] for n in "XY")
+    after = party.history.heads()
+    tables = seat(party.id, 1, party.agenda, roll, party.history.before(after))
+    table = CalledTable(party.id, Call(1, after, party.agenda, roll, tables, 1), 2)
+    records = villain.play_offline(lambda offline: villain._sit(offline, table))
+    villain.sign(signer, table.call)
+    villain.offer(table, records)
+    world.run(30)
+    assert table.call.id in bo.state.board.calls and bo.view.standings == podium
+
+
+def test_of_several_calls_that_seat_the_same_people_one_counts(world):
+    guests = without_opener(world, rounds=1)
+    villain = Altered(guests[0])
+    party = villain.party
+    roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in guests)
+    tables = seat(party.id, 1, party.agenda, roll, [])
+    for taken in range(5):
+        villain.sign(guests[0].room.owner.signer, Call(1, (), party.agenda, roll, tables, taken))
+    world.until(lambda: guests[1].view.over)
+    world.run(12)
+    assert counting(guests[1]) == [1]
