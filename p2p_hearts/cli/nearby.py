@@ -58,7 +58,8 @@ def _as_json(table: "Nearby") -> str:
         "open": table.is_open,
         "started": notice.started,
         "address": str(table.address),
-    } | ({"people": notice.people} if notice.people else {})
+        "people": notice.people,
+    }
     return json.dumps(fields, separators=(",", ":"))
 
 

@@ -238,7 +238,7 @@ class PartyState:
         """In a full room those who have a place keep it, and whoever comes back must wait."""
         roll = (each for call in self.history.calls_of(self.history.round) for each in call.roll)
         placed = {each.key for each in self.current.players} or {each.key for each in roll}
-        placed.add(self.board.opener.key)
+        placed = placed & {each.key for each in self.line} | {self.board.opener.key}
         kept = {m.key for m in sorted(here, key=lambda m: m.key not in placed)[:MAX_PEOPLE]}
         return [member for member in here if member.key in kept]
 

@@ -54,6 +54,7 @@ def test_an_open_table_on_a_bare_switch_is_listed_and_needs_no_code(lan, start):
         "open": True,
         "started": False,
         "address": "10.77.0.1:47447",
+        "people": 1,
     }
     (line,) = run_on(net, 2, "tables").stdout.splitlines()
     assert all(fact in line for fact in (host.code, "Ada", "1 free seat", "jack-of-diamonds"))
