@@ -39,6 +39,10 @@ class ClubPeople:
         their_keys = {each for lender in lenders for each in self.keys_of(lender)}
         return {*keys, *lenders, *(their_keys & self._laptop_keys)}
 
+    def key_to_name(self, person: bytes) -> bytes:
+        """The key by which a claim should name this person."""
+        return next((key for key in self.keys_of(person) if key in self._laptop_keys), person)
+
     def latest_names(self) -> dict[bytes, str]:
         """By person. Two may have the same one."""
         latest = {self[key]: name for key, name in self._names.items()}
@@ -66,15 +70,20 @@ class ClubPeople:
         for person in played:
             if person.lender:
                 self._lenders[person.key].add(person.lender)
-            else:
+            elif not self._lenders[person.key]:
                 self._laptop_keys.add(person.key)
         for claim in night.heading.claims:
             if claim.new in self._person and claim.old in self._person:
                 self.pending.setdefault((claim.new, claim.old), set()).add(claim.by)
         for pair, said in sorted(self.pending.items()):
-            if all(self.speakers(key) & said for key in pair):
+            if all(self.speakers(key) & said for key in pair) and not self._is_by_phone(pair):
                 self._join(*pair)
         self.pending = {p: said for p, said in self.pending.items() if self[p[0]] != self[p[1]]}
+
+    def _is_by_phone(self, pair: KeyPair) -> bool:
+        """Whether it would join two people with laptops through a key that a lender holds."""
+        have_laptops = all(self._laptop_keys.intersection(self.keys_of(key)) for key in pair)
+        return have_laptops and not self._laptop_keys.issuperset(pair)
 
     def _join(self, one: bytes, other: bytes) -> None:
         first, *later = (person for person in self._keys if person in (self[one], self[other]))

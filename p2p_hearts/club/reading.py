@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from p2p_hearts.club.nights import Attendee, KeyClaim, NightHeading
 from p2p_hearts.crypto.hashing import digest
@@ -20,13 +21,15 @@ def heading_of(board: Board, result: NightResult) -> NightHeading | None:
     calls = sorted(result.calls.values(), key=lambda c: (c.round, c.numbers_taken, c.id))
     if (first := result.first_call) is None or (tag := first.agenda.club) is None:
         return None
-    machines = _machines(calls)
+    machines, at_first = _machines(calls), _machines([first])
     names = {entrant.key: entrant.name for call in calls for entrant in call.roll}
     seated = {each.key for table in result.tables.values() for each in table.people}
     attendees = {
         key: Attendee(key, name, machines[key], key in seated)
         for key, name in sorted(names.items())
     }
+    # The club's id binds only the first call, so no later one can put its founders on one machine.
+    founders = (replace(attendees[each.key], machine=at_first[each.key]) for each in first.roll)
     badges = [member.badge for member in board.members.values() if member.key in names]
     return NightHeading(
         result.digest,
@@ -37,7 +40,7 @@ def heading_of(board: Board, result: NightResult) -> NightHeading | None:
         tag.day,
         tag.second,
         attendees=tuple(attendees.values()),
-        founders=() if tag.id else tuple(attendees[each.key] for each in first.roll),
+        founders=() if tag.id else tuple(founders),
         endings=tuple(game.ending for game in result.games),
         signers=frozenset(result.signers),
         claims=tuple(KeyClaim(*claim) for claim in result.claims),

@@ -25,7 +25,7 @@ class Tonight:
 
     tag: ClubTag
     party: bytes
-    opener: bytes
+    opener: bytes | None  # if we have met them tonight, and they say that it is this club's
     is_opened_here: bool
     night: ClubNight | None  # from its first call on
     people: tuple[Attendee, ...]  # those who are here now
@@ -43,10 +43,12 @@ class Tonight:
         players, barred = party.current.players, party.agenda.barred
         machines = sorted({each.badge.machine for each in players})
         is_signed = bool(heading and results and result.signers)
+        says = party.board.opener_says
+        is_vouched_for = party.has_met_opener and says is not None and says.agenda.club == tag
         return cls(
             tag,
             party.id,
-            party.board.opener.key,
+            party.board.opener.key if is_vouched_for else None,
             party.board.opener.machine == party.me,
             ClubNight(heading, results) if heading else None,
             tuple(
@@ -73,7 +75,7 @@ class Tonight:
 
     def may_tell(self, history: ClubHistory) -> bool:
         """Anybody can put a club's name on a party, so we hold back unless a member did."""
-        return self.is_opened_here or self.opener in history.backing
+        return self.is_opened_here or (self.opener is not None and self.opener in history.backing)
 
 
 def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
@@ -140,7 +142,8 @@ def _returning(
         # A room calls its second Ada "Ada 2", as it does when she has brought both laptops.
         stems = folded(each.name), folded(each.name).rstrip("0123456789").rstrip()
         if is_new and (old := next((members[stem] for stem in stems if stem in members), None)):
-            yield KeyOffer(each.key, each.key, old, f"Are you the {names[old]} of earlier nights?")
+            text = f"Are you the {names[old]} of earlier nights?"
+            yield KeyOffer(each.key, each.key, people.key_to_name(old), text)
 
 
 def _to_confirm(

@@ -84,7 +84,10 @@ class Caller:
 
     def _must_seat_again(self, party: PartyState) -> bool:
         current = party.current
-        stranded = current.to_seat_again if party.scores.settled < current.number else []
+        # Witnesses accept no further round while one of them is stranded.
+        is_watched = not (self.is_opener(party) or party.is_over)
+        is_open = party.scores.settled < current.number or is_watched
+        stranded = current.to_seat_again if is_open else []
         if not stranded or (party.is_fetching and not party.scores.is_impatient):
             return False
         return not any(current.is_gathering(current.due[member.key]) for member in stranded)

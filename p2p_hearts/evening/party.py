@@ -66,6 +66,8 @@ class PartyState:
         self.scores, self.chat = Scoreboard(), ChatLog()
         self.agenda = Agenda()
         self.day = 0
+        self.is_overfull = False
+        self.has_met_opener = False  # on another machine, since this one started
         self.line: list[Listed] = []
         self.passed_over: set[bytes] = set()  # callers who let a round that was due go uncalled
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
@@ -155,10 +157,14 @@ class PartyState:
         counted = (result for result in self.games.kept if result.table in self.night.tables)
         cheats = {key for result in counted for key in result.cheats}
         here = [m for m in presence.here if m.badge.wish is not Wish.WATCH and m.key not in barred]
+        self.has_met_opener |= any(
+            m.key == board.opener.key and m.badge.machine in linked for m in here
+        )
         caller = self._caller(self._in_line(here), cheats)
-        self._follow(caller)
+        self._follow(caller, has_company=any(m.badge.machine != self.me for m in here))
         self._take_up(caller, says)
         players = self._with_places(self._in_line(here))
+        self.is_overfull = len({member.key for member in here}) > MAX_PEOPLE
         listed = [each.key for each in (*self.line, *(says.line if says else ()))]
         own = filter(None, map(board.members.get, self._own()))
         need = {each.key: 1 for call in self.night.calls.values() for each in call.roll}
@@ -248,17 +254,18 @@ class PartyState:
         willing = [m for m in able if m.key not in self.passed_over]
         return next(iter(willing or able), None)
 
-    def _follow(self, caller: Member | None) -> None:
+    def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
 
         Without the opener a room goes by the calls that it saw, even if they do not count,
-        unless they were made apart from its caller.
+        unless they were made apart from its caller, or by this machine while it was alone.
         """
         calls, followed = self.board.calls, dict(self.night.calls)
         if not (caller and caller.key == self.board.opener.key):
             for call in map(calls.__getitem__, self.witness.seen):
                 is_ours = caller is None or any(each.key == caller.key for each in call.roll)
-                if is_ours and call.round <= self.agenda.last_round:
+                was_alone = has_company and all(each.machine == self.me for each in call.roll)
+                if is_ours and not was_alone and call.round <= self.agenda.last_round:
                     followed[call.id] = call
         before = self.history.round
         self.history.follow(followed)

@@ -204,6 +204,8 @@ class Room:
     def _receive(self, sender: bytes, data: bytes) -> None:
         message = read_message(data)
         if self.party is None and sender == self._contact and isinstance(message, Summary):
+            if message.opener.machine == self._me:
+                raise Malformed("a visitor did not open the party")
             self._enter(message.opener)
         if party := self.party:
             before = party.is_caught_up, party.board.changes, len(self._out.checks)
@@ -321,7 +323,16 @@ class Room:
             pending = set(witness.pending)
             own = [each.member for each in self.members.values() if each.shown]
             listed, scores = {each.key for each in party.line}, party.scores
-            sight = Sight(party.current, own, listed, party.names, scores.standings, scores.quiet_s)
+            sight = Sight(
+                party.current,
+                own,
+                listed,
+                party.names,
+                scores.standings,
+                scores.quiet_s,
+                scores.settled,
+                party.is_overfull,
+            )
             for objection in witness.judge(sight, is_returning):
                 self.owner.publish(party, objection)
             if witness.pending.keys() == pending:

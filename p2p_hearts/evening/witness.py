@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from p2p_hearts.evening.agenda import MAX_PEOPLE
 from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.rounds import CurrentRound, in_order
@@ -32,6 +33,8 @@ class Sight:
     names: Mapping[bytes, str]
     standings: Sequence[Standing]
     quiet_s: float  # since a game was last on
+    settled: int
+    is_overfull: bool
 
 
 class Witness:
@@ -48,6 +51,7 @@ class Witness:
         self._voiced: Mapping[bytes, Collection[bytes]] = {}
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
+        self._has_place = False  # the room has had space for us since we returned
 
     def recall(self, key: bytes) -> None:
         """After a restart: every stored call was judged, as our stored objections show."""
@@ -90,6 +94,7 @@ class Witness:
         """
         now, board, caller, me = room.current.now, self._board, room.current.caller, room.own[0]
         self._note_answers(room)
+        self._has_place = not is_returning and (self._has_place or not room.is_overfull)
         is_opener, says = me.key == board.opener.key, board.opener_says
         opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
         for id in sorted(self.pending, key=lambda id: board.calls[id].round):
@@ -144,6 +149,7 @@ class Witness:
             is_due = _seats_the_stranded(call, room)
         else:
             is_due = call.round > current.number and not current.is_anything_moving
+            is_due &= not any(_is_owed_a_game(member, room) for member in room.own)
             is_due &= call.agenda == current.agenda
             is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)
             is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
@@ -155,11 +161,18 @@ class Witness:
         if plays or member.badge.wish is Wish.WATCH or member.key not in room.listed:
             return False
         if all(each.key != member.key for each in call.roll):
-            return member.key not in room.current.agenda.barred
+            had_space = self._has_place or len(call.roll) < MAX_PEOPLE
+            return had_space and member.key not in room.current.agenda.barred
         since = self.pending[call.id] - AWAY_AFTER_S
         has_waited = room.quiet_s > PATIENCE_S or not room.current.number
         was_undecided = self._undecided_at.get(member.id, since) > since
         return not (self._out_at[member.id] > since or (was_undecided and has_waited))
+
+
+def _is_owed_a_game(member: Member, room: Sight) -> bool:
+    current = room.current
+    is_on_the_way = current.is_in(member) and current.is_called(member)
+    return (is_on_the_way and room.settled < current.number) or member in current.to_seat_again
 
 
 def _seats_the_stranded(call: Call, room: Sight) -> bool:

@@ -56,7 +56,7 @@ class PhoneDoor:
         self,
         venue: Venue,
         register: Register,
-        start: Callable[[Coroutine[None, None, None]], None],
+        start: Callable[[Coroutine[None, None, None]], object],
         worker: Executor,
         report: Callable[[str], None],
     ) -> None:

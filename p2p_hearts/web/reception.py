@@ -42,10 +42,11 @@ class PhoneReception:
         self._loop = asyncio.get_running_loop()
         self._troubles = list(register.troubles)
         self._asked: SeatClaim | str | None = None
+        self._withdrawn = ""
         self._files = FinishedGames(venue, worker)
         self._tabs: set[Tab] = set()  # those that have said what they are
         self._televisions: set[Tab] = set()
-        self._fetching: set[Tab] = set()
+        self._fetching: dict[Tab, asyncio.Task[None]] = {}
         self._heard: dict[str, int] = {}  # by page, the number of the last message acted on
         self._farewell = ""
         self._tasks: set[asyncio.Task[None]] = set()
@@ -76,6 +77,8 @@ class PhoneReception:
             self._tabs.discard(tab)
             self._televisions.discard(tab)
             self._door.depart(tab)
+            if fetch := self._fetching.pop(tab, None):
+                fetch.cancel()
 
     async def hand_over(self, wait_s: float, for_absent: bool) -> list[str]:
         """Wait while phones fetch their keepsakes, and return the names of those that lack some."""
@@ -96,7 +99,7 @@ class PhoneReception:
             guest.say_goodbye()
         self._post_once()
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         def finished(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             error = None if task.cancelled() else task.exception()
@@ -106,6 +109,7 @@ class PhoneReception:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(finished)
+        return task
 
     async def _receive(self, tab: Tab, number: int, message: messages.PageMessage) -> None:
         if tab not in self._tabs:
@@ -115,8 +119,7 @@ class PhoneReception:
             return
         match message:
             case messages.FetchPiece() if tab not in self._fetching:
-                self._fetching.add(tab)
-                self._start(self._fetch(tab, message))
+                self._fetching[tab] = self._start(self._fetch(tab, message))
             case messages.JoinAs(name):
                 await self._door.join(tab, name)
             case messages.ClaimName(name):
@@ -148,7 +151,7 @@ class PhoneReception:
 
     async def _fetch(self, tab: Tab, request: messages.FetchPiece) -> None:
         tab.reply({"piece": await self._files.piece(request.name, request.start)})
-        self._fetching.discard(tab)
+        del self._fetching[tab]
 
     async def _post(self) -> None:
         while True:
@@ -175,7 +178,11 @@ class PhoneReception:
             self._troubles.append(trouble)
 
     def _ask_the_lender(self) -> None:
-        matters: list[SeatClaim | str] = [*self._door.claims, *self._troubles]
+        claims, asked = self._door.claims, self._asked
+        if isinstance(asked, SeatClaim) and asked not in claims:
+            # Otherwise the key that was meant for this claim would answer the next.
+            self._withdrawn = f"The phone that showed {asked.number} has stopped asking."
+        matters = [*filter(None, [self._withdrawn]), *claims, *self._troubles]
         matter = matters[0] if matters else None
         if matter == self._asked:
             return
@@ -194,12 +201,17 @@ class PhoneReception:
         if self._door.is_in_use(claim.record):
             text += f" {name}'s other page is still open."
         actions = (
-            self._action("admit", "+", partial(self._door.judge, claim, True)),
-            self._action("refuse", "-", partial(self._door.judge, claim, False)),
+            self._action("admit", "+", partial(self._judge, claim, True), f" {claim.number}"),
+            self._action("refuse", "-", partial(self._judge, claim, False)),
         )
         return Prompt(text, actions, "claim", claim.number)
 
-    def _action(self, word: str, key: str, act: Callable[[], None]) -> Action:
+    def _judge(self, claim: SeatClaim, is_true: bool) -> None:
+        if claim in self._door.claims:
+            self._asked = ""
+            self._door.judge(claim, is_true)
+
+    def _action(self, word: str, key: str, act: Callable[[], None], also: str = "") -> Action:
         def on_the_loop() -> None:
             act()
             self._ask_the_lender()
@@ -208,7 +220,8 @@ class PhoneReception:
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(on_the_loop)
 
-        return Action(word, word, key, word, command)
+        return Action(word, word + also, key, word + also, command)
 
     def _put_away(self, trouble: str) -> None:
+        self._withdrawn = "" if trouble == self._withdrawn else self._withdrawn
         self._troubles = [each for each in self._troubles if each != trouble]

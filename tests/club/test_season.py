@@ -10,6 +10,7 @@ import pytest
 
 from p2p_hearts.club import output
 from p2p_hearts.club.nights import ClubHistory
+from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.review.section import as_lines
 from tests.club.nights import CLUB, night, random_night, rows, season
 from tests.review.games import HOSTILE
@@ -169,3 +170,14 @@ def test_names_stay_text_everywhere():
     assert [row["name"] for row in written] == [HOSTILE[0], "'=1+1", HOSTILE[2]]
     assert HOSTILE[0] not in output.page(told)
     assert HOSTILE[0] in "".join(as_lines(output.as_sections(told)))
+
+
+def test_a_former_lender_cannot_join_somebodys_laptop_to_another_person():
+    by_phone = night(1, {"L": 1, "B": 2, "P": 3, "M": 4}, lent={"P": "L"})
+    honest = [("V", "V", "P"), ("L", "V", "P")]
+    by_laptop = {"L": 1, "B": 2, "V": 3, "M": 4}
+    unlent = night(3, {"L": 1, "B": 2, "P": 3, "M": 4}, claims=[("P", "M", "P"), ("M", "M", "P")])
+    later = ClubPeople([by_phone, night(2, by_laptop, claims=honest), unlent])
+    assert later[key("V")] == later[key("P")] != later[key("M")]
+    at_once = ClubPeople([by_phone, night(2, by_laptop, claims=[*honest, ("L", "L", "P")])])
+    assert at_once[key("V")] != at_once[key("L")]

@@ -88,3 +88,49 @@ def test_of_several_calls_that_seat_the_same_people_one_counts(world):
     world.until(lambda: guests[1].view.over)
     world.run(12)
     assert counting(guests[1]) == [1]
+
+
+def test_a_caller_cannot_call_the_next_round_before_people_have_sat_down(world):
+    guests = without_opener(world, rounds=2)
+    villain = Altered(guests[0])
+    party = villain.party
+    roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in guests)
+    first = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    second = Call(
+        2, (first.id,), party.agenda, roll, seat(party.id, 2, party.agenda, roll, [first])
+    )
+    for call in (first, second):
+        villain.sign(guests[0].room.owner.signer, call)
+    world.run(0.5)
+    assert guests[1].state.history.round == 1
+
+
+def test_a_caller_who_played_the_last_round_alone_calls_it_again_for_the_room(world):
+    loner, *others = guests = without_opener(world, rounds=1, bots=2)
+    world.cut([loner], others)
+    world.run(15)
+    loner.send(commands.CallRound())
+    world.run(20)
+    world.cuts.clear()
+    world.run(45)
+    loner.send(commands.CallRound())
+    world.until(lambda: all(each.view.over for each in guests))
+    assert all(len(each.view.standings) == 3 for each in guests)
+
+
+def test_somebody_who_comes_back_to_a_full_room_does_not_void_its_round(world, monkeypatch):
+    for module in ("party", "members", "witness"):
+        monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_PEOPLE", 4)
+    world.stays_open = True
+    ada, bo, _, cy = world.gather(4, rules=["seats=3"], rounds=1, bots=2)
+    for name, gone in (("Di", cy), ("Ed", ada)):
+        world.run(5)
+        gone.kill()
+        world.run(14)
+        world.join(name, bo)
+    world.run(5)
+    cy.resume()
+    world.run(45)
+    bo.send(commands.CallRound())
+    world.run(30)
+    assert counting(bo) == [1]

@@ -45,7 +45,7 @@ class Lender:
 
     def answer(self, word):
         prompt = self.question()
-        next(action for action in prompt.actions if action.word == word).command()
+        next(action for action in prompt.actions if action.word.split()[0] == word).command()
         return prompt.text
 
 
@@ -118,6 +118,19 @@ def test_a_yes_reaches_only_the_page_that_it_was_for_even_if_that_slept_meanwhil
     assert Client(ada.url, page=first.page).until(lambda state: state["name"]) == "Annie"
     ada.answer("refuse")
     second.until(lambda state: "did not confirm" in state["door"]["refusal"])
+
+
+def test_a_claim_that_is_withdrawn_does_not_pass_its_yes_to_the_next(ada):
+    leave(Client(ada.url).join("Annie"))
+    first, second = Client(ada.url), Client(ada.url)
+    for claimant in (first, second):
+        claimant.send("claim", name="Annie")
+        claimant.until(lambda state: state["door"]["claim"])
+    ada.question()
+    first.send("claim", name="")
+    first.until(lambda state: not state["door"]["claim"])
+    assert "has stopped asking" in ada.answer("ok")
+    assert f"shows {second.state['door']['claim']['number']}" in ada.answer("refuse")
 
 
 def test_a_claim_that_nobody_answers_runs_out(ada, monkeypatch):

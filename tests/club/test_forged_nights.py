@@ -1,0 +1,57 @@
+"""Parties and records that only pretend to be a club's, with real signatures."""
+
+from unittest.mock import MagicMock
+
+import pytest
+
+from p2p_hearts.club.nights import ClubHistory, ClubNight
+from p2p_hearts.club.reading import club_id, heading_of
+from p2p_hearts.club.tonight import Tonight
+from p2p_hearts.crypto.signing import Signer
+from p2p_hearts.evening.agenda import Agenda, ClubTag
+from p2p_hearts.evening.board import Board
+from p2p_hearts.evening.party import PartyState
+from p2p_hearts.evening.record import night_result
+from p2p_hearts.evening.statements import Badge, Call, Calling, Entrant, Listed, Opener, Statement
+from tests.club.nights import CLUB, FIRST_DAY
+
+ANN, BOB, SLY = (Signer(bytes([n]) * 32) for n in range(3))
+OURS, ANNS, BOBS, SLYS = (bytes([n]) * 32 for n in range(10, 14))
+
+
+@pytest.mark.parametrize(
+    ("signed", "linked", "vouches"),
+    [((ANN,), {ANNS}, True), ((SLY,), {SLYS}, False), ((ANN, SLY), {SLYS}, False)],
+    ids=["her own party", "a party in her name", "her old party, shown again"],
+)
+def test_an_opener_vouches_for_a_night_only_in_person(signed, linked, vouches):
+    party = PartyState(Opener(ANNS, ANN.key), OURS, list, MagicMock(), MagicMock())
+    agenda = Agenda(club=ClubTag("Thursdays", CLUB, 1, FIRST_DAY, 0))
+    for signer in signed:
+        machine = ANNS if signer is ANN else SLYS
+        calling = Calling(agenda, 0, (Listed(machine, signer.key, "A"),), FIRST_DAY)
+        party.board.pin(Statement.sign(party.id, signer, Badge(machine, 1, "A", calling=calling)))
+    party.presence.paired(0, *linked)
+    party.survey(0, linked, ())
+    assert (Tonight.of(party).opener == ANN.key) == vouches
+
+
+def recorded(opener, calls, signers):
+    board = Board(Opener(OURS, opener.key))
+    for call in calls:
+        board.pin(Statement.sign(board.party, opener, call))
+    result = night_result(board, ()).digest
+    for signer in signers:
+        board.pin(Statement.sign(board.party, signer, Badge(OURS, 1, "A", result=result)))
+    return ClubNight(heading_of(board, night_result(board, ())), ())
+
+
+def test_one_founder_cannot_found_the_club_again_on_one_machine():
+    agenda = Agenda(club=ClubTag("Thursdays", None, 1, FIRST_DAY, 0))
+    founders = {ANN: ANNS, BOB: BOBS, SLY: SLYS}
+    apart = tuple(Entrant(machine, each.key, "A", True) for each, machine in founders.items())
+    together = tuple(Entrant(SLYS, each.key, "A", True) for each in founders)
+    first = Call(1, (), agenda, apart, ((0, 1, 2, None),))
+    merging = Call(2, (), agenda, together, ((2, None, None, None),))
+    real, forged = recorded(ANN, [first], founders), recorded(SLY, [first, merging], [SLY])
+    assert ClubHistory(club_id(first), [real, forged]).nights == [real]
