@@ -158,7 +158,7 @@ class PartyState:
         cheats = {key for result in counted for key in result.cheats}
         here = [m for m in presence.here if m.badge.wish is not Wish.WATCH and m.key not in barred]
         self.has_met_opener |= any(
-            m.key == board.opener.key and m.badge.machine in linked for m in here
+            m.key == board.opener.key and m.badge.machine in linked for m in presence.here
         )
         caller = self._caller(self._in_line(here), cheats)
         self._follow(caller, has_company=any(m.badge.machine != self.me for m in here))

@@ -182,7 +182,11 @@ class PhoneReception:
         if isinstance(asked, SeatClaim) and asked not in claims:
             # Otherwise the key that was meant for this claim would answer the next.
             self._withdrawn = f"The phone that showed {asked.number} has stopped asking."
-        matters = [*filter(None, [self._withdrawn]), *claims, *self._troubles]
+        matters: list[SeatClaim | str] = [
+            *filter(None, [self._withdrawn]),
+            *claims,
+            *self._troubles,
+        ]
         matter = matters[0] if matters else None
         if matter == self._asked:
             return
