@@ -9,9 +9,8 @@ from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_WATCHERS, ClubTag
 from p2p_hearts.evening.board import Member
 from p2p_hearts.evening.effects import DropJournal, LeaveSeat, SeatEnded, Sit
-from p2p_hearts.evening.links import RENEW_EVERY_S
+from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
 from p2p_hearts.evening.party import CHAT_LINES_PER_SECOND, PartyState
-from p2p_hearts.evening.rounds import CurrentRound
 from p2p_hearts.evening.statements import (
     ID_BYTES,
     MAX_KEY_PAIRS,
@@ -383,7 +382,7 @@ class LocalMember:
             self._give_up(f"Table {table.number} did not gather.")
         elif not (sitting.contact or sitting.resuming):
             is_called_off = table.id not in party.history.tables
-            if is_called_off or _lacks_someone(current, table):
+            if is_called_off or _lacks_someone(party, table, current.now - self._sat_at):
                 self._give_up(f"Table {table.number} did not gather.")
 
     def _has_ended_without_us(self, party: PartyState, table: CalledTable) -> bool:
@@ -409,10 +408,13 @@ class LocalMember:
             self.events.append(Note(text))
 
 
-def _lacks_someone(current: CurrentRound, table: CalledTable) -> bool:
-    """Whether one of its people has gone from the room, or has given the table up."""
-    badges = {member.id: member.badge for member in current.players}
-    return any(
-        (badge := badges.get(each.id)) is None or (badge.table == table.id and not badge.seated_at)
-        for each in table.people
-    )
+def _lacks_someone(party: PartyState, table: CalledTable, waited_s: float) -> bool:
+    """Whether one of its people has gone from the room, or has given the table up.
+
+    A call can arrive before we first hear a newcomer, who therefore gets as long as anybody silent.
+    """
+    here = {member.id for member in party.current.players}
+    if waited_s > AWAY_AFTER_S and any(each.id not in here for each in table.people):
+        return True
+    badges = (m.badge for each in table.people if (m := party.board.members.get(each.id)))
+    return any(each.left or (each.table == table.id and not each.seated_at) for each in badges)

@@ -217,6 +217,20 @@ def test_invented_people_who_come_back_to_a_full_room_put_nobody_out(world):
     assert bo.key in {each.key for each in ada.state.current.players}
 
 
+def test_a_table_waits_for_a_newcomer_whom_only_the_opener_has_heard_yet(world):
+    ada, bo = world.gather(2, players=3, rounds=1)
+    cy = Laptop(world, "Cy")
+    world.cut([bo], [ada, cy])
+    world.join(cy, ada)
+    world.until(lambda: cy.seat)
+    world.cuts.remove(frozenset((ada, bo)))
+    world.until(lambda: bo.view.round == 1)
+    world.run(1)
+    world.cuts.clear()
+    agree_at_the_end(world, [ada, bo, cy], 1)
+    assert len(ada.state.night.calls) == 1
+
+
 def test_a_journal_that_cannot_be_read_for_a_moment_is_kept(world, monkeypatch):
     _, bo = laptops = world.gather(2, players=2, rounds=1)
     world.until(lambda: bo.is_playing)

@@ -137,4 +137,4 @@ def test_the_command_names_a_habit_and_plays_it_in_lines():
     assert told.startswith("Points lost a hand") and "\n1. " in told and "in 1 hand" in told
     command += ["--again", "1", "--plain"]
     played = subprocess.run(command, input="zz\nhint\n", capture_output=True, text=True, check=True)
-    assert all(words in played.stdout for words in ("You hold", "is not a card", "Hint: "))
+    assert all(words in played.stdout for words in ("You hold", "is no card or command", "Hint: "))
