@@ -16,6 +16,7 @@ def main() -> int:
     args, for_pytest = parser.parse_known_args()
     prepare(dev=True)
     tier = [] if args.all else ["-m", "not slow"]
+    workers = str((os.cpu_count() or 1) + 1)  # many tests wait for the program's own timers
     steps = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "--quiet", "."],
@@ -28,7 +29,7 @@ def main() -> int:
             ["deno", *verb, "--quiet", "--config", f"{PAGE}/deno.json", PAGE]
             for verb in (["lint"], ["fmt", "--check"], ["check"])
         ),
-        ["pytest", "-q", "-rsfE", "-n", "auto", "--dist", "worksteal", *tier, *for_pytest],
+        ["pytest", "-q", "-rsfE", "-n", workers, "--dist", "worksteal", *tier, *for_pytest],
     ]
     env = {**os.environ, "P2P_HEARTS_BIND": "127.0.0.1", "DENO_NO_UPDATE_CHECK": "1"}
     env["PATH"] = os.pathsep.join([str(PROGRAMS), env.get("PATH", "")])

@@ -58,8 +58,7 @@ def _as_json(table: "Nearby") -> str:
         "open": table.is_open,
         "started": notice.started,
         "address": str(table.address),
-        "people": notice.people,
-    }
+    } | ({"people": notice.people} if notice.people else {})
     return json.dumps(fields, separators=(",", ":"))
 
 

@@ -71,7 +71,8 @@ class RoomNetwork:
         if party.agenda.one_table and current.in_play:
             games = filter(None, map(party.games.so_far, current.in_play))
             free = sum(len(game.view.bots) for game in games)
-        host, people = party.names.get(opener, owner.badge.name), max(1, len(current.players))
+        host = party.names.get(opener, owner.badge.name)
+        people = 0 if party.agenda.is_single_game else max(1, len(current.players))
         notice = TableNotice(host, free, party.agenda.rule_words, bool(current.in_play), people)
         aloud = current.caller is None or current.caller.id == owner.member.id
         if (notice, aloud) != self._offered:

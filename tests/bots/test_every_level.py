@@ -125,6 +125,7 @@ def test_a_poor_hand_ducks_the_queen_although_the_moon_is_still_open(level):
 
 
 @pytest.mark.parametrize("level", ["normal", "expert"])
+@pytest.mark.slow
 def test_a_moon_is_spoiled(level):
     def wanted(view):
         trick, points = view.public.trick, view.public.penalties

@@ -130,6 +130,7 @@ def test_learning_explains_a_hand_and_returns_to_the_start(home):
     assert not list(home.rglob("*.hearts")) + list(home.rglob("*.journal"))
 
 
+@pytest.mark.slow
 def test_two_people_meet_chat_play_and_have_a_rematch():
     with Emulator("host", *ONE_HAND) as host, Emulator() as guest:
         code = host.expect(r"join (\d+)-(\w+)-(\w+)")
@@ -165,6 +166,7 @@ def test_two_people_meet_chat_play_and_have_a_rematch():
         host.expect(code[0].removeprefix("join "))
 
 
+@pytest.mark.slow
 def test_the_start_screen_comes_back_after_a_replay_and_after_a_wrong_code():
     assert run("play", "--auto", *ONE_HAND).returncode == 0
     with Emulator("host") as host, Emulator() as terminal:
@@ -323,6 +325,7 @@ def test_the_end_of_the_input_leaves_with_the_way_back():
     assert "p2p-hearts resume" in ended.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_lines_leaves_only_for_now():
     with Emulator("host", "--plain", "--bots", "2") as ada:
         code = ada.expect(r"join (\d+-\w+-\w+)")[1]

@@ -52,6 +52,7 @@ def test_nine_play_three_rounds_and_are_told_the_same(world):
     assert [type(event) for event in stories.pop()] == [RoundCalled, Ranked] * 3 and not stories
 
 
+@pytest.mark.slow
 def test_the_rounds_go_on_without_the_opener_and_anybody_lets_a_latecomer_in(world):
     opener, *guests = world.gather(5, players=5, rounds=3)
     world.until(all_playing([opener]))

@@ -42,6 +42,7 @@ def test_a_busy_port():
         refused(run("host", "--auto", "--json", "--port", port), 2, str(port))
 
 
+@pytest.mark.slow
 def test_no_table():
     with socket.socket(type=socket.SOCK_DGRAM) as silent:
         silent.bind(("127.0.0.1", 0))
@@ -67,6 +68,7 @@ def test_a_wrong_code_and_stray_bytes_get_nowhere_and_the_game_goes_on(start):
     one_fair_game([host, guest])
 
 
+@pytest.mark.slow
 def test_a_full_table(start):
     host = start("host", "--seats", 3, "--to", 1000)
     for guest in [start("join", host.code) for _ in range(2)]:

@@ -75,6 +75,7 @@ def test_without_discovery_guests_learn_of_each_other_from_the_host(lan_room):
     assert room.talk(beside_host, guest)
 
 
+@pytest.mark.slow
 def test_without_discovery_stored_addresses_bring_a_table_back(lan_room):
     room = lan_room(2)
     room.lan.drop_discovery()

@@ -23,6 +23,7 @@ def doctor(net, *args):
     return done.stdout.split("What it means")
 
 
+@pytest.mark.slow
 def test_a_healthy_network(lan, start):
     net = lan(2)
     number = open_table(start, net, "--open").code

@@ -54,7 +54,6 @@ def test_an_open_table_on_a_bare_switch_is_listed_and_needs_no_code(lan, start):
         "open": True,
         "started": False,
         "address": "10.77.0.1:47447",
-        "people": 1,
     }
     (line,) = run_on(net, 2, "tables").stdout.splitlines()
     assert all(fact in line for fact in (host.code, "Ada", "1 free seat", "jack-of-diamonds"))
@@ -127,6 +126,7 @@ def test_another_programs_datagrams_are_ignored(lan, start):
     one_fair_game([host, guest])
 
 
+@pytest.mark.slow
 def test_both_sides_are_told_who_should_upgrade(lan, start, monkeypatch):
     net = lan(2)
     host = open_table(start, net)

@@ -98,6 +98,7 @@ def test_nobody_can_pause_or_leave_in_anothers_name(world):
 @pytest.mark.parametrize(
     "kind", [hostile.TwoKeyed, hostile.TwoMinded, hostile.Refuser, hostile.NonSigner]
 )
+@pytest.mark.slow
 def test_a_voter_who_spoils_the_vote_cannot_part_those_who_stay(world, kind):
     ada, bo, leaver, liar = world.table(4, ["hands=1"])
     until_played(world, ada, 6)

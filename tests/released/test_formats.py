@@ -41,6 +41,7 @@ def test_journals_and_their_identity_resume_with_the_same_cards(expected, old_ho
     assert {seat: dealt[int(seat)] for seat in expected["dealt"]} == expected["dealt"]
 
 
+@pytest.mark.slow
 def test_half_a_transcript_is_continued_in_its_own_version(stored, old_home, start, tmp_path):
     whole, half = (stored / "game.hearts").read_bytes(), tmp_path / "half.hearts"
     half.write_bytes(whole[: len(whole) // 2])

@@ -59,7 +59,8 @@ def test_a_party_resumes_in_its_second_round_and_keeps_the_first(resume, tmp_pat
     for name in ("Ada", "Bo"):
         (folder,) = (tmp_path / "round-2" / name).glob("transcripts/party-*")
         (first,) = (STORED / "round-2" / name).glob("transcripts/party-*/*")
-        assert (folder / first.name).read_bytes() == first.read_bytes()
+        (kept,) = folder.glob(f"{first.stem}*")
+        assert kept.read_bytes() == first.read_bytes()
         assert len(list(folder.glob("*.hearts"))) == 2
 
 

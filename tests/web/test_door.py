@@ -141,6 +141,7 @@ def test_a_claim_that_nobody_answers_runs_out(ada, monkeypatch):
     new.until(lambda state: "Nobody answered" in state["door"]["refusal"])
 
 
+@pytest.mark.slow
 def test_a_renamed_guest_keeps_key_and_name_through_the_lenders_restart():
     with lending(hearts.party(name="Ada")) as ada:
         annie = Client(ada.url).join("Annie")
