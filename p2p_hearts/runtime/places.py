@@ -79,8 +79,9 @@ def forget_game(setup: Setup, game: bytes) -> None:
                 disk.delete(place.path, wipe=True)
                 release()
                 disk.delete(held)
-                if place.is_party:
-                    disk.delete_folder(place.path.parent)
+            # If its owner was just then deleting the folder, trying the lock has made it again.
+            if place.is_party and disk.size(place.path) is None:
+                disk.delete_folder(place.path.parent)
 
 
 def resumed_peer(machine: Machine, found: Unfinished) -> Peer:
