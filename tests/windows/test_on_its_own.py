@@ -29,6 +29,9 @@ with home.settings.open():
 assert load_settings(home.settings).name == "Bo"
 
 with hearts.solo(rules=["hands=1", "seats=3"]) as table:
+    # The trouble is told once, so no update is taken between holding the file and looking for it.
+    while not (asked := table.latest.game and table.latest.game.question):
+        table.next_update(0.1)
     while not hearts.transcripts():
         table.next_update(0.1)
     (transcript,), (journal,) = hearts.transcripts(), home.journals.glob("*.journal")
@@ -40,8 +43,6 @@ with hearts.solo(rules=["hands=1", "seats=3"]) as table:
         except PermissionError:  # it is being written just now
             pass
     # The pass adds to the transcript, and the game then waits for us, so it cannot end first.
-    while not (asked := table.latest.game and table.latest.game.question):
-        table.next_update(0.1)
     table.send(hearts.commands.Answer(asked.number, asked.view.cards[:3]))
     print(ascii(next(event.text for event in table if event.kind == "note")))
     _winapi.CloseHandle(scanner)
