@@ -1,6 +1,7 @@
 """The disk: files that appear whole, are private if they hold secrets, and survive a power cut."""
 
 import contextlib
+import glob
 import os
 import shutil
 import sys
@@ -31,9 +32,10 @@ class Disk:
     def listing(self, folder: Path, pattern: str) -> list[tuple[Path, float]]:
         """The matching files and when each was changed, the latest first."""
         dated = []
-        for path in folder.glob(pattern):
+        # Another process may be deleting a folder, at which `Path.glob` raises before Python 3.13.
+        for name in glob.glob(pattern, root_dir=folder):  # noqa: PTH207
             with contextlib.suppress(OSError):
-                dated.append((path, path.stat().st_mtime))
+                dated.append((folder / name, (folder / name).stat().st_mtime))
         return sorted(dated, key=lambda each: (each[1], each[0]), reverse=True)
 
     def replace(self, path: Path, data: bytes, private: bool) -> None:

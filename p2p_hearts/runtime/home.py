@@ -57,7 +57,7 @@ class Home:
 
     def has_clubs(self) -> bool:
         """Whether some party's folder has a club's record. It is asked without loading any."""
-        return any(self.transcripts.glob("*/club*.record"))
+        return bool(Disk().listing(self.transcripts, "*/club*.record"))
 
     def identity(self) -> bytes:
         """The secret behind this user's lasting keys, one for each name. Made on first use."""

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from p2p_hearts.errors import FileTrouble
@@ -57,3 +59,17 @@ def test_only_a_transcript_may_be_overwritten_by_one(tmp_path):
         with pytest.raises(FileTrouble):
             check_destination(tmp_path / name)
     assert (tmp_path / "essay").read_text() == "My essay"
+
+
+def test_a_folder_that_another_process_deletes_while_it_is_listed_is_empty(tmp_path, monkeypatch):
+    folder, disk, scandir = tmp_path / "party", Disk(), os.scandir
+    disk.replace(folder / "a.journal", b"x", private=True)
+    assert [path for path, _ in disk.listing(folder, "*.journal")] == [folder / "a.journal"]
+
+    def just_too_late(path):
+        monkeypatch.undo()
+        disk.delete_folder(folder)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", just_too_late)
+    assert disk.listing(folder, "*.journal") == []
