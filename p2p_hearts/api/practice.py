@@ -3,8 +3,11 @@
 import itertools
 import json
 import random
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from typing import Any
@@ -14,7 +17,7 @@ from p2p_hearts.api.records import own_keys
 from p2p_hearts.api.transcript_files import audit_file
 from p2p_hearts.errors import BadArgument, FileTrouble
 from p2p_hearts.review import habits
-from p2p_hearts.review.exercises import LESSONS, Puzzle, daily, fresh_puzzles, own_puzzles
+from p2p_hearts.review.exercises import LESSONS, Puzzle, daily, fresh_puzzle, own_puzzles
 from p2p_hearts.review.habits import OwnHand
 from p2p_hearts.review.practice import Attempt, Exercise, Practice
 from p2p_hearts.review.section import Section
@@ -68,6 +71,39 @@ def habit_practice(hands: Sequence[OwnHand], number: int) -> Practice:
     worst = habits.costliest(hands)[number - 1].marks[:3]
     shuffled = random.sample(worst, len(worst))
     return Practice((Exercise.at(each.decision) for each in shuffled), KeptCoach())
+
+
+class _PuzzleSearch:
+    """Looks for the next fresh puzzle on a thread, while the player thinks about this one.
+
+    The coach keeps its answers, so the search that one sitting cuts short is quick in the next.
+    """
+
+    def __init__(self, first_deal: int, name: str) -> None:
+        self._name, self._coach = name, KeptCoach()
+        self._is_closed, self._worker = threading.Event(), ThreadPoolExecutor(1, "puzzles")
+        self._next = self._worker.submit(self._search, first_deal)
+
+    @property
+    def is_ready(self) -> bool:
+        return self._next.done()
+
+    def take(self) -> tuple[int, Puzzle]:
+        """Waits for the next puzzle, which comes with the number of its deal."""
+        deal, puzzle = self._next.result()
+        self._next = self._worker.submit(self._search, deal + 1)
+        return deal, puzzle
+
+    def close(self) -> None:
+        self._is_closed.set()
+        self._worker.shutdown(wait=False)
+
+    def _search(self, deal: int) -> tuple[int, Puzzle]:
+        while not self._is_closed.is_set():
+            if puzzle := fresh_puzzle(deal, self._name, self._coach):
+                return deal, puzzle
+            deal += 1
+        raise CancelledError
 
 
 @dataclass
@@ -153,18 +189,18 @@ class Logbook:
         coach = KeptCoach()
         return Practice([daily(day, name, coach)], coach, report)
 
-    def puzzles(self, name: str, show: ShowProgress) -> Practice:
+    @contextmanager
+    def puzzles(self, name: str, show: ShowProgress) -> Iterator[Practice]:
         """Those missed before, then the user's own latest mistakes, then fresh ones for ever."""
         hands, coach = judged_hands(None, None, show, _HANDS_FOR_PUZZLES), KeptCoach()
         met = {*self.solved, *(each.key for each in self.missed)}
         own = own_puzzles(each for hand in hands for each in hand.marks)
         queue = deque([*self.missed, *(each for each in own if each.key not in met)])
-        fresh = fresh_puzzles(self.next_deal, name, coach)
 
         def exercises() -> Iterator[Exercise]:
             while True:
                 if not queue:
-                    deal, puzzle = next(fresh)
+                    deal, puzzle = fresh.take()
                     self.next_deal = deal + 1
                     queue.append(puzzle)
                 yield queue[0].exercise()
@@ -178,7 +214,8 @@ class Logbook:
             self.missed.append(puzzle)
             return self._save() or "It will come back next time."
 
-        return Practice(exercises(), coach, report)
+        with closing(_PuzzleSearch(self.next_deal, name)) as fresh:
+            yield Practice(exercises(), coach, report, lambda: bool(queue) or fresh.is_ready)
 
     def record(self, hands: Sequence[OwnHand], today: date) -> list[Section]:
         """The user's trend, results and habits, and what they have practised."""

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 from collections.abc import Generator
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -90,9 +91,10 @@ def _practise(choice: StartChoice, current: Preferences) -> None:
     elif choice.action == "daily":
         run_practice(practice.Logbook.load().deal_of(date.today(), name), look)
     elif choice.action == "puzzles":
-        with progress("Looking through your games") as show:
-            puzzles = practice.Logbook.load().puzzles(name, show)
-        run_practice(puzzles, look)
+        with ExitStack() as stack:
+            with progress("Finding puzzles") as show:
+                puzzles = stack.enter_context(practice.Logbook.load().puzzles(name, show))
+            run_practice(puzzles, look)
     else:
         with progress("Coaching") as show:
             hands = practice.judged_hands(None, None, show)

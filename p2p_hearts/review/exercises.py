@@ -1,9 +1,8 @@
 """What there is to practise: lessons, puzzles and the deal of the day."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
 
 from p2p_hearts.advice import Analysis, Coach
 from p2p_hearts.bots import make_bot
@@ -197,18 +196,16 @@ def own_puzzles(marks: Iterable[Mark]) -> list[Puzzle]:
     return puzzles
 
 
-def fresh_puzzles(first: int, name: str, coach: Coach) -> Iterator[tuple[int, Puzzle]]:
-    """Endless puzzles that `normal` gets wrong, from deals numbered from `first`, one a deal."""
-    normal = make_bot("normal")
-    for deal in count(first):
-        hand = dealt(f"puzzle {deal}", 1 + deal % 4)
-        while not hand.public.settled:
-            before, hand = hand, expert_move(hand, coach)
-            if len(before.public.tricks) + 1 < _FIRST_PUZZLE_TRICK or before.turn is None:
-                continue
-            view, names = before.view(before.turn), _seated(name, before.turn)
-            if (usual := normal.choose_play(view)) != hand.public.plays[-1].card:
-                found = coach.analyse(view, names)
-                if has_one_answer(found) and found.of([usual]).is_clear:
-                    yield deal, Puzzle.of(before, view.totals, names, own=False)
-                    break
+def fresh_puzzle(deal: int, name: str, coach: Coach) -> Puzzle | None:
+    """The first puzzle that `normal` gets wrong in the deal of this number, if there is one."""
+    normal, hand = make_bot("normal"), dealt(f"puzzle {deal}", 1 + deal % 4)
+    while not hand.public.settled:
+        before, hand = hand, expert_move(hand, coach)
+        if len(before.public.tricks) + 1 < _FIRST_PUZZLE_TRICK or before.turn is None:
+            continue
+        view, names = before.view(before.turn), _seated(name, before.turn)
+        if (usual := normal.choose_play(view)) != hand.public.plays[-1].card:
+            found = coach.analyse(view, names)
+            if has_one_answer(found) and found.of([usual]).is_clear:
+                return Puzzle.of(before, view.totals, names, own=False)
+    return None

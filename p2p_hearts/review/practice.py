@@ -133,6 +133,7 @@ class Practice:
     """Goes through exercises, of which there must be one. A screen calls `step` while `waiting`.
 
     `report` hears of the first attempt at each, and what it returns is added to `remark`.
+    `is_next_ready` says whether `advance` would return at once.
     """
 
     def __init__(
@@ -140,7 +141,9 @@ class Practice:
         exercises: Iterable[Exercise],
         coach: Coach,
         report: Callable[[Attempt], str] = lambda attempt: "",
+        is_next_ready: Callable[[], bool] = lambda: True,
     ) -> None:
+        self.is_next_ready = is_next_ready
         self._exercises, self._coach, self._report = iter(exercises), coach, report
         self._taught: set[str] = set()
         self.advance()

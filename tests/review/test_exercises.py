@@ -1,6 +1,8 @@
 """Lessons, puzzles, the deal of the day, and the logbook that remembers them."""
 
 import json
+import threading
+from contextlib import ExitStack
 from datetime import date
 
 import pytest
@@ -14,7 +16,7 @@ from p2p_hearts.console.replay.practice import PracticeScreen
 from p2p_hearts.console.replay.run import run_practice
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review import habits
-from p2p_hearts.review.exercises import LESSONS, fresh_puzzles, has_one_answer
+from p2p_hearts.review.exercises import LESSONS, fresh_puzzle, has_one_answer, own_puzzles
 from p2p_hearts.review.practice import Practice, dealt
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.rules import QUEEN_OF_SPADES
@@ -32,6 +34,13 @@ def quick(monkeypatch):
     monkeypatch.setattr(api, "KeptCoach", RankCoach)
     monkeypatch.setattr(api, "judged_hands", lambda *_: hands)
     return hands
+
+
+@pytest.fixture
+def puzzles(quick):
+    """Opens Ada's puzzles."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(Logbook.load().puzzles("Ada", print))
 
 
 def finish(practice, choose):
@@ -87,8 +96,8 @@ def test_the_first_lesson_explains_each_rule_once_as_it_comes_up():
         assert sum(rule in line for line in told) == 1, rule
 
 
-def test_a_puzzle_comes_from_ones_own_mistakes_and_returns_until_it_is_solved(quick):
-    practice = Logbook.load().puzzles("Ada", print)
+def test_a_puzzle_comes_from_ones_own_mistakes_and_returns_until_it_is_solved(puzzles):
+    practice = puzzles()
     first, choices = practice.view, RankCoach().analyse(practice.view).choices
     assert "your own games" in practice.remark and not practice.may_ask
     practice.choose(choices[-1].cards)
@@ -96,16 +105,16 @@ def test_a_puzzle_comes_from_ones_own_mistakes_and_returns_until_it_is_solved(qu
     practice.restart()
     practice.choose(choices[0].cards)  # having seen the answer, which does not count
     assert practice.advance() and practice.view != first
-    practice = Logbook.load().puzzles("Ada", print)
+    practice = puzzles()
     assert practice.view == first
     practice.choose(choices[0].cards)
     assert practice.remark.startswith("Right. ") and "1 solved" in practice.remark
-    assert Logbook.load().puzzles("Ada", print).view != first
+    assert puzzles().view != first
 
 
 @pytest.mark.slow
 def test_a_fresh_puzzle_has_one_clearly_best_card():
-    _, puzzle = next(fresh_puzzles(0, "Ada", ExpertCoach()))
+    puzzle = next(filter(None, (fresh_puzzle(deal, "Ada", ExpertCoach()) for deal in range(40))))
     exercise = puzzle.exercise()
     assert exercise.names[exercise.seat] == "Ada"
     assert has_one_answer(ExpertCoach().analyse(exercise.hand.view(exercise.seat)))
@@ -137,8 +146,8 @@ def test_a_damaged_logbook_is_named_and_left_alone(stored, home):
     assert (home / "practice.json").read_text() == text
 
 
-def test_in_lines_a_puzzle_is_asked_judged_and_followed_by_the_next(quick, monkeypatch, capsys):
-    practice = Logbook.load().puzzles("Ada", print)
+def test_in_lines_a_puzzle_is_asked_judged_and_followed_by_the_next(puzzles, monkeypatch, capsys):
+    practice = puzzles()
     best = RankCoach().choose(practice.view)[0]
     typed = iter(["hint", "2C 3C", best.words, "", "quit"])
     monkeypatch.setattr(KEYBOARD, "ask", lambda look, question: next(typed))
@@ -148,11 +157,36 @@ def test_in_lines_a_puzzle_is_asked_judged_and_followed_by_the_next(quick, monke
     assert printed.count("One card is clearly best") == 2
 
 
-def test_on_the_screen_a_puzzle_stops_at_its_answer_and_enter_brings_the_next(quick):
-    practice = Logbook.load().puzzles("Ada", print)
+def test_on_the_screen_a_puzzle_stops_at_its_answer_and_enter_brings_the_next(puzzles):
+    practice = puzzles()
     player, first = Player(screen=PracticeScreen(practice, Look(pace="instant"))), practice.view
     assert "hint" not in player.look()
     assert "play it out" in player.press("enter")
     assert len(practice.view.public.plays) == len(first.public.plays) + 1
     player.press("enter")
     assert "One card is clearly best" in player.look() and practice.view != first
+
+
+def test_the_next_puzzle_is_sought_behind_the_screen_which_can_be_left_meanwhile(
+    quick, puzzles, monkeypatch
+):
+    first, second = own_puzzles(each for hand in quick for each in hand.marks)[:2]
+    is_sought, is_found = threading.Event(), threading.Event()
+
+    def slow_after_the_first(deal, name, coach):
+        if deal:
+            is_sought.set()
+            is_found.wait(30)
+        return second if deal else first
+
+    monkeypatch.setattr(api, "fresh_puzzle", slow_after_the_first)
+    quick.clear()
+    practice = puzzles()
+    assert is_sought.wait(30), "before the first is answered"
+    player = Player(screen=PracticeScreen(practice, Look(pace="instant")))
+    waiting = player.press("enter", "enter")
+    assert "One moment" in waiting and "quit" in waiting
+    is_found.set()
+    while "One moment" in player.look():
+        assert player.wait_s is not None
+    assert practice.view == second.exercise().hand.view(second.exercise().seat, second.totals)

@@ -17,6 +17,7 @@ from p2p_hearts.review.section import Section
 from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove
 
 _FELT_ROWS = 8
+_LOOK_AGAIN_S = 0.05
 
 
 class PracticeScreen:
@@ -40,6 +41,8 @@ class PracticeScreen:
         if self._is_going_on and not self._notice:
             self._notice = "One moment…"
             return 0.0
+        if self._is_going_on and not practice.is_next_ready():
+            return _LOOK_AGAIN_S
         if self._is_going_on:
             self._is_going_on, self._paused, self._notice = False, False, ""
             self.done = not practice.advance()
@@ -55,8 +58,6 @@ class PracticeScreen:
 
     def press(self, key: str, now: float) -> None:
         self._refusal = ""
-        if self._is_going_on:
-            return
         if not key.startswith("card:"):
             dispatch(self._bindings(), key)
         elif self._choosing and not self._reader:
@@ -85,6 +86,8 @@ class PracticeScreen:
     def _bindings(self) -> list[Binding]:
         practice, keys = self._practice, []
         leave = [Binding("q", self._leaving, self._quit), Binding("c-c", "", self._quit)]
+        if self._is_going_on:
+            return [*leave, Binding("escape", "", self._quit)]
         if self._reader:
             return [*self._reader.bindings(), Binding("tab", "", self._close), *leave]
         if self._choosing:
