@@ -109,6 +109,9 @@ class Coach(Protocol):
     def choose(self, view: SeatView) -> tuple[Card, ...]:
         """The expert's pass or play, at once."""
 
+    def has_time(self) -> bool:
+        """Whether an analysis that nobody is waiting for would now hold up no table."""
+
 
 def only_card(card: Card) -> Analysis:
     """The analysis of a play with no choice."""

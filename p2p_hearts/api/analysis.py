@@ -14,6 +14,7 @@ from p2p_hearts.bots import dialogue
 from p2p_hearts.levels import expert_knows
 from p2p_hearts.rules import Card, Hand, SeatView
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.runtime.workers import Workers
 
 if TYPE_CHECKING:  # reviewing a game loads the cryptography, which bots alone do not need
     from p2p_hearts.api.party import Party
@@ -28,22 +29,37 @@ _MOST_KEPT = 8000
 class KeptCoach(bots.ExpertCoach):
     """A `Coach` that keeps each answer in a file of the data folder, which may be deleted."""
 
-    def __init__(self) -> None:
-        self._folder, self._tidied = Home.find().data / "analysis", False
+    def __init__(self, home: Home | None = None) -> None:
+        self._folder, self._tidied = (home or Home.find()).data / "analysis", False
 
-    def analyse(
+    @property
+    def edition(self) -> int:
+        """A number that changes whenever an answer is added, by any process."""
+        with contextlib.suppress(OSError):
+            return self._folder.stat().st_mtime_ns
+        return 0
+
+    def recall(
         self, view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = ()
-    ) -> Analysis:
+    ) -> Analysis | None:
+        """What `analyse` would answer, if that is kept."""
         path = self._path(view, list(names), sorted(asked))
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             plan, (best, *others) = json.loads(path.read_bytes())
             return Analysis(tuple(_choice(*row) for row in (best, *others)), plan)
+        return None
+
+    def analyse(
+        self, view: SeatView, names: Sequence[str] = (), asked: Sequence[Card] = ()
+    ) -> Analysis:
+        if kept := self.recall(view, names, asked):
+            return kept
         found = super().analyse(view, names, asked)
         rows = [
             (_text(c.cards), c.cost, c.error, c.reason, c.habit.name if c.habit else None)
             for c in found.choices
         ]
-        self._keep(path, [found.plan, rows])
+        self._keep(self._path(view, list(names), sorted(asked)), [found.plan, rows])
         return found
 
     def hindsight(self, hand: Hand, seat: int, among: Analysis) -> tuple[Hindsight, ...]:
@@ -56,6 +72,9 @@ class KeptCoach(bots.ExpertCoach):
         found = super().hindsight(hand, seat, among)
         self._keep(path, [(each.cost, _text(each.line)) for each in found])
         return found
+
+    def has_time(self) -> bool:
+        return not Workers.any_at_work()
 
     def _path(self, view: SeatView, *more: object) -> Path:
         seen = view.seat, view.cards, view.passed, view.received, view.totals, view.public.number

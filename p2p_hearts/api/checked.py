@@ -65,11 +65,13 @@ class CheckedFiles:
         make: Callable[[Audit, Path], T],
         progress: Watcher = unwatched,
         processes: int = 1,
+        still_holds: Callable[[T], bool] = lambda value: True,
     ) -> dict[Source, T]:
-        """What `make` gives for each transcript's audit, unless it is remembered."""
+        """What `make` gives for each transcript's audit, unless what is remembered still holds."""
         known, unknown = {}, []
         for source in dict.fromkeys(sources):
-            if source.digest and (value := self.recall(source.digest, kind, shape)):
+            value = self.recall(source.digest, kind, shape) if source.digest else None
+            if value and still_holds(value):
                 known[source] = value
             else:
                 unknown.append(source)

@@ -1,10 +1,11 @@
 """Standings and the night's page, from files that this machine proves only once."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.api.checked import CheckedFiles
 from p2p_hearts.api.nights import Summariser, check_night, sort_out, summary
 from p2p_hearts.api.report import Places, paths_of
@@ -12,12 +13,15 @@ from p2p_hearts.api.stored import Folder, home_at
 from p2p_hearts.api.transcript_files import Source, Watcher, unwatched
 from p2p_hearts.evening.checking import NightVerdict
 from p2p_hearts.evening.record import RECORD_FILE
+from p2p_hearts.levels import expert_knows
 from p2p_hearts.review import night_page as pages
 from p2p_hearts.review.ranking import CheckedFile, Ranking, rank, rank_files
+from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.audit import Audit
 
 SUMMARY = "summary"  # the kind under which a `CheckedFile` is remembered
 _PROVING_SHARE = 0.9  # of the work for a page whose games are all new
+_PROVING_SHARE_WITH_COACH = 0.05
 
 
 def standings(
@@ -39,23 +43,45 @@ def night_page(
     places: Places | None = None,
     *,
     solo: bool = False,
+    coach: bool = False,
     home: Folder = None,
     progress: Watcher = unwatched,
     processes: int = 1,
 ) -> bytes:
-    """The standings as one web page, in UTF-8, with every game's replay. It asks for nothing."""
+    """The standings as one web page, in UTF-8, with every game's replay. It asks for nothing.
+
+    The replays have the costs that are kept in `home`. With `coach`, the rest are worked out.
+    """
+    share = _PROVING_SHARE_WITH_COACH if coach else _PROVING_SHARE
 
     def proving(done: float) -> None:
-        progress(done * _PROVING_SHARE)
+        progress(done * share)
 
     def telling(done: float) -> None:
-        progress(_PROVING_SHARE + done * (1 - _PROVING_SHARE))
+        progress(share + done * (1 - share))
 
     memory = CheckedFiles(home_at(home))
     ranking, files = _ranked(places, solo, memory, proving, processes)
+    told = told_games(memory, ranking, files, telling, processes, coach)
+    return pages.page(ranking, told).encode()
+
+
+def told_games(
+    memory: CheckedFiles,
+    ranking: Ranking,
+    files: Mapping[bytes, Source],
+    progress: Watcher,
+    processes: int,
+    coach: bool = False,
+) -> dict[bytes, pages.ToldGame]:
+    """The replay of each game on a ranking's page. Like `files`, they are by ending."""
     shown = {game.ending: files[game.ending] for game in pages.games_of(ranking)}
-    told = memory.derive(shown.values(), "told", pages.ToldGame, _told, telling, processes)
-    return pages.page(ranking, {ending: told[file] for ending, file in shown.items()}).encode()
+    wanted = {None} if coach else {None, KeptCoach(memory.home).edition}
+    make = partial(_told, memory.home, coach)
+    told = memory.derive(
+        shown.values(), "told", _Told, make, progress, processes, lambda old: old.edition in wanted
+    )
+    return {ending: told[file].game for ending, file in shown.items()}
 
 
 def summariser(
@@ -118,5 +144,16 @@ def _fullness(night: NightVerdict) -> tuple[int, int, bytes]:
     return night.standings.games, len(night.signed_by), night.digest
 
 
-def _told(found: Audit, path: Path) -> pages.ToldGame:
-    return pages.tell_game(found)
+@dataclass(frozen=True)
+class _Told:
+    game: pages.ToldGame
+    edition: int | None
+    """That of the kept costs which it has; None if it has them all."""
+
+
+def _told(home: Home, works_out: bool, found: Audit, path: Path) -> _Told:
+    coach = KeptCoach(home)
+    if works_out and expert_knows(found.parts[0].charter.rules):
+        return _Told(pages.tell_game(found, coach.analyse), None)
+    edition = coach.edition
+    return _Told(pages.tell_game(found, coach.recall), edition)

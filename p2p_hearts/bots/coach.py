@@ -40,3 +40,6 @@ class ExpertCoach:
     def choose(self, view: SeatView) -> tuple[Card, ...]:
         expert = self._expert
         return expert.choose_pass(view) if is_passing(view) else (expert.choose_play(view),)
+
+    def has_time(self) -> bool:
+        return True

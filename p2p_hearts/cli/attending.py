@@ -84,7 +84,7 @@ def _attend_party(
 
 
 def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool) -> None:
-    from p2p_hearts.api.analysis import party_game
+    from p2p_hearts.api.analysis import KeptCoach, party_game
     from p2p_hearts.console.room.services import RoomServices
     from p2p_hearts.console.run import run_party
 
@@ -92,7 +92,7 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
     extras = {} if party.watching else {"w": lending.panel(at_once=web)}
     services = RoomServices(partial(party_game, party), choose_name, extras, lending.interruption)
     with _guarding_the_screen():
-        run_party(party, look, services, auto=auto)
+        run_party(party, look, services, auto=auto, coach=KeptCoach())
 
 
 def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
@@ -144,9 +144,8 @@ def _show_table(table: hearts.Table, look: Look) -> bool:
     from p2p_hearts.console.run import run_table
 
     auto = bool(table.options.get("bot") or table.options.get("engine"))
-    coach = KeptCoach() if table.code is None else None
     with _guarding_the_screen():
-        return run_table(table, look, auto=auto, coach=coach)
+        return run_table(table, look, auto=auto, coach=KeptCoach())
 
 
 def _report_table(result: hearts.Result, quietly: bool) -> ExitStatus:

@@ -107,12 +107,13 @@ def add_standings(parser: argparse.ArgumentParser) -> None:
     form.add_argument("--json", action="store_true", help="one line of JSON")
     form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
     form.add_argument("--html", type=Path, metavar="OUT", help="the night's page, with replays")
+    add("--no-coach", action="store_true", help="the page has only the costs already worked out")
     options.add_report(parser)
 
 
 def run_standings(args: argparse.Namespace) -> ExitStatus:
     """Leaving files out is part of the job, so it fails only if none could be read."""
-    from p2p_hearts.api.records import save_page, standings_output
+    from p2p_hearts.api.records import standings_output
     from p2p_hearts.api.transcript_files import gather
     from p2p_hearts.console.printing import print_sections
 
@@ -130,11 +131,25 @@ def run_standings(args: argparse.Namespace) -> ExitStatus:
     if sum(each.verdict == "unreadable" for each in table.left_out) == len(gather(places)):
         return ExitStatus.USAGE
     if args.html:
-        with progress("Making the page") as show:
-            page = hearts.night_page(places, solo=args.solo, progress=show, processes=cores())
-        save_page(args.html, page)
-        print(f"\nWrote {args.html}.")
+        _write_night_page(args, places, "Making the page", coach=False)
+        print(f"\nWrote {args.html}.", flush=True)
+    if args.html and not args.no_coach:
+        print("The coach is adding what each card cost; Ctrl-C leaves the page as it is.")
+        _write_night_page(args, places, "Coaching", coach=True)
+        print("The page now has every person's costs.")
     return ExitStatus.DONE
+
+
+def _write_night_page(
+    args: argparse.Namespace, places: list[Path], label: str, coach: bool
+) -> None:
+    from p2p_hearts.api.records import save_page
+
+    with progress(label) as show:
+        page = hearts.night_page(
+            places, solo=args.solo, coach=coach, progress=show, processes=cores()
+        )
+    save_page(args.html, page)
 
 
 def add_club(parser: argparse.ArgumentParser) -> None:

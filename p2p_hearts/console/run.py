@@ -58,12 +58,20 @@ def run_table(
 
 
 def run_party(
-    party: "RunningParty", look: Look, services: "RoomServices", *, auto: bool = False
+    party: "RunningParty",
+    look: Look,
+    services: "RoomServices",
+    *,
+    auto: bool = False,
+    coach: "Coach | None" = None,
 ) -> None:
     """Returns when the person has left, or the room has closed. With `auto` nothing is asked."""
-    look = look.fitted()
+    from p2p_hearts.console.room.services import ThreadPerJob
+
+    look, worker = look.fitted(), ThreadPerJob()
     if look.plain:
-        _party_in_lines(party, look, services, auto)
+        manner = Manner(_pace_of_lines(look), auto, False, coach, worker, waits_for_hints=True)
+        _party_in_lines(party, look, services, manner)
         return
 
     from p2p_hearts.console.drawing.terminal import Terminal
@@ -71,7 +79,7 @@ def run_party(
     from p2p_hearts.present.evening import EveningPresenter
 
     terminal = Terminal()
-    manner = Manner(PACES[look.pace], auto, moments=True, wake=terminal.wake)
+    manner = Manner(PACES[look.pace], auto, True, coach, worker, wake=terminal.wake)
     screen = EveningScreen(EveningPresenter(party, manner), look, terminal.ring, services)
     services.interruption.on_change = terminal.wake
     terminal.run(InterruptedScreen(screen, services.interruption))
@@ -99,13 +107,13 @@ def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
 
 
 def _party_in_lines(
-    party: "RunningParty", look: Look, services: "RoomServices", auto: bool
+    party: "RunningParty", look: Look, services: "RoomServices", manner: Manner
 ) -> None:
     from p2p_hearts.console.plain.evening import EveningLines
     from p2p_hearts.present.evening import EveningPresenter
 
     woken = threading.Event()
-    evening = EveningPresenter(party, Manner(_pace_of_lines(look), auto, wake=woken.set))
+    evening = EveningPresenter(party, replace(manner, wake=woken.set))
 
     def replay(story: "Story", coach: "Coach | None") -> None:
         from p2p_hearts.console.replay.lines import ReplayLines

@@ -49,6 +49,7 @@ def game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameV
         Checked(*map(sum, counts)),
         _warnings(players),
         charter.terms.level,
+        match.winner is None and deal.phase not in (*_STAGES, Phase.SHARE),
     )
 
 

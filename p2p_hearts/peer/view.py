@@ -86,6 +86,7 @@ class GameView:
     checked: Checked
     warnings: tuple[str, ...]
     level: str = "normal"  # of its bots
+    is_shuffling: bool = False  # the deal is being made, and does not only wait for the players
 
     @property
     def question(self) -> Question | None:

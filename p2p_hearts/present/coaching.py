@@ -1,6 +1,5 @@
 """The coach at a live table: hints, "Why not this card?", and what a hand's choices lost."""
 
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from p2p_hearts.present import words
 from p2p_hearts.rules import Card
 
 Cards = tuple[Card, ...]
+_RETRY_S = 0.1  # while the machine is busy with a table
 
 
 @dataclass(frozen=True)
@@ -22,20 +22,27 @@ class GivenHint:
     text: str
 
 
+@dataclass
+class _Choice:
+    question: Question
+    game: GameView
+    cards: Cards
+    analysis: Analysis | None = None
+
+
 class TableCoach:
     """Has `worker` analyse one position at a time. With no worker, only hints are given.
 
-    Each choice is judged as soon as it is made, while the others play, so nothing is left to
-    compete with the next deal, and the coach has its answers ready for a replay.
+    Choices are judged only while the coach has time, and it then has its answers for a replay.
     """
 
     def __init__(self, coach: Coach, worker: Executor | None, wake: Callable[[], None]) -> None:
         self._coach, self._worker, self._wake = coach, worker, wake
         self.given: GivenHint | None = None
         self._thinking: Future[GivenHint] | None = None
-        self._unjudged: deque[tuple[Question, GameView, Cards]] = deque()
-        self._judging: Future[Analysis] | None = None
-        self._judged: list[tuple[Question, Cards, Analysis]] = []
+        self._choices: dict[int, _Choice] = {}  # by question, since one may be asked again
+        self._judging: Future[None] | None = None
+        self._is_put_off = False
 
     def ask(self, question: Question, game: GameView, cards: Cards, wait: bool) -> None:
         """For a hint, or with `cards` why not those. The answer comes in `given`."""
@@ -62,34 +69,48 @@ class TableCoach:
         """The person has made this choice."""
         view = question.view
         if self._worker and (question.passing or (len(view.legal) > 1 and not view.public.settled)):
-            self._unjudged.append((question, game, cards))
+            self._choices[question.number] = _Choice(question, game, cards)
 
     def forget_the_hand(self) -> None:
-        self._unjudged.clear()
-        self._judged, self._judging = [], None
+        self._choices = {}
 
-    def advance(self) -> None:
+    def advance(self, may_judge: bool) -> None:
         """Takes in what is ready, and starts on the next choice. A fault is raised here."""
         if self._thinking and self._thinking.done():
             thought, self._thinking = self._thinking, None
             self.given = thought.result()
         if self._judging and self._judging.done():
-            (question, _, cards), judged = self._unjudged.popleft(), self._judging
-            self._judging = None
-            self._judged.append((question, cards, judged.result()))
-        if self._worker and self._unjudged and not self._judging:
-            self._judging = self._worker.submit(self._analyse, *self._unjudged[0])
-            self._judging.add_done_callback(lambda _: self._wake())
+            judged, self._judging = self._judging, None
+            judged.result()
+        choice = next((each for each in self._choices.values() if not each.analysis), None)
+        self._is_put_off = False
+        if may_judge and choice and self._worker and not self._judging:
+            self._is_put_off = not self._coach.has_time()
+            if not self._is_put_off:
+                self._judging = self._worker.submit(self._judge, choice)
+                self._judging.add_done_callback(lambda _: self._wake())
+
+    def wait_s(self) -> float | None:
+        """The time until `advance` should try again."""
+        return _RETRY_S if self._is_put_off else None
+
+    def _judge(self, choice: _Choice) -> None:
+        """A lender's guests share one worker, so the machine may have become busy meanwhile."""
+        if self._coach.has_time():
+            choice.analysis = self._analyse(choice.question, choice.game, choice.cards)
 
     @property
     def summary(self) -> str:
         """What this hand's choices lost; empty until all of them are judged."""
-        if self._unjudged or not self._judged:
+        choices = self._choices.values()
+        costs = [(each.analysis.of(each.cards), each) for each in choices if each.analysis]
+        if not costs or len(costs) < len(choices):
             return ""
-        lost = sum(found.of(cards).cost for _, cards, found in self._judged)
-        question, cards, found = max(self._judged, key=lambda each: each[2].of(each[1]).cost)
+        lost = sum(chosen.cost for chosen, _ in costs)
+        worst, choice = max(costs, key=lambda each: each[0].cost)
+        question, cards = choice.question, choice.cards
         said = f"Your choices lost {lost:.1f} points against the best"
-        if not found.of(cards).is_mistake:
+        if not worst.is_mistake:
             return f"{said}."
         when = "" if question.passing else f" in trick {len(question.view.public.tricks) + 1}"
         return f"{said}, most by {called(cards)}{when}."

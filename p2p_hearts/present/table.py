@@ -47,7 +47,7 @@ class Manner:
     moments: bool = False
     """Stop for a moon, the queen and the like."""
     coach: Coach | None = None
-    """Only for someone who plays against bots alone."""
+    """Goes over each hand. It gives hints only to someone who plays against bots alone."""
     worker: Executor | None = None
     """Does the coach's thinking."""
     waits_for_hints: bool = False
@@ -98,7 +98,7 @@ class TablePresenter:
         if self.is_newly_asked:
             self.asked_at = now
         if self._coach:
-            self._coach.advance()
+            self._coach.advance(self._may_judge)
         self._play_out()
         self._decide_on_the_bell()
         return shown
@@ -107,6 +107,7 @@ class TablePresenter:
         """The time until something that is shown changes, if nothing arrives meanwhile."""
         follower, room = self.follower, self.follower.room
         waits = [follower.wait_s(), self.talk.wait_s(), self._play_out_wait_s()]
+        waits.append(self._coach.wait_s() if self._coach else None)
         if follower.game and (left_s := follower.others_left_s) and not room.paused_by:
             waits.append(left_s % 1 + 0.01)
         elif room.absent or (room.can_nudge and follower.turn_s < NUDGE_HINT_S):
@@ -181,6 +182,12 @@ class TablePresenter:
     def points_lost(self) -> str:
         """For the score sheet, the coach's sentence on the hand, once it is ready."""
         return self._coach.summary if self._coach and self.follower.on_sheet else ""
+
+    @property
+    def _may_judge(self) -> bool:
+        """Among people the coach waits for the hand to end, and for the next shuffle too."""
+        game = self.follower.game
+        return bool(game and not game.is_shuffling and (self.is_alone or self.follower.on_sheet))
 
     # What is asked
 
@@ -349,7 +356,7 @@ class TablePresenter:
             raise IllegalMove("It is not your turn.")
         question.check(tuple(cards))
         self.follower.send_answer(question, question.view.rules.arranged(cards))
-        if self._coach and self.is_alone and (game := self.follower.game):
+        if self._coach and (game := self.follower.game):
             self._coach.note(question, game, tuple(cards))
 
     def why_not(self, cards: Sequence[Card]) -> None:
@@ -393,14 +400,14 @@ class TablePresenter:
     def _tell(self, update: Update) -> bool:
         """Add the update's news to the talk. False if it is the room's to tell."""
         event, game = update.event, update.game
+        if self._coach and isinstance(event, Dealt | Reseated):
+            self._coach.forget_the_hand()
         if isinstance(event, Said):
             if self._room_chat:
                 return False
             self.talk.add(event.text, event.name, own=game is not None and event.seat == game.seat)
         elif isinstance(event, Dealt):
             self.talk.forget(About.HAND, About.SCORE)
-            if self._coach:
-                self._coach.forget_the_hand()
         elif said := " ".join(words.announcements(update)):
             about = About.GAME if isinstance(event, Started | Reseated | Fraud) else About.HAND
             self.talk.announce(said, About.SCORE if isinstance(event, Scored) else about)

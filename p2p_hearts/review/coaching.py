@@ -10,6 +10,8 @@ from p2p_hearts.rules import Card, Hand, SeatView
 from p2p_hearts.table.events import Picked, Played
 
 NO_COACH = "The coach does not know these rules."
+Answerer = Callable[[SeatView, Sequence[str], Sequence[Card]], Analysis | None]
+"""Like a coach's `analyse`, but it may have no answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,11 @@ class Decision:
     @property
     def view(self) -> SeatView:
         return self.hand.view(self.seat, self.chapter.scored.before)
+
+    @property
+    def asked(self) -> tuple[Card, ...]:
+        """What the coach must be told to include: every play is, but not every pass."""
+        return self.cards if self.hand.passing else ()
 
     @property
     def counts(self) -> bool:
@@ -116,8 +123,7 @@ def mark(decision: Decision, coach: Coach, hindsight: bool = False) -> Mark:
     """Has the coach judge one decision, by what its player could see."""
     if decision.play == 0:  # after a hidden pass, this view would be taken for one before it
         return Mark(decision, only_card(decision.cards[0]), (Hindsight(0.0),))
-    asked = decision.cards if decision.hand.passing else ()
-    found = coach.analyse(decision.view, decision.chapter.names, asked)
+    found = coach.analyse(decision.view, decision.chapter.names, decision.asked)
     true_deal = coach.hindsight(decision.hand, decision.seat, found) if hindsight else ()
     return Mark(decision, found, true_deal)
 
@@ -134,19 +140,35 @@ def peoples_marks(
     return marks
 
 
+def answered_marks(story: Story, answer: Answerer) -> dict[int, list[Mark]]:
+    """As `peoples_marks`, without hindsight. A person's hand has all of its marks, or none."""
+    marks: dict[int, list[Mark]] = {}
+    for chapter in story.chapters:
+        found, unanswered = [], set()
+        for each in choices_of(chapter, chapter.people):
+            if each.seat in unanswered:
+                continue
+            if analysis := answer(each.view, chapter.names, each.asked):
+                found.append(Mark(each, analysis))
+            else:
+                unanswered.add(each.seat)
+        marks[chapter.number] = [each for each in found if each.decision.seat not in unanswered]
+    return marks
+
+
 def points_lost(marks: Iterable[Mark], seat: int) -> float:
     """The sum of what a seat's choices cost."""
     return sum(each.chosen.cost for each in marks if each.decision.seat == seat)
 
 
 def skill(story: Story, marks: Mapping[int, Sequence[Mark]]) -> Section:
-    """Each person's points lost a hand, over the hands whose numbers are in `marks`."""
+    """Each person's points lost a hand, over those of their hands that have marks."""
     hands: dict[str, list[tuple[float, int]]] = {}
     for chapter in story.chapters:
-        for seat in chapter.people if chapter.number in marks else ():
-            own = [each for each in marks[chapter.number] if each.decision.seat == seat]
-            mistakes = sum(each.is_mistake for each in own)
-            hands.setdefault(chapter.names[seat], []).append((points_lost(own, seat), mistakes))
+        for seat in chapter.people:
+            if own := [m for m in marks.get(chapter.number, ()) if m.decision.seat == seat]:
+                tally = points_lost(own, seat), sum(each.is_mistake for each in own)
+                hands.setdefault(chapter.names[seat], []).append(tally)
     rows = [
         (
             name,

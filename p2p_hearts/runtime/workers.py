@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from p2p_hearts.bots import LEVELS, Bot, choose_moon, make_bot
 from p2p_hearts.errors import BotFailed
@@ -21,6 +22,13 @@ class Workers:
 
     The standard library's would keep the process alive for a user's bot that never returns.
     """
+
+    _working: ClassVar[set[threading.Thread]] = set()
+
+    @classmethod
+    def any_at_work(cls) -> bool:
+        """Whether any pool of this process is in the middle of a job."""
+        return bool(cls._working)
 
     def __init__(self) -> None:
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
@@ -48,7 +56,9 @@ class Workers:
 
     def _work(self) -> None:
         while job := self._jobs.get():
+            self._working.add(threading.current_thread())
             job()
+            self._working.discard(threading.current_thread())
             self._idle.release()
 
 

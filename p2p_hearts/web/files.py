@@ -16,9 +16,10 @@ from pathlib import Path
 
 from aiohttp import web
 
+from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.errors import Error, NoGame
-from p2p_hearts.table.audit import Audit
+from p2p_hearts.review.story import Story
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json
 
@@ -89,18 +90,22 @@ class PublicFiles:
 class FinishedGames:
     """Each finished game, as `NAME.hearts` and as a replay, `NAME.html`; and the night's page.
 
-    They are made on the `worker`, since every guest's cards depend on the loop.
+    They are made on the `worker`, since every guest's cards depend on the loop. A replay has the
+    costs that the coach has kept, so it is made again once there are more.
     """
 
     def __init__(self, venue: Venue, worker: Executor) -> None:
         self._venue, self._worker = venue, worker
         self._contents = functools.lru_cache(_KEPT_FILES)(self._make)
+        self._coach = KeptCoach()
+        self._stories = functools.lru_cache(_KEPT_FILES)(self._tell)
+        self._replays = functools.lru_cache(_KEPT_FILES)(self._replay)
 
     async def piece(self, name: str, start: int) -> Json:
         """What to send for `FetchPiece`: the bytes, or why there are none."""
         answer: Json = {"name": name, "start": start}
         try:
-            making = self._worker.submit(self._contents, name, self._sources(name))
+            making = self._worker.submit(self._file, name, self._sources(name))
             whole, checksum = await asyncio.wrap_future(making)
         except Error as trouble:
             return answer | {"trouble": str(trouble)}
@@ -119,13 +124,29 @@ class FinishedGames:
             raise NoGame("No such game has finished here.")
         return tuple(games)
 
+    def _file(self, name: str, games: tuple[Path, ...]) -> tuple[bytes, int]:
+        if name in (NIGHT_PAGE, games[0].name):
+            return self._contents(name, games)
+        return self._replays(games[0], self._coach.edition)
+
     def _make(self, name: str, games: tuple[Path, ...]) -> tuple[bytes, int]:
-        if name == NIGHT_PAGE:
-            whole = self._venue.night_page().encode()
-        elif name == games[0].name:
-            whole = games[0].read_bytes()
-        else:
-            whole = _replay(self._venue.audit(games[0])).encode()
+        whole = self._venue.night_page().encode() if name == NIGHT_PAGE else games[0].read_bytes()
+        return whole, zlib.crc32(whole)
+
+    def _tell(self, game: Path) -> Story:
+        from p2p_hearts.review.telling import tell
+
+        found = self._venue.audit(game)
+        if not found.hands:
+            raise NoGame("No hand of that game was finished.")
+        return tell(found)
+
+    def _replay(self, game: Path, edition: int) -> tuple[bytes, int]:
+        from p2p_hearts.review.coaching import answered_marks
+        from p2p_hearts.review.page import page
+
+        story = self._stories(game)
+        whole = page(story, answered_marks(story, self._coach.recall)).encode()
         return whole, zlib.crc32(whole)
 
 
@@ -136,12 +157,3 @@ def programs() -> dict[str, Path]:
     system = {"darwin": "macOS", "win32": "Windows"}.get(sys.platform, "Linux")
     found = [*((each, own.with_name(name)) for each, name in _RELEASED.items()), (system, own)]
     return {each: path for each, path in found if path.is_file()}
-
-
-def _replay(found: Audit) -> str:
-    from p2p_hearts.review.page import page
-    from p2p_hearts.review.telling import tell
-
-    if not found.hands:
-        raise NoGame("No hand of that game was finished.")
-    return page(tell(found), {})

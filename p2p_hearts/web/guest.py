@@ -70,6 +70,8 @@ class PhoneGuest:
         self._pace = "normal"
         self._last_tap: Answer | messages.WhyNot | messages.Press | None = None
         self._kept: int | None = None  # the edition of `_keepsakes` that the browser holds
+        self._judged_games: set[str] = set()  # whose last hand the coach has gone over
+        self._replay_stamps: dict[str, int] = {}  # by transcript
         self.place = venue.admit(record, self._talk, self._wake)
 
     async def run(self) -> None:
@@ -200,11 +202,20 @@ class PhoneGuest:
             return None
         self._presenter.follower.pace = PACES[self._pace]
         self._presenter.advance(now)
+        self._stamp_replay(self._presenter)
         self._mind_seat(self._presenter, is_present=now - self._heard_at < AWAY_S)
         study_s = self._study.advance(now, PACES[self._pace]) if self._study else None
         if self._study and (self._study.is_closed or self._is_last_view):
             self._study = None
         return soonest([self._presenter.wait_s(), study_s])
+
+    def _stamp_replay(self, presenter: TablePresenter) -> None:
+        """The page fetches its latest replay again, once the last hand's costs are in it."""
+        game = presenter.follower.game
+        if game and presenter.is_over and presenter.points_lost:
+            self._judged_games.add(game.game)
+        if self.record.games:
+            self._replay_stamps[self.record.games[-1]] = len(self._judged_games)
 
     def _coaching(self, offers: Buttons) -> list[Json]:
         """The button that opens the guest's last game, unless they are needed at a table."""
@@ -235,7 +246,8 @@ class PhoneGuest:
         if podium:
             files.append(_keepsake(NIGHT_PAGE, "The night's page", len(self._venue.games())))
         for number, name in enumerate(self.record.games, 1):
-            files.append(_keepsake(f"{Path(name).stem}.html", f"Your game {number}: replay"))
+            stamp = self._replay_stamps.get(name, 0)
+            files.append(_keepsake(f"{Path(name).stem}.html", f"Your game {number}: replay", stamp))
             files.append(_keepsake(name, f"Your game {number}: transcript"))
         if not files:
             return None

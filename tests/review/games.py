@@ -75,6 +75,9 @@ class RankCoach:
             )
         )
 
+    def has_time(self):
+        return True
+
     def hindsight(self, hand, seat, among):
         def line(card):
             tried = hand.play(card)

@@ -1,26 +1,56 @@
 """The night's page, and the memory of checked files that makes it quick."""
 
+import base64
 import json
 import random
+import re
+import zlib
 
 import pytest
 
 import p2p_hearts as hearts
+from p2p_hearts.advice import Analysis, ChoiceCost
 from p2p_hearts.api import transcript_files
+from p2p_hearts.api.analysis import KeptCoach
+from p2p_hearts.bots import ExpertCoach
 from p2p_hearts.review import night_page
+from p2p_hearts.review.coaching import choices_of, mark
 from p2p_hearts.review.highlights import highlights
 from p2p_hearts.review.ranking import checked_file, rank
 from p2p_hearts.review.story import frames
 from p2p_hearts.review.telling import tell
-from tests.review.games import HOSTILE, checked, cut, gallery, renamed, true_game
+from tests.review.games import HOSTILE, RankCoach, checked, cut, gallery, renamed, true_game
 from tests.review.nights import invented_night
 from tests.review.test_page import PHONE, tab  # noqa: F401
 from tests.table.gallery import FOLDER
 
 
-def page_of(games):
-    told = {result.ending: night_page.tell_game(found) for result, found in games}
+def page_of(games, answer=lambda *_: None):
+    told = {result.ending: night_page.tell_game(found, answer) for result, found in games}
     return night_page.page(rank([result for result, _ in games], {}), told)
+
+
+def judged_seats(page):
+    """For each hand in a night's page, the seats whose costs it has."""
+    pieces = json.loads(re.search(r'<script id="replays"[^>]*>(.*?)</script>', page)[1])["pieces"]
+    text = "".join(zlib.decompress(base64.b64decode(each), -15).decode() for each in pieces)
+    hands = json.loads(re.search(r'<script id="hands"[^>]*>(.*?)</script>', text)[1])
+    return [{seat for _, seat, *_ in hand["marks"]} for hand in hands]
+
+
+def wordy_answer(view, names, asked, chance=random.Random(0)):  # noqa: B008
+    """As hard to compress as the coach's answers, with a mistake in every other choice."""
+    options = [asked, *(chance.sample(view.cards, 3) for _ in range(5))] if asked else None
+    choices = []
+    for cards in options or [[card] for card in view.legal]:
+        one, other, kept = (card.pretty for card in chance.sample(view.rules.deck, 3))
+        low, high = chance.sample(range(100), 2)
+        reason = (
+            f"The {one} keeps the {kept}, for {low / 10} points. After the {one} you take the "
+            f"queen in {low}% of deals, after the {other} in {high}%."
+        )
+        choices.append(ChoiceCost(tuple(cards), round(2 * chance.random(), 2), 0.1, reason))
+    return Analysis(tuple(sorted(choices, key=lambda choice: choice.cost)))
 
 
 @pytest.fixture
@@ -40,12 +70,31 @@ def test_a_file_is_proved_once_but_verify_always_proves(run, proofs, tmp_path):
     first = run("standings", true_game(), true_game(), "--json").out
     assert len(proofs) == 1
     assert run("standings", ".", "--json").out == first
-    assert run("standings", ".", "--html", "night.html").status == 0
+    assert run("standings", ".", "--html", "night.html", "--no-coach").status == 0
     assert (tmp_path / "night.html").read_bytes() == hearts.night_page(".")
     assert hearts.standings(".").as_json() == json.loads(first)
     assert len(proofs) == 1
     run("verify", ".")
     assert len(proofs) == 2
+
+
+def test_the_page_has_the_costs_that_are_kept_and_the_command_works_out_the_rest(
+    run, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(ExpertCoach, "analyse", RankCoach.analyse)
+
+    def written(*options):
+        assert run("standings", true_game(), "--html", "night.html", *options).status == 0
+        return judged_seats((tmp_path / "night.html").read_text("utf-8"))
+
+    (chapter,) = tell(checked(true_game())).chapters
+    first, second, *_ = chapter.people
+    assert written("--no-coach") == [set()]
+    for decision in choices_of(chapter, [first]) + choices_of(chapter, [second])[:-1]:
+        mark(decision, KeptCoach())
+    assert written("--no-coach") == [{first}]
+    assert written() == [set(chapter.people)]
+    assert judged_seats(hearts.night_page(".").decode()) == [set(chapter.people)]
 
 
 def test_a_changed_file_is_proved_again(run):
@@ -111,7 +160,7 @@ def test_several_processes_find_what_one_does(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_largest_night_fits_a_phone_and_its_replays_play(tab, tmp_path):  # noqa: F811
     games, heard = invented_night(24, 5), []
-    (path := tmp_path / "night.html").write_text(page_of(games), encoding="utf-8")
+    (path := tmp_path / "night.html").write_text(page_of(games, wordy_answer), encoding="utf-8")
     assert path.stat().st_size < 2_000_000
     for event in ("request", "console"):
         tab.on(event, lambda each: heard.append(getattr(each, "url", each)))

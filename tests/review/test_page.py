@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from p2p_hearts.review.coaching import peoples_marks
+from p2p_hearts.review.coaching import answered_marks, peoples_marks
 from p2p_hearts.review.page import page
 from p2p_hearts.review.story import frames
 from p2p_hearts.review.telling import tell
@@ -140,6 +140,19 @@ def test_another_card_is_played_out_by_the_rules_and_the_real_game_comes_back(sh
     assert shown(tab, "#trick .card") == set(map(str, tried.public.tricks[-1].cards))
     tab.tap("#real")
     assert_shows(tab, frames(story.chapters[0])[decision.play + 2])
+
+
+def test_a_brief_mark_has_each_cards_cost_and_the_reason_for_a_mistake(show):
+    story = tell(checked(gallery("fair-change-of-player")))
+    mistake = mistakes(story, 1)[5]
+    tab = show(story, answered_marks(story, RankCoach().analyse), PHONE)
+    tab.tap(
+        f"#losses .bars >> nth={mistake.decision.seat} >> button >> nth={mistake.decision.trick}"
+    )
+    costs = [f"{choice.cost:.1f}" for choice in mistake.analysis.choices]
+    assert tab.locator("#costs small").all_inner_texts() == costs
+    assert tab.inner_text("#coach") == f"Coach: {mistake.text}"
+    assert "hindsight" not in tab.inner_text("#marks")
 
 
 def test_scrubbing_rewrites_the_address_once(show):

@@ -1,16 +1,20 @@
 """The analysis board on a phone."""
 
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from p2p_hearts.api.analysis import KeptCoach
+from p2p_hearts.bots import ExpertCoach
 from p2p_hearts.review.telling import tell
 from p2p_hearts.rules import Card
 from p2p_hearts.web import guest
 from p2p_hearts.web.study import Study
 from p2p_hearts.web.views.parts import Buttons
 from tests.review.games import RankCoach, checked, gallery
+from tests.web.client import Client
 
 
 class Reader:
@@ -72,6 +76,20 @@ def test_the_seat_is_taken_and_a_stale_or_illegal_card_changes_nothing(worker):
 
 def test_someone_who_did_not_play_is_told_so(worker):
     assert Reader(worker, "Zed").look()["room"]["lines"] == ["You finished no hand of that game."]
+
+
+def test_a_phone_fetches_its_replay_again_with_the_costs_of_the_last_hand(lend, monkeypatch):
+    monkeypatch.setattr(ExpertCoach, "analyse", RankCoach.analyse)
+    has_time = threading.Event()
+    monkeypatch.setattr(KeptCoach, "has_time", lambda _: has_time.is_set())
+    with lend() as server:
+        ada = Client(server.invitation().url).join()
+        ada.play_game()
+        replay, _ = ada.until(lambda state: state["keepsakes"] and state["keepsakes"]["files"])
+        assert b"lost a hand" not in ada.fetch(f"games/{replay['name']}")
+        has_time.set()
+        ada.until(lambda state: state["keepsakes"]["files"][0]["stamp"] != replay["stamp"])
+        assert b"lost a hand" in ada.fetch(f"games/{replay['name']}")
 
 
 @pytest.mark.slow

@@ -1,14 +1,28 @@
 """What the room's screens ask of the program around them: finished games, and extra panels."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import ParamSpec, TypeVar
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.interruption import Interruption
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.story import Story
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class ThreadPerJob(Executor):
+    """Keeps no thread between jobs. Its users give it one job at a time."""
+
+    def submit(self, fn: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
+        worker = ThreadPoolExecutor(1, "coach")
+        job = worker.submit(fn, *args, **kwargs)
+        worker.shutdown(wait=False)
+        return job
 
 
 @dataclass(frozen=True)
@@ -65,10 +79,8 @@ class PastGame:
         self._is_dropped = True
 
     def _begin(self, job: Callable[[], None]) -> None:
-        worker = ThreadPoolExecutor(1, "past game")
-        self._work = worker.submit(job)
+        self._work = ThreadPerJob().submit(job)
         self._work.add_done_callback(lambda _: self._wake())
-        worker.shutdown(wait=False)
 
     def _open(self) -> None:
         try:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from p2p_hearts.review.coaching import Answerer, answered_marks
 from p2p_hearts.review.columns import BRIEF_COLUMNS, REPORT_COLUMNS, SCORING, Standing, final_note
 from p2p_hearts.review.highlights import Highlight, best_of, highlights
 from p2p_hearts.review.night_page import layout
@@ -35,10 +36,11 @@ class ToldGame:
     highlights: tuple[Highlight, ...]
 
 
-def tell_game(found: Audit) -> ToldGame:
-    """The audit must have a winner."""
+def tell_game(found: Audit, answer: Answerer = lambda *_: None) -> ToldGame:
+    """The audit must have a winner. The replay has the costs that `answer` gives."""
     story = tell(found)
-    return ToldGame(replay_page(story, {}), tuple(highlights(story.chapters)))
+    replay = replay_page(story, answered_marks(story, answer))
+    return ToldGame(replay, tuple(highlights(story.chapters)))
 
 
 def games_of(ranking: Ranking) -> list[GameResult]:

@@ -15,7 +15,10 @@ from p2p_hearts.review.story import Chapter, Frame, Story, frames
 
 
 def page(story: Story, marks: Mapping[int, Sequence[Mark]]) -> str:
-    """The page, whose policy lets only its own script run. `marks`, with hindsight, are by hand."""
+    """The page, whose policy lets only its own script run. `marks` are by hand.
+
+    Marks without hindsight are told briefly, so that a night of them fits in one page.
+    """
     template, style, script = (
         files(__name__).joinpath(f"replay.{kind}").read_text("utf-8")
         for kind in ("html", "css", "js")
@@ -71,27 +74,18 @@ def _frame(frame: Frame) -> dict[str, object]:
     }
 
 
-def _mark(mark: Mark, step: int) -> dict[str, object]:
-    choices = [
-        {
-            "cards": list(map(str, choice.cards)),
-            "cost": choice.cost,
-            "error": choice.error,
-            "verdict": mark.analysis.verdict(choice.cards),
-            "hindsight": true_deal.cost,
-            "line": " ".join(map(str, true_deal.line)),
-        }
-        for choice, true_deal in zip(mark.analysis.choices, mark.hindsight, strict=True)
+def _mark(mark: Mark, step: int) -> list[object]:
+    """The fields in the order in which `readMark` in replay.js takes them."""
+    analysis = mark.analysis
+    choices: list[list[object]] = [
+        [" ".join(map(str, choice.cards)), choice.cost] for choice in analysis.choices
     ]
-    return {
-        "step": step,
-        "seat": mark.decision.seat,
-        "trick": mark.decision.trick,
-        "choices": choices,
-        "chosen": mark.analysis.choices.index(mark.chosen),
-        "mistake": mark.text if mark.is_mistake else "",
-        "plan": mark.analysis.plan,
-    }
+    for row, choice, true_deal in zip(choices, analysis.choices, mark.hindsight, strict=False):
+        line = " ".join(map(str, true_deal.line))
+        row += [choice.error, analysis.verdict(choice.cards), true_deal.cost, line]
+    chosen, mistake = analysis.choices.index(mark.chosen), mark.text if mark.is_mistake else ""
+    plan = analysis.plan if mark.hindsight else ""
+    return [step, mark.decision.seat, chosen, choices, mistake, plan]
 
 
 def _section(section: Section) -> str:

@@ -13,7 +13,7 @@ const ADDRESS_AFTER_MS = 400;
 const SWIPE_PX = 40;
 const MOST_COSTLIEST = 5;
 // Every choice of a person's that the coach judged, in the order of play, and those that cost most.
-const judged = hands.flatMap((each, hand) => each.marks.map((mark) => ({ ...mark, hand })));
+const judged = hands.flatMap((each, hand) => each.marks.map((mark) => readMark(mark, hand)));
 const marks = judged.filter((mark) => mark.mistake);
 const costOf = (mark) => mark.choices[mark.chosen].cost;
 let hand = 0;
@@ -25,6 +25,14 @@ const framesOf = (index) => (trial && index === hand ? trial : hands[index].fram
 const pretty = (name) => `${name[0].replace("T", "10")}${SUITS[name[1]][0]}\ufe0e`;
 let timer = null; // set while the page plays itself
 let addressTimer = 0;
+
+// A brief mark's choices have only their cards and cost.
+function readMark([step, seat, chosen, rows, mistake, plan], hand) {
+  const choices = rows.map(([cards, cost, error, verdict, hindsight, line]) => {
+    return { cards: cards.split(" "), cost, error, verdict, hindsight, line };
+  });
+  return { hand, step, seat, trick: hands[hand].frames[step].number, chosen, choices, mistake, plan };
+}
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -182,9 +190,12 @@ function backToTheGame() {
 }
 
 function costButton(choice, place) {
-  const figures = make("small", "", `${choice.cost.toFixed(1)} · ${choice.hindsight.toFixed(1)}`);
+  const costs = choice.verdict ? [choice.cost, choice.hindsight] : [choice.cost];
+  const figures = make("small", "", costs.map((cost) => cost.toFixed(1)).join(" · "));
   const kind = place === studied.chosen ? "chosen" : "";
   const button = make("button", kind, choice.cards.map(pretty).join(" "), figures);
+  button.disabled = !choice.verdict;
+  if (button.disabled) return button;
   button.title = `Costs ${choice.cost} ± ${choice.error}, and ${choice.hindsight} in hindsight`;
   button.setAttribute("aria-pressed", place === (asked ?? studied.chosen));
   button.onclick = () => ask(place);
@@ -380,6 +391,7 @@ document.onkeydown = (event) => {
   }
 };
 window.onhashchange = followAddress;
+byId(judged[0]?.choices[0].verdict ? "brief" : "full").hidden = true;
 drawChart();
 drawCostliest();
 studied = judged.find((mark) => mark.hand === 0 && mark.step === 0) ?? null;
