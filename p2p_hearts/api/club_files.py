@@ -130,6 +130,14 @@ class ClubFiles:
                     return file.read(size)
         return None
 
+    def game_files(self) -> dict[bytes, Path]:
+        """Where each game of the nights that count is kept, by its ending."""
+        return {
+            result.ending: self._records[digest].with_name(result.file)
+            for digest, night in self.history.backed.items()
+            for result in night.results
+        }
+
     def examine(self, record: bytes) -> NightHeading:
         if (heading := _heading(record)) is None:
             raise Malformed("it is no club's night")
@@ -162,7 +170,7 @@ class ClubFiles:
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_privately(path, record)
         own = stored_nights(self._home, [path.with_name(RECORD_FILE)])
-        if not own or len(own[0].heading.endings) < len(heading.endings):
+        if not own or set(own[0].heading.endings) < set(heading.endings):
             replace_privately(path.with_name(RECORD_FILE), record)
         self._memory.remember(_key(heading), "results", _Verified(results))
         self._records[heading.digest] = path

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from p2p_hearts.review.results import GameResult
@@ -25,7 +25,7 @@ class Attendee:
     key: bytes
     name: str
     machine: int
-    seated: bool = True  # at some table of that night
+    seated: bool = True  # at a table of that night which has a game
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class NightHeading:
 
     @property
     def order(self) -> tuple[object, ...]:
-        return not self.founders, self.day, self.second, self.party
+        """Its place among the nights. Records with the same one tell of the same night."""
+        return not self.founders, self.day, self.second, self.party, self.season
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,8 @@ class ClubNight:
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
-        return ranked(
-            self.results, self.scores, {each.key: each.name for each in self.heading.attendees}
-        )
+        """Under the names that the players signed, since anybody can write a name on a roll."""
+        return ranked(self.results, self.scores, {})
 
 
 class Backing:
@@ -134,8 +134,8 @@ class ClubHistory:
             if len(self.backed) == count:
                 break
         parties = {night.heading.party for night in self.backed.values()}
-        self.unbacked = fullest(night for night in waiting if night.heading.party not in parties)
-        self.nights = fullest(self.backed.values())
+        self.unbacked = combined(night for night in waiting if night.heading.party not in parties)
+        self.nights = combined(self.backed.values())
 
     @property
     def name(self) -> str:
@@ -143,14 +143,29 @@ class ClubHistory:
         return [*self.nights, *self.unbacked][0].heading.name
 
 
-def fullest(nights: Iterable[ClubNight]) -> list[ClubNight]:
-    """In order, one telling of each night: whoever went home early holds a shorter one."""
+def combined(records: Iterable[ClubNight]) -> list[ClubNight]:
+    """The nights in order, each with the games and claims of all its records.
 
-    def fullness(night: ClubNight) -> tuple[int, int, bytes]:
-        return len(night.heading.endings), len(night.heading.claims), night.heading.digest
+    Whoever went home early holds a shorter record. None replaces another, so none can take a game
+    away.
+    """
+    nights: dict[tuple[object, ...], ClubNight] = {}
+    for record in sorted(records, key=_order):
+        order = record.heading.order
+        nights[order] = _with(nights[order], record) if order in nights else record
+    return list(nights.values())
 
-    by_party = {night.heading.party: night for night in sorted(nights, key=fullness)}
-    return sorted(by_party.values(), key=_order)
+
+def _with(night: ClubNight, more: ClubNight) -> ClubNight:
+    one, other = sorted((night.heading, more.heading), key=lambda each: len(each.endings))
+    results = {each.ending: each for each in (*night.results, *more.results)}
+    heading = replace(
+        other,
+        attendees=tuple({each.key: each for each in (*one.attendees, *other.attendees)}.values()),
+        endings=tuple(sorted({*one.endings, *other.endings})),
+        claims=tuple(dict.fromkeys((*one.claims, *other.claims))),
+    )
+    return ClubNight(heading, tuple(results[ending] for ending in sorted(results)))
 
 
 def _order(night: ClubNight) -> tuple[object, ...]:

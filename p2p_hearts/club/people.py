@@ -17,7 +17,8 @@ class ClubPeople:
         self.pending: dict[KeyPair, set[bytes]] = {}  # who has said so, of those not yet joined
         self._person: dict[bytes, bytes] = {}  # by key, in the order of their first coming
         self._keys: dict[bytes, list[bytes]] = {}  # by person
-        self._names: dict[bytes, str] = {}  # by key, the latest to come last
+        self._names: dict[bytes, str] = {}  # by key, the latest to play last
+        self._roll_names: dict[bytes, str] = {}  # by key, for those who have yet to play
         self._lenders: dict[bytes, set[bytes]] = defaultdict(set)
         self._laptop_keys: set[bytes] = set()
         for night in nights:
@@ -46,7 +47,7 @@ class ClubPeople:
     def latest_names(self) -> dict[bytes, str]:
         """By person. Two may have the same one."""
         latest = {self[key]: name for key, name in self._names.items()}
-        return {person: latest[person] for person in self._keys}
+        return {person: latest.get(person) or self._roll_names[person] for person in self._keys}
 
     def names(self) -> dict[bytes, str]:
         """By person. Of two with the same name, the later to come gets a number."""
@@ -58,16 +59,17 @@ class ClubPeople:
         return names
 
     def _take(self, night: ClubNight) -> None:
-        played = [person for result in night.results for person in result.people]
-        names = {each.key: each.name for each in played}
-        names |= {each.key: each.name for each in night.heading.attendees}
-        for key in sorted(names.keys() - self._person.keys()):
+        """Only what a key has signed is taken, since a roll can list anybody under any name."""
+        results = sorted(night.results, key=lambda result: (result.round, result.ending))
+        played = [person for result in results for person in result.people]
+        claimants = {claim.by for claim in night.heading.claims}
+        self._roll_names |= {e.key: e.name for e in night.heading.attendees if e.key in claimants}
+        came = {each.key for each in played} | (claimants & self._roll_names.keys())
+        for key in sorted(came - self._person.keys()):
             self._person[key], self._keys[key] = key, [key]
-        # An old laptop that came only to agree sat out, and must not lend the person its name.
-        for key in sorted(names, key=lambda key: (key in night.scores, key)):
-            self._names.pop(key, None)
-            self._names[key] = names[key]
         for person in played:
+            self._names.pop(person.key, None)
+            self._names[person.key] = person.name
             if person.lender:
                 self._lenders[person.key].add(person.lender)
             elif not self._lenders[person.key]:

@@ -17,13 +17,15 @@ def club_id(founding_call: Call) -> bytes:
 
 
 def heading_of(board: Board, result: NightResult) -> NightHeading | None:
-    """What a night is to its club; None unless its first call names a club."""
+    """What a night is to its club; None unless all its calls have one club's tag."""
     calls = sorted(result.calls.values(), key=lambda c: (c.round, c.numbers_taken, c.id))
     if (first := result.first_call) is None or (tag := first.agenda.club) is None:
         return None
+    if any(call.agenda.club != tag for call in calls):
+        return None  # else a record could move games that were signed for another date or season
     machines, at_first = _machines(calls), _machines([first])
     names = {entrant.key: entrant.name for call in calls for entrant in call.roll}
-    seated = {each.key for table in result.tables.values() for each in table.people}
+    seated = {each.key for game in result.games for each in result.tables[game.table].people}
     attendees = {
         key: Attendee(key, name, machines[key], key in seated)
         for key, name in sorted(names.items())

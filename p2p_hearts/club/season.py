@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from statistics import median_high
 
 from p2p_hearts.club.nights import ClubNight
 from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.club.ratings import Ratings
+from p2p_hearts.review.results import GameResult
 from p2p_hearts.review.standings import LOSS, MOST_POINTS, TIE, WIN, GameScore, Standing
 
 EXTRA_GAMES = 5
@@ -60,6 +62,7 @@ class SeasonNight:
     date: date
     standings: tuple[Standing, ...]
     season: tuple[SeasonPlayer, ...] = field(repr=False)
+    results: tuple[GameResult, ...] = field(repr=False, compare=False)
 
     @property
     def winners(self) -> list[str]:
@@ -99,23 +102,30 @@ class Season:
 
 
 def season_numbers(nights: Iterable[ClubNight]) -> Iterator[int]:
-    """Each night's season. An opener who missed the start of a new one cannot undo it."""
-    number = 0
+    """Each night's season: its opener's word, unless half its players have been in a later one.
+
+    So an opener who missed the start of a season cannot undo it, and a night that starts one moves
+    no other people's nights into it.
+    """
+    highest, latest = 0, dict[bytes, int]()
     for night in nights:
-        if night.heading.season > number or not number:
-            number += 1
+        keys = {key for result in night.results for key in result.seated}
+        theirs = median_high([latest[key] for key in keys if key in latest] or [1])
+        number = max(theirs, min(night.heading.season, highest + 1))
+        highest = max(highest, number)
+        latest |= {key: max(number, latest.get(key, 1)) for key in keys}
         yield number
 
 
 def season_of(nights: Sequence[ClubNight], people: ClubPeople, number: int | None = None) -> Season:
     """By default the latest season. `nights` are all those that count, in order, and not none."""
     numbers, names = list(season_numbers(nights)), people.names()
-    number = numbers[-1] if number is None else number
+    number = max(numbers) if number is None else number
     ratings, trends, tally = Ratings(), dict[bytes, int](), _SeasonTally(people, names)
     played = []
     for night, its_season in zip(nights, numbers, strict=True):
         if its_season > number:
-            break
+            continue
         games = _by_person(night, people)
         before = {person: round(ratings[person].value) for person in games}
         for points in _tables(games):
@@ -124,7 +134,8 @@ def season_of(nights: Sequence[ClubNight], people: ClubPeople, number: int | Non
         if its_season == number:
             tally.take(night, games)
             day = date.fromordinal(night.heading.day)
-            played.append(SeasonNight(night.heading.party, day, night.standings, tally.rows()))
+            party, rows = night.heading.party, tally.rows()
+            played.append(SeasonNight(party, day, night.standings, rows, night.results))
     earlier = {row.key: row.rank for night in played[-2:-1] for row in night.season}
     rows = played[-1].season if played else ()
     players = tuple(
@@ -141,7 +152,7 @@ def season_of(nights: Sequence[ClubNight], people: ClubPeople, number: int | Non
         for row in rows
     )
     first = nights[0].heading
-    return Season(first.club, first.name, number, numbers[-1], players, tuple(played))
+    return Season(first.club, first.name, number, max(numbers), players, tuple(played))
 
 
 def _by_person(night: ClubNight, people: ClubPeople) -> dict[bytes, list[GameScore]]:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from p2p_hearts.club.nights import Attendee, ClubHistory, ClubNight, KeyClaim, NightHeading, fullest
+from p2p_hearts.club.nights import (
+    Attendee,
+    ClubHistory,
+    ClubNight,
+    KeyClaim,
+    NightHeading,
+    combined,
+)
 from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.club.reading import heading_of
 from p2p_hearts.club.season import season_of
@@ -32,6 +39,7 @@ class Tonight:
     claims: tuple[KeyClaim, ...]  # theirs, even before a call has put them on a roll
     machines: frozenset[bytes]  # the others at which somebody has been let in
     record: bytes  # with only the games that count; empty while nobody has signed it
+    result: bytes = b""  # the digest of the party's result so far
 
     @classmethod
     def of(cls, party: PartyState) -> "Tonight | None":
@@ -61,6 +69,7 @@ class Tonight:
             frozenset(m.badge.machine for m in party.presence.here if m.key not in barred)
             - {party.me},
             write_night(replace(party.record(), games=result.games)) if is_signed else b"",
+            result.digest,
         )
 
     @property
@@ -83,8 +92,8 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
     so_far = _so_far(tonight)
     everybody = frozenset(each.key for each in so_far.heading.attendees)
     counts = not tonight.tag.id or history.backing.backs(replace(so_far.heading, signers=everybody))
-    nights = fullest([*history.nights, so_far if counts else replace(so_far, results=())])
-    people = ClubPeople(fullest([*history.nights, so_far]))
+    nights = combined([*history.nights, so_far if counts else replace(so_far, results=())])
+    people = ClubPeople(combined([*history.nights, so_far]))
     notes = [f"Fetching and checking {counted(awaited, 'earlier night')}."] if awaited else []
     if history.nights and not (counts or awaited) and len(everybody) > 1:
         notes.append(_UNBACKED)

@@ -55,3 +55,21 @@ def test_one_founder_cannot_found_the_club_again_on_one_machine():
     merging = Call(2, (), agenda, together, ((2, None, None, None),))
     real, forged = recorded(ANN, [first], founders), recorded(SLY, [first, merging], [SLY])
     assert ClubHistory(club_id(first), [real, forged]).nights == [real]
+
+
+ROLL = (Entrant(ANNS, ANN.key, "A", True), Entrant(SLYS, SLY.key, "S", True))
+
+
+def call(round, day):
+    agenda = Agenda(club=ClubTag("Thursdays", CLUB, 1, day, 0))
+    return Call(round, (), agenda, ROLL, ((0, 1, None, None),))
+
+
+def test_a_record_cannot_give_a_round_another_date():
+    assert recorded(ANN, [call(1, FIRST_DAY), call(2, FIRST_DAY)], [ANN]).heading
+    assert not recorded(ANN, [call(1, FIRST_DAY - 99), call(2, FIRST_DAY)], [ANN]).heading
+
+
+def test_a_table_with_no_game_makes_no_member():
+    heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN]).heading
+    assert [each.seated for each in heading.attendees] == [False, False]
