@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from p2p_hearts.api.arena import arena as arena
     from p2p_hearts.api.club import add_nights as add_nights
     from p2p_hearts.api.club import clubs as clubs
+    from p2p_hearts.api.club import save_season_page as save_season_page
     from p2p_hearts.api.club import season as season
     from p2p_hearts.api.nearby import browse as browse
     from p2p_hearts.api.nearby import tables as tables
@@ -56,7 +57,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.arena": "arena",
-    "api.club": "add_nights clubs season",
+    "api.club": "add_nights clubs save_season_page season",
     "api.nights": "verify_night",
     "api.nearby": "browse tables",
     "api.opening": "come_back enter host join party play resume solo watch",

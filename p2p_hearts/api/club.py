@@ -9,10 +9,11 @@ from pathlib import Path
 from p2p_hearts.api.checked import CheckedFiles
 from p2p_hearts.api.club_files import RECORDS, ClubFiles, StoredNight, stored_nights
 from p2p_hearts.api.nights import read_record
+from p2p_hearts.api.records import save_page
 from p2p_hearts.api.report import FileName
-from p2p_hearts.api.standings import summariser
+from p2p_hearts.api.standings import summariser, told_games
 from p2p_hearts.api.stored import Folder, home_at
-from p2p_hearts.api.transcript_files import Source, Watcher, unwatched
+from p2p_hearts.api.transcript_files import Source, Watcher, skimmed, unwatched
 from p2p_hearts.club import output
 from p2p_hearts.club.exchange import MAX_NIGHT_FILE_BYTES
 from p2p_hearts.club.nights import ClubHistory, ClubNight, NightHeading
@@ -21,13 +22,25 @@ from p2p_hearts.club.season import Season, season_numbers, season_of
 from p2p_hearts.errors import BadArgument, FileTrouble
 from p2p_hearts.evening.agenda import MAX_CLUB_CHARS, ClubTag
 from p2p_hearts.evening.checking import RecordedNight
+from p2p_hearts.review import night_page, skim
+from p2p_hearts.review.ranking import rank
+from p2p_hearts.review.results import ending_of
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.wire.codec import Malformed
 from p2p_hearts.wire.phrases import counted, listed, long_date
 from p2p_hearts.wire.text import clean, folded
 
-__all__ = ["Club", "Season", "add_nights", "clubs", "next_night", "output", "season"]
+__all__ = [
+    "Club",
+    "Season",
+    "add_nights",
+    "clubs",
+    "next_night",
+    "output",
+    "save_season_page",
+    "season",
+]
 _ID_CHARS = 6
 
 
@@ -58,22 +71,40 @@ def season(
     processes: int = 1,
 ) -> Season:
     """A season of the club with that name; by default the latest, of the club that met last."""
-    folders = home_at(home)
-    stored = stored_nights(folders)
-    known = _clubs(stored)
-    if not known:
-        raise BadArgument("You are in no club yet; `p2p-hearts party --club NAME` founds one.")
-    if (found := known[0] if name is None else _named(known, name)) is None:
-        yours = listed([each.label for each in known])
-        raise BadArgument(f"You are in no club called {_checked(name or '')}; you have {yours}.")
-    files = ClubFiles(folders, found.id)
-    files.load(stored, progress, processes)
-    nights = files.history.nights
-    if not nights:
-        return Season(found.id, found.name, 1, 1, (), (), _notes(files))
-    if number is not None and number not in (numbers := set(season_numbers(nights))):
-        raise BadArgument(f"{found.name} has had {counted(len(numbers), 'season')}.")
-    return replace(season_of(nights, ClubPeople(nights), number), notes=_notes(files))
+    return _season(_loaded(home_at(home), name, progress, processes), number)
+
+
+def save_season_page(
+    out: FileName,
+    name: str | None = None,
+    *,
+    number: int | None = None,
+    home: Folder = None,
+    progress: Watcher = unwatched,
+    processes: int = 1,
+) -> Path:
+    """Write a season's page, and each night's page with its replays in a folder beside it.
+
+    Returns that folder. Raises `FileTrouble`, and replaces only other pages.
+    """
+    out, memory = Path(out), CheckedFiles(home_at(home))
+    files = _loaded(memory.home, name, unwatched, processes)
+    shown, paths = _season(files, number), files.game_files()
+    folder = out.parent / f"{out.stem}-nights"
+    names = [f"{n:02}-{night.date}.html" for n, night in enumerate(shown.nights, start=1)]
+    save_page(out, output.page(shown, [f"{folder.name}/{each}" for each in names]).encode())
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise FileTrouble(f"Cannot make {folder} {cause_and_cure(error)}.") from error
+    top = output.way_back(shown, f"../{out.name}")
+    for done, (night, file) in enumerate(zip(shown.nights, names, strict=True)):
+        progress(done / len(names))
+        ranking = replace(rank(night.results, {}), date=long_date(night.date))
+        sources = {each.ending: _source(paths[each.ending], each.ending) for each in night.results}
+        told = told_games(memory, ranking, sources, unwatched, processes)
+        save_page(folder / file, night_page.page(ranking, told, top).encode())
+    return folder
 
 
 def add_nights(
@@ -123,6 +154,37 @@ def next_night(home: Home, name: str, new_season: bool) -> tuple[ClubTag, Club |
 
 
 _UNBACKED = "No two of the club's members have signed it, as far as this machine knows them."
+
+
+def _loaded(home: Home, name: str | None, progress: Watcher, processes: int) -> ClubFiles:
+    """The files of the club with that name, or else of the one that met last."""
+    stored = stored_nights(home)
+    known = _clubs(stored)
+    if not known:
+        raise BadArgument("You are in no club yet; `p2p-hearts party --club NAME` founds one.")
+    if (found := known[0] if name is None else _named(known, name)) is None:
+        yours = listed([each.label for each in known])
+        raise BadArgument(f"You are in no club called {_checked(name or '')}; you have {yours}.")
+    files = ClubFiles(home, found.id)
+    files.load(stored, progress, processes)
+    return files
+
+
+def _season(files: ClubFiles, number: int | None) -> Season:
+    history, nights = files.history, files.history.nights
+    if not nights:
+        held = [each.heading for each in files.incomplete] + [n.heading for n in history.unbacked]
+        return Season(history.club, held[0].name, 1, 1, (), (), _notes(files))
+    if number is not None and number not in (numbers := set(season_numbers(nights))):
+        raise BadArgument(f"{history.name} has had {counted(len(numbers), 'season')}.")
+    return replace(season_of(nights, ClubPeople(nights), number), notes=_notes(files))
+
+
+def _source(path: Path, ending: bytes) -> Source:
+    """A game to be replayed. Its night is remembered as checked, so the file may since be lost."""
+    if ending_of(skimmed(path, skim.records)) != ending:
+        raise FileTrouble(f"{path} is missing or altered; copy it from another member's folder.")
+    return Source.at(path)
 
 
 def _clubs(stored: Sequence[StoredNight]) -> list[Club]:

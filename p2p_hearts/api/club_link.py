@@ -1,6 +1,7 @@
 """A club beside a running room: one thread that trades nights, and works out the season."""
 
 import logging
+import math
 import queue
 import threading
 import time
@@ -42,10 +43,12 @@ class ClubLink:
         self._stirred, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="club", daemon=True)
         self._files: ClubFiles | None = None
+        self._exchange: NightExchange | None = None  # of those files
+        self._rests_until = -math.inf
         self._kept = b""
         self._shown: tuple[object, ...] = ()
         self._awaited = 0
-        self.is_busy = True
+        self.done_with: bytes | None = b""
 
     def turn(self, party: PartyState, post: Sequence[tuple[bytes, bytes]]) -> None:
         for letter in post:
@@ -55,9 +58,10 @@ class ClubLink:
         state = party.club, night.digest, night.signers, night.names, party.agenda.barred
         seen = *state, [(member.id, member.badge.same) for member in here]
         if seen != self._seen and not party.games.is_reopening and (tonight := Tonight.of(party)):
+            is_first = self._latest is None
             self._seen, self._latest = seen, (tonight, self._room.files.folder)
-            if self._thread.ident is None:
-                self._thread.start()
+            if is_first:
+                self._start()
             self._stirred.set()
         if post:
             self._stirred.set()
@@ -69,50 +73,61 @@ class ClubLink:
         if self._thread.ident is not None:
             self._thread.join()
 
+    def step(self) -> float:
+        """One turn of the club's thread. Returns how long the next can wait, if nothing arrives."""
+        now = self._node.platform.clock()
+        if now < self._rests_until:
+            return _IDLE_S
+        try:
+            self._trade()
+        except InterruptedError:
+            pass
+        except OSError as error:
+            self._tell(f"Cannot keep the club's nights {cause_and_cure(error)}.")
+            self._exchange = self.done_with = None
+            self._rests_until = now + _REST_AFTER_TROUBLE_S
+        return 1 / PIECES_PER_SECOND if self._awaited else _IDLE_S
+
+    def _start(self) -> None:
+        self._thread.start()
+
     def _run(self) -> None:
         try:
             while not self._closing.is_set():
-                self._trade()
+                self._stirred.wait(self.step())
+                self._stirred.clear()
             self._keep_up()
         except OSError as error:
             _log.info("The club's record was not kept: %s", error)
         except Exception as error:  # the night matters more than its season
             _log.exception("The club's thread failed.")
-            self.is_busy = False
+            self.done_with = None
             self._tell(
                 f"The club's season has stopped ({type(error).__name__}); the night goes on."
             )
 
     def _trade(self) -> None:
-        """Exchange nights until the room closes or proves another club's, or the disk fails."""
-        try:
-            files, tonight = self._keep_up()
+        files, tonight = self._keep_up()
+        if (exchange := self._exchange) is None:
+            exchange = self._exchange = NightExchange(files)
             files.mend()
-            exchange, current = NightExchange(files), files
-            while current is files and not self._closing.is_set():
-                post = [self._post.get() for _ in range(self._post.qsize())]
-                may_tell = tonight.may_tell(files.history)
-                sends = exchange.step(time.monotonic(), tonight.machines, post, may_tell)
-                self._awaited, self.is_busy = exchange.awaited, exchange.is_busy(time.monotonic())
-                if sends:
-                    self._node.post(partial(self._room.send_club_post, sends))
-                self._stirred.wait(1 / PIECES_PER_SECOND if self._awaited else _IDLE_S)
-                self._stirred.clear()
-                current, tonight = self._keep_up()
-        except InterruptedError:
-            pass
-        except OSError as error:
-            self._tell(f"Cannot keep the club's nights {cause_and_cure(error)}.")
-            self.is_busy = False
-            self._closing.wait(_REST_AFTER_TROUBLE_S)
+        post = [self._post.get() for _ in range(self._post.qsize())]
+        clock, may_tell = self._node.platform.clock, tonight.may_tell(files.history)
+        sends = exchange.step(clock(), tonight.machines, post, may_tell)
+        self._awaited = exchange.awaited
+        tonight = self._keep_up()[1]
+        self.done_with = b"" if exchange.is_busy(clock()) else tonight.result
+        if sends:
+            self._node.post(partial(self._room.send_club_post, sends))
 
     def _keep_up(self) -> tuple[ClubFiles, Tonight]:
         """Stores tonight's record if the club backs it, and shows the season if it has changed."""
         assert self._latest, "the thread is started with a night in hand"
         (tonight, folder), files = self._latest, self._files
         if files is None or files.history.club != tonight.club:
-            files = self._files = ClubFiles(self._home, tonight.club, tonight.party, self._prove)
+            files = ClubFiles(self._home, tonight.club, tonight.party, self._prove)
             files.load(stored_nights(self._home), check=False)
+            self._files, self._exchange = files, None
         night, is_new = tonight.night, tonight.record not in (b"", self._kept)
         if night and is_new and files.history.backing.backs(night.heading):
             files.keep_tonight(folder, night, tonight.record)

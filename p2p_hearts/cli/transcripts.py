@@ -160,13 +160,15 @@ def add_club(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="one line of JSON")
     form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
-    form.add_argument("--html", type=Path, metavar="OUT", help="the season as one web page")
+    form.add_argument(
+        "--html", type=Path, metavar="OUT", help="the season as a web page, with its nights"
+    )
     options.add_report(parser)
 
 
 def run_club(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.club import output
-    from p2p_hearts.api.records import Section, save_page
+    from p2p_hearts.api.records import Section
     from p2p_hearts.console.printing import print_sections
 
     if args.add:
@@ -185,8 +187,11 @@ def run_club(args: argparse.Namespace) -> ExitStatus:
             sections.append(Section("Your other clubs", notes=others))
         print_sections(sections, options.report_look(args))
     if args.html:
-        save_page(args.html, output.page(season).encode())
-        print(f"\nWrote {args.html}.")
+        with progress("Writing") as show:
+            folder = hearts.save_season_page(
+                args.html, args.name, number=args.season, progress=show, processes=cores()
+            )
+        print(f"\nWrote {args.html}, and each night's page in {folder}.")
     return ExitStatus.DONE
 
 

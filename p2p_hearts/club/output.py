@@ -1,4 +1,4 @@
-"""A season as text, as CSV, and as one web page that asks for nothing else."""
+"""A season as text, as CSV, and as a web page that leads to each night's."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,7 +7,7 @@ from html import escape
 from p2p_hearts.club.ratings import PROVISIONAL_GAMES
 from p2p_hearts.club.season import HeadToHead, Season, SeasonNight, SeasonPlayer
 from p2p_hearts.evening.view import SEASON_RULE
-from p2p_hearts.review.night_page import layout, standings_table
+from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
 from p2p_hearts.review.section import Section
 from p2p_hearts.review.standings_output import spreadsheet
@@ -46,11 +46,14 @@ def as_csv(season: Season) -> bytes:
     return spreadsheet(_CSV_FIELDS, (player.as_json() for player in season.players))
 
 
-def page(season: Season) -> str:
-    """The podium, the table, a chart of the season, head to head, and each night's standings."""
+def page(season: Season, night_pages: Sequence[str]) -> str:
+    """The podium, the table, a chart of the season, the nights, and head to head.
+
+    `night_pages` has the relative path of each night's own page.
+    """
     players = season.players
     steps = [(_short(night.date), _placings(night.season)) for night in season.nights]
-    nights = reversed(list(enumerate(season.nights, start=1)))
+    nights = [_night(*each) for each in zip(season.nights, night_pages, strict=True)]
     main = [
         layout.section(
             "The season",
@@ -58,7 +61,9 @@ def page(season: Season) -> str:
             *map(layout.note, (SEASON_RULE, _RATINGS)),
         ),
         layout.section("Night by night", layout.chart(steps, "Each player's place and points")),
-        layout.section("The nights", *(_night(number, night) for number, night in nights)),
+        layout.section(
+            "The nights", f'<ul class="nights">{"".join(reversed(nights))}</ul>' if nights else ""
+        ),
         layout.section("Head to head", *map(_rivals, players)),
         layout.section("Notes", *map(layout.note, season.notes)),
     ]
@@ -66,6 +71,12 @@ def page(season: Season) -> str:
     facts = f"{counted(len(players), 'player')} · {counted(len(season.nights), 'night')}"
     heading = layout.hero(kicker, _headline(season), facts, _placings(players))
     return layout.document(kicker, heading, "".join(main))
+
+
+def way_back(season: Season, path: str) -> str:
+    """The link from a night's page to the season's."""
+    link = layout.link(path, f"‹ {season.name}, season {season.number}")
+    return f'<p class="way-back">{link}</p>'
 
 
 def _headline(season: Season) -> str:
@@ -111,12 +122,11 @@ def _short(day: date) -> str:
     return f"{day.day} {long_date(day).split()[1][:3]}"
 
 
-def _night(number: int, night: SeasonNight) -> str:
-    won = escape(f"won by {listed(night.winners)}") if night.winners else ""
-    return (
-        f'<details id="night-{number}"><summary><b>{long_date(night.date)}</b> <span>{won}</span>'
-        f"</summary>{standings_table(night.standings)}</details>"
-    )
+def _night(night: SeasonNight, path: str) -> str:
+    facts = [f"Won by {listed(night.winners)}"] if night.winners else []
+    facts.append(counted(len(night.standings), "player"))
+    link = layout.link(path, long_date(night.date))
+    return f"<li>{link}<span>{escape(' · '.join(facts))}</span></li>"
 
 
 def _rivals(player: SeasonPlayer) -> str:

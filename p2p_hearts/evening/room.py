@@ -59,7 +59,9 @@ class Room:
         self.members: dict[int, LocalMember] = {}
         self.owner = self.add(0, owner)
         self.party: PartyState | None = None
-        self.is_trading_nights = False  # a club's, for which an unattended machine stays on
+        self.club_done_with: bytes | None = None
+        """The result whose season is on show, once no nights are being passed on. An unattended
+        machine stays until that is the night's. None if there is no club to wait for."""
         self._caller = Caller(self.owner)
         self._held: list[HeldSeat] = []
         self._contact: bytes | None = None
@@ -390,7 +392,8 @@ class Room:
             return _OVER if self._is_passed_on(party, owner.last_game) else None
         if not party.is_over or current.in_play:
             return None
-        if self.is_trading_nights and party.scores.quiet_s < STAY_FOR_CLUB_S:
+        is_club_busy = self.club_done_with not in (None, party.night.digest)
+        if is_club_busy and party.scores.quiet_s < STAY_FOR_CLUB_S:
             return None
         party.games.look_over_files()
         results = {m.badge.result for m in party.presence.here}

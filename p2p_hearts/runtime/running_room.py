@@ -54,7 +54,7 @@ _log = logging.getLogger(__name__)
 class ClubSide(Protocol):
     """Keeps a club's season beside the room. It answers by `send_club_post` and `show_club`."""
 
-    is_busy: bool  # with passing on earlier nights
+    done_with: bytes | None  # as in `Room.club_done_with`
 
     def turn(self, party: PartyState, post: Sequence[tuple[bytes, bytes]]) -> None: ...
 
@@ -135,7 +135,7 @@ class RunningRoom:
         if party and self.open_club and (effects.surveyed or effects.club_post) and party.club:
             self._club = self._club or self.open_club()
             self._club.turn(party, effects.club_post)
-            self.room.is_trading_nights = self._club.is_busy
+            self.room.club_done_with = self._club.done_with
 
     def send_club_post(self, sends: Sequence[tuple[bytes, bytes]]) -> None:
         for machine, data in sends:

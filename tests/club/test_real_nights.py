@@ -1,17 +1,27 @@
-"""A club's nights between real processes."""
+"""A club's nights between real processes, and a phone."""
 
+import contextlib
 import json
+import re
 import shutil
 import time
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
 import p2p_hearts as hearts
 from p2p_hearts.evening.commands import SamePerson
+from p2p_hearts.present.pacing import PACES
+from p2p_hearts.runtime.home import Home
+from p2p_hearts.web.party import PartyVenue
+from p2p_hearts.web.server import PhoneServer
+from tests.console.company import UNTIMED
 from tests.processes import DEADLINE_S, run
+from tests.web.client import Client
 
 pytestmark = pytest.mark.slow
-SHORT = "--rule", "hands=1", "--rule", "passing=none", "--level", "easy"
+SHORT = [word for rule in ("hands=1", "passing=none", *UNTIMED) for word in ("--rule", rule)]
+EASY = "--level", "easy"
 
 
 def until(condition):
@@ -31,9 +41,36 @@ def say_yes(party):
     party.send(SamePerson(offer.new, offer.old))
 
 
+@contextlib.contextmanager
+def phone_at(lender, home, name):
+    """A new browser, which speaks to the lender's web server as the page does."""
+    with PhoneServer(PartyVenue(lender), Home(home, home), "127.0.0.1") as server:
+        yield Client(server.invitation().url).join(name)
+
+
+def play(phone):
+    phone.press("I'm in")
+    phone.until(lambda state: state["table"])
+    phone.play_game()
+
+
+def season_on(phone_state):
+    blocks = phone_state["room"]["blocks"]
+    return [row["name"] for each in blocks if "season" in each["title"] for row in each["rows"]]
+
+
+def links_in(page):
+    links = re.findall(r'<a href="(.*?)"', page.read_text("utf-8"))
+    return [unquote(urlsplit(each).path) for each in links]
+
+
+def welcomes_back(party, name):
+    return f"Welcome back on another device, {name}." in party.view.club.notes
+
+
 def test_three_nights_end_with_one_season(start, tmp_path, monkeypatch):
-    """Cy misses the second night, and opens the third. Pat has a phone, and so a new key each time.
-    Ada changes her name, Di is new, and Eve gets it all from a stick."""
+    """Pat has a phone for two weeks, with a new key each time, and then a laptop. Cy misses the
+    second night, and opens the third. Ada changes her name, Di is new, and Eve has a stick."""
 
     def guest(name, *args, home=None):
         return start(*args, "--name", name, home=tmp_path / (home or name))
@@ -41,42 +78,58 @@ def test_three_nights_end_with_one_season(start, tmp_path, monkeypatch):
     def finish(*players):
         assert [(player.status(), player.error) for player in players] == [(0, "")] * len(players)
 
-    bo = {"name": "Bo", "home": tmp_path / "Bo", "bot": "easy"}
-    ada = guest("Ada", "party", "--club", "Thursdays", "--rounds", 1, "--players", 4, *SHORT)
+    monkeypatch.setitem(PACES, "normal", 0.0)
+    bo, pat = ({"name": name, "home": tmp_path / name, "bot": "easy"} for name in ("Bo", "Pat"))
+    ada = guest("Ada", "party", "--club", "Thursdays", "--rounds", 1, "--players", 4, *SHORT, *EASY)
     code = ada.wait("party")["code"]
-    with hearts.enter(code, **bo) as lender:
-        lender.lend("Pat", bytes(32), {"bot": "easy"})
-        finish(ada, guest("Cy", "join", code))
+    with hearts.enter(code, **bo) as lender, phone_at(lender, bo["home"], "Pat") as phone:
+        cy = guest("Cy", "join", code)
+        play(phone)
+        finish(ada, cy)
         lender.wait()
 
-    with hearts.party(
-        club="thursdays", rounds=2, players=2, final=True, level="easy", **bo
-    ) as host:
-        finish(guest("Adie", "join", host.code, home="Ada"))
-        assert host.wait()[0].points >= 100
+    with (
+        hearts.party(club="thursdays", rounds=1, players=3, level="easy", **bo) as host,
+        phone_at(host, bo["home"], "Pat") as phone,
+    ):
+        phone.press("I played here before")
+        say_yes(host)
+        until(lambda: welcomes_back(host, "Pat"))
+        ada = guest("Adie", "join", host.code, home="Ada")
+        play(phone)
+        finish(ada)
+        host.wait()
+        phone.press("The podium")
+        on_paper = [f"{p.rank}. {p.name}" for p in hearts.season(home=bo["home"]).players]
+        phone.until(lambda state: season_on(state) == on_paper)
     assert host.view.agenda.rules.hands == 1
 
-    cy = guest("Cy", "party", "--club", "Thursdays", "--rounds", 1, "--players", 5, *SHORT[-2:])
+    final = "--rounds", 2, "--final", "--players", 5
+    cy = guest("Cy", "party", "--club", "Thursdays", *final, *EASY)
     code = cy.wait("party")["code"]
-    with hearts.enter(code, **bo) as lender:
-        phone = lender.lend("Pat", bytes([1] * 32), {"bot": "easy"})
-        say_yes(phone)
+    with hearts.enter(code, **bo) as lender, hearts.enter(code, **pat) as laptop:
+        say_yes(laptop)
         say_yes(lender)
-        until(
-            lambda: any("Pat" in note and "Welcome back" in note for note in phone.view.club.notes)
-        )
+        until(lambda: welcomes_back(laptop, "Pat"))
         finish(cy, guest("Di", "join", code), guest("Adie", "join", code, home="Ada"))
         lender.wait()
+        laptop.wait()
 
     shutil.copytree(tmp_path / "Di" / "transcripts", tmp_path / "stick")
     monkeypatch.setenv("P2P_HEARTS_HOME", str(tmp_path / "Eve"))
     copied = run("club", "--add", tmp_path / "stick", "--json")
     assert copied.stderr.count(": added.") == 3
     season = json.loads(copied.stdout)
-    for home in ("Ada", "Bo", "Cy", "Di"):
+    for home in ("Ada", "Bo", "Cy", "Di", "Pat"):
         assert hearts.season(home=tmp_path / home).as_json() == season
     nights = {player["name"]: player["nights"] for player in season["players"]}
-    assert (nights, season["notes"]) == ({"Adie": 3, "Bo": 3, "Cy": 2, "Pat": 2, "Di": 1}, [])
-    shown = [(each.name, each.points, each.rating) for each in phone.view.club.players]
+    assert (nights, season["notes"]) == ({"Adie": 3, "Bo": 3, "Cy": 2, "Pat": 3, "Di": 1}, [])
+    assert [len(each["keys"]) for each in season["players"] if each["name"] == "Pat"] == [3]
+    shown = [(each.name, each.points, each.rating) for each in laptop.view.club.players]
     assert shown == [(each["name"], each["points"], each["rating"]) for each in season["players"]]
     assert run("verify", tmp_path / "Eve" / "transcripts").returncode == 0
+
+    assert run("club", "--html", tmp_path / "our #1.html").returncode == 0
+    pages = [tmp_path / each for each in links_in(tmp_path / "our #1.html")]
+    assert [page.read_text("utf-8").count(">Replay</button>") for page in pages] == [4, 1, 1]
+    assert {tuple(links_in(page)) for page in pages} == {("../our #1.html",)}

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.club import output
-from p2p_hearts.club.nights import ClubHistory
+from p2p_hearts.club.nights import Attendee, ClubHistory
 from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.review.section import as_lines
 from tests.club.nights import CLUB, night, random_night, rows, season
@@ -84,6 +84,38 @@ def test_a_founder_cannot_retell_the_first_night_with_invented_guests():
     retold = night(1, *[{"A": 1, "X": 2, "Y": 3}] * 5)
     retold = replace(retold, heading=replace(retold.heading, founders=FIRST.heading.founders))
     assert season(FIRST, retold) == season(FIRST)
+
+
+def own_rows(*nights, number=None):
+    """All of each row that the promise covers: not the rank, nor the nights won."""
+    players = season(*nights, number=number).players
+    return [(p.name, p.key, p.points, p.nights, p.games, p.rating) for p in players if p.name < "M"]
+
+
+def altered(night, **changes):
+    return replace(night, heading=replace(night.heading, **changes))
+
+
+PLANTED = night(1, {"A": 1, "B": 2, "M": 3, "X": 4})  # X is Mallory's invention
+SECOND, THIRD = (night(n, {"A": 1, "B": 2, "M": 3}) for n in (3, 5))
+
+
+def test_a_longer_record_of_a_night_takes_no_game_away():
+    retold = night(3, *[{"M": 1, "X": 2}] * 5)
+    retold = replace(retold, results=tuple(replace(r, table=r.ending) for r in retold.results[1:]))
+    assert own_rows(PLANTED, SECOND, retold) == own_rows(PLANTED, SECOND)
+    assert rows(PLANTED, SECOND, retold)["M"].games == 6
+
+
+def test_a_roll_renames_nobody():
+    private = night(4, {"M": 1, "X": 2})
+    roll = (*private.heading.attendees, Attendee(key("A"), "Fool", 7))
+    assert own_rows(PLANTED, altered(private, attendees=roll)) == own_rows(PLANTED)
+
+
+def test_a_backdated_new_season_moves_no_other_peoples_night():
+    private = night(2, {"M": 1, "X": 2}, season=9)
+    assert own_rows(PLANTED, private, SECOND, THIRD, number=1) == own_rows(PLANTED, SECOND, THIRD)
 
 
 def test_a_club_that_began_on_one_laptop_can_meet_on_it():
@@ -168,7 +200,7 @@ def test_names_stay_text_everywhere():
     )
     written = csv.DictReader(io.StringIO(output.as_csv(told).decode("utf-8-sig")))
     assert [row["name"] for row in written] == [HOSTILE[0], "'=1+1", HOSTILE[2]]
-    assert HOSTILE[0] not in output.page(told)
+    assert HOSTILE[0] not in output.page(told, ["1.html", "2.html"])
     assert HOSTILE[0] in "".join(as_lines(output.as_sections(told)))
 
 

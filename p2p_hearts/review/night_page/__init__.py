@@ -49,8 +49,11 @@ def games_of(ranking: Ranking) -> list[GameResult]:
     return sorted(games, key=lambda game: (game.round, game.number, game.ending))
 
 
-def page(ranking: Ranking, told: Mapping[bytes, ToldGame]) -> str:
-    """Write the night's page. `told` has each of `games_of(ranking)`, by its ending."""
+def page(ranking: Ranking, told: Mapping[bytes, ToldGame], top: str = "") -> str:
+    """Write the night's page. `told` has each of `games_of(ranking)`, by its ending.
+
+    `top` is HTML that goes above the standings.
+    """
     games = games_of(ranking)
     is_night = len({game.party for game in games}) == 1
     labels = [
@@ -58,6 +61,7 @@ def page(ranking: Ranking, told: Mapping[bytes, ToldGame]) -> str:
         for index, game in enumerate(games, start=1)
     ]
     main = [
+        top,
         _warning(ranking),
         layout.section(
             "Standings",

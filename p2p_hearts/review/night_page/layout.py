@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from string import Template
+from urllib.parse import quote
 
 _HEART = "♥\ufe0e"  # or a phone would draw an emoji
 _COLOURS = 8
@@ -70,6 +71,11 @@ def section(title: str, *content: str) -> str:
 
 def note(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>'
+
+
+def link(path: str, text: str) -> str:
+    """A link to a page in another file. `path` is relative, with `/` between its names."""
+    return f'<a href="{quote(path, errors="surrogateescape")}">{escape(text)}</a>'
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], brief: int = 3) -> str:

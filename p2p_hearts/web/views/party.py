@@ -41,7 +41,8 @@ def own_room(
 
 def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
     """The room once there is nothing left to wait for."""
-    shown = room(_title(view), room_words.notices(view), [*_results(view), *finished_games(games)])
+    blocks = [*_results(view), *_season(view), *finished_games(games)]
+    shown = room(_title(view), room_words.notices(view), blocks)
     return shown | _steps(view)
 
 
