@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.agenda import MAX_ROUNDS
-from p2p_hearts.evening.messages import MAX_STATEMENTS, TAG_BYTES
+from p2p_hearts.evening.messages import MAX_STATEMENTS
 from p2p_hearts.evening.statements import (
+    TAG_BYTES,
     Badge,
     Call,
     CalledTable,
@@ -26,7 +27,7 @@ from p2p_hearts.evening.statements import (
     member_id,
 )
 from p2p_hearts.wire.codec import Malformed
-from p2p_hearts.wire.text import distinct_name, folded
+from p2p_hearts.wire.text import folded, name_stem, numbered_names
 
 MAX_BADGES = 192
 MAX_BADGES_A_KEY = 3
@@ -287,12 +288,15 @@ class _Names:
     def __init__(self) -> None:
         self.by_key: dict[bytes, str] = {}
         self._owners: dict[str, bytes] = {}
+        self._numbers: dict[str, Iterator[str]] = {}  # by stem, so that a crowd is numbered quickly
 
     def is_free(self, key: bytes, name: str) -> bool:
         return self._owners.get(folded(name), key) == key
 
     def give(self, key: bytes, name: str) -> None:
         if not self.is_free(key, name):
-            name = distinct_name(name, self.by_key.values())
+            stem = name_stem(name)
+            numbered = self._numbers.setdefault(stem, numbered_names(stem))
+            name = next(each for each in numbered if self.is_free(key, each))
         self._owners.pop(folded(self.by_key.get(key, "")), None)
         self.by_key[key], self._owners[folded(name)] = name, key

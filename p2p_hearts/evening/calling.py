@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_BARRED, Agenda
+from p2p_hearts.evening.board import Member
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.members import LocalMember
 from p2p_hearts.evening.party import PartyState
@@ -14,12 +15,14 @@ from p2p_hearts.peer.view import Note
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
 
+PASS_OVER_AFTER_S = 2 * PATIENCE_S
+
 
 class Caller:
     def __init__(self, owner: LocalMember) -> None:
         self._owner = owner
         self._is_asked = False
-        self._due_since: float | None = None
+        self._waiting: tuple[bytes, float] | None = None  # for which caller, and since when
         self._alone_since: float | None = None
         self._came_at: float | None = None
 
@@ -33,6 +36,9 @@ class Caller:
     def command(self, command: commands.Command, party: PartyState) -> None:
         agenda = party.agenda
         match command:
+            case commands.CallRound() if may_urge(party, self._owner.member):
+                self._owner.set(urges=party.current.number + 1)
+                self._tell(f"If nothing starts in {PASS_OVER_AFTER_S} s, the next in line calls.")
             case _ if not self.is_calling(party):
                 pass
             case commands.CallRound():
@@ -43,7 +49,7 @@ class Caller:
             case commands.EndNight():
                 self._change(party, agenda.ended_after(party.current.number))
             case commands.Remove() | commands.CountGames() if not self.is_opener(party):
-                self._refuse("Only whoever opened the party can do that.")
+                self._tell("Only whoever opened the party can do that.")
             case commands.Remove(key) if key != self._owner.signer.key:
                 self._change(party, replace(agenda, barred=(*agenda.barred, key)[-MAX_BARRED:]))
             case commands.CountGames():
@@ -54,7 +60,7 @@ class Caller:
         """Puts the agenda and the line on the owner's badge while they call the rounds."""
         if self.is_calling(party):
             calling = Calling(party.agenda, party.current.number, party.list_players(), party.day)
-            self._owner.set(calling=calling)
+            self._owner.set(calling=calling, urges=0)
         elif not self.is_opener(party):
             self._owner.set(calling=None)
 
@@ -65,13 +71,8 @@ class Caller:
         self._came_at = now if self._came_at is None else self._came_at
         again = self._must_seat_again(party)
         is_due = again or self._is_round_due(party)
-        self._due_since = (self._due_since or now) if is_due else None
+        self._watch_the_caller(party, is_due or bool(current.urging))
         if not self.is_calling(party):
-            caller = current.caller
-            if caller and self._due_since and now - self._due_since > 2 * PATIENCE_S:
-                self._due_since = now
-                if caller.key != party.board.opener.key:
-                    party.passed_over.add(caller.key)
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
         # And only the opener has the file of a game that is to be continued.
@@ -81,6 +82,17 @@ class Caller:
             return
         if call := make_call(party.id, current, again, party.names, party.scores.standings):
             self._owner.publish(party, call)
+
+    def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> None:
+        """The caller's own machine keeps this clock too, so that it takes the next one's call."""
+        caller, now = party.current.caller, party.current.now
+        if not (is_awaited and caller) or caller.key == party.board.opener.key:
+            self._waiting = None
+        elif self._waiting is None or self._waiting[0] != caller.key:
+            self._waiting = caller.key, now
+        elif now - self._waiting[1] > PASS_OVER_AFTER_S:
+            self._waiting = None
+            party.passed_over[caller.key] += 1
 
     def _must_seat_again(self, party: PartyState) -> bool:
         current = party.current
@@ -100,13 +112,13 @@ class Caller:
             return False
         is_early = current.in_play or (current.undecided and not party.scores.is_impatient)
         if current.number and is_early and not self.is_opener(party):
-            self._refuse(
+            self._tell(
                 "In the host's place you can start once every table has finished, and everybody "
                 f"has answered or had {PATIENCE_S} s to."
             )
             return False
         if not current.who_is_in:
-            self._refuse("Nobody is in yet.")
+            self._tell("Nobody is in yet.")
         return bool(current.who_is_in)
 
     def _is_round_due(self, party: PartyState) -> bool:
@@ -144,13 +156,13 @@ class Caller:
         try:
             read_rules(decode(Agenda, encode(new), MAX_STATEMENT_BYTES).rule_words)
         except (Malformed, OverflowError, AttributeError) as error:  # two come from `encode`
-            self._refuse(f"The options stay as they were: {error}.")
+            self._tell(f"The options stay as they were: {error}.")
             return
         is_reshaped = says and (new.last_round > says.agenda.last_round or new.final != old.final)
         if old.earlier and (new.rule_words, new.chairs) != (old.rule_words, old.chairs):
-            self._refuse("A continued game keeps its seats and its rules.")
+            self._tell("A continued game keeps its seats and its rules.")
         elif is_reshaped and not self.is_opener(party):
-            self._refuse("Only whoever opened the party can add rounds, or change the final.")
+            self._tell("Only whoever opened the party can add rounds, or change the final.")
         else:
             if new.rule_words != old.rule_words:
                 self._owner.set(agreed=terms_of(new))
@@ -159,23 +171,29 @@ class Caller:
             self._owner.sign(party)
             party.agenda = new
 
-    def _refuse(self, why: str) -> None:
-        self._owner.events.append(Note(why))
+    def _tell(self, text: str) -> None:
+        self._owner.events.append(Note(text))
+
+
+def may_urge(party: PartyState, member: Member) -> bool:
+    """Whether they can ask somebody who stands in for the opener to start the next round."""
+    current, caller = party.current, party.current.caller
+    if caller is None or caller.key in (member.key, party.board.opener.key) or member.badge.lent:
+        return False
+    return current.could_start and member in current.who_is_in and member not in current.urging
 
 
 def calls_to_count(party: PartyState) -> list[Call]:
     """The calls that do not count, have a finished game, and would give nobody a second one."""
-    kept, tables = party.games.kept, party.board.tables
-    have_played = {
-        (result.round, key)
-        for result in kept
-        if result.table in party.night.tables
-        for key in result.stayed
-    }
-    calls = {tables[result.table].call.id: tables[result.table].call for result in party.uncounted}
-    return [
-        call
-        for call in calls.values()
-        if call.round <= party.agenda.last_round
-        and not any(each.plays and (call.round, each.key) in have_played for each in call.roll)
-    ]
+    current, tables, calls = party.current, party.board.tables, []
+    taken = {(r.round, key) for r in party.night.counting(party.games.kept) for key in r.stayed}
+    for member in current.players:
+        table = party.night.tables.get(member.badge.seated_at or b"")
+        if table or current.is_called(member):
+            taken.add((table.call.round if table else current.number, member.key))
+    for call in dict.fromkeys(tables[result.table].call for result in party.uncounted):
+        seated = {(call.round, each.key) for each in call.roll if each.plays}
+        if call.round <= party.agenda.last_round and taken.isdisjoint(seated):
+            calls.append(call)
+            taken |= seated
+    return calls

@@ -121,7 +121,7 @@ class RecordedNight:
         for name, file in files.items():
             if name not in named and not (file.result and file.ending in known):
                 games.append(self._unlisted(name, file))
-        results = [game.result for game in games if game.result]
+        results = self.result.counting(game.result for game in games if game.result)
         left_out = [LeftOut(g.file, g.status.value, g.reason) for g in games if not g.result]
         ranking = rank(results, self.result.names, left_out)
         verdict, reason = self._verdict(games, ranking)

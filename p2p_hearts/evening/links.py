@@ -10,8 +10,8 @@ from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.messages import (
     BATCH_BYTES,
+    HEARD_BYTES,
     MAX_BATCH,
-    TAG_BYTES,
     Index,
     News,
     Parcel,
@@ -85,7 +85,7 @@ class RoomPresence:
 
     def hears(self, listener: bytes, machine: bytes) -> bool:
         summary = self.summaries.get(listener)
-        return summary is not None and machine[:TAG_BYTES] in summary.hears
+        return summary is not None and machine[:HEARD_BYTES] in summary.hears
 
     def is_heard(self, machine: bytes) -> bool:
         """Whether a message would reach it now. `here` allows for a short silence."""

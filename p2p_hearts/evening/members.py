@@ -307,6 +307,7 @@ class LocalMember:
             return
         self.set(table=order.table.id, stay=Stay.SEATED)
         if not party.board.is_openers(order.table.call):
+            self.publish(party, order.table.call)  # so that whoever made it cannot take it back
             opener = party.names.get(party.board.opener.key, "The opener")
             self._tell_once(
                 f"{opener} did not call round {order.table.call.round}. Its games count for "
@@ -324,8 +325,6 @@ class LocalMember:
         if not wants or has_begun or opener_would_call or self.badge.away:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
-            if not party.board.is_openers(call):
-                self.publish(party, call)  # so that whoever made it cannot take it back
             self._sit(party, Sit(self.number, table, seat_name(self.member.id, table.id)))
 
     def _come_late(self, party: PartyState) -> None:

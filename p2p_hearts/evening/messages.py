@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, cast
 
 from p2p_hearts.evening.agenda import MAX_PEOPLE
-from p2p_hearts.evening.statements import MemberId, Opener, Statement
+from p2p_hearts.evening.statements import TAG_BYTES, MemberId, Opener, Statement
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import (
     MAX_MESSAGE_BYTES,
@@ -20,9 +20,9 @@ MAX_STATEMENTS = 4096
 MAX_OFFERS = 1024
 MAX_BATCH = 256
 BATCH_BYTES = 96 * 1024
-TAG_BYTES = 8
+HEARD_BYTES = 8
 
-Tag = Annotated[bytes, Limit(TAG_BYTES, TAG_BYTES)]
+_Heard = Annotated[bytes, Limit(HEARD_BYTES, HEARD_BYTES)]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Summary:
 
     opener: Opener
     members: Annotated[tuple[MemberId, ...], Limit(MAX_PEOPLE)]
-    hears: Annotated[tuple[Tag, ...], Limit(32)]
+    hears: Annotated[tuple[_Heard, ...], Limit(32)]
     holdings: Bytes32
 
 

@@ -1,6 +1,6 @@
 """What one machine knows of one party, and the conclusions that it draws from it."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.games import GameFiles, Games
 from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
-    TAG_BYTES,
+    HEARD_BYTES,
     ClubPost,
     Fetch,
     Index,
@@ -69,7 +69,7 @@ class PartyState:
         self.is_overfull = False
         self.has_met_opener = False  # on another machine, since this one started
         self.line: list[Listed] = []
-        self.passed_over: set[bytes] = set()  # callers who let a round that was due go uncalled
+        self.passed_over: Counter[bytes] = Counter()  # how often each has left a round uncalled
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
@@ -194,7 +194,7 @@ class PartyState:
         if kept.digest != self._offered:
             self._offered = kept.digest
             self._out.send(linked, kept.offers)
-        hears = tuple(machine[:TAG_BYTES] for machine in linked)
+        hears = tuple(machine[:HEARD_BYTES] for machine in linked)
         self.gossip.speak(now, Summary(self.board.opener, tuple(self._own()), hears, self.holdings))
         tables = self.history.tables
         if len(self.uncounted) < MAX_UNCOUNTED_GAMES:
@@ -249,10 +249,9 @@ class PartyState:
         return [member for member in here if member.key in kept]
 
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
-        """The opener, or else the first in line who is able."""
+        """The opener, or else the first in line of those who were passed over least often."""
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
-        willing = [m for m in able if m.key not in self.passed_over]
-        return next(iter(willing or able), None)
+        return min(able, key=lambda member: self.passed_over[member.key], default=None)
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
@@ -325,8 +324,8 @@ class Scoreboard:
         self.quiet_s = current.now - self._busy_at
         if party.games.is_reopening:
             return []
-        tables = party.night.tables.keys() & party.history.tables.keys()
-        results = frozenset(result for result in party.games.kept if result.table in tables)
+        followed = (result for result in party.games.kept if result.table in party.history.tables)
+        results = frozenset(party.night.counting(followed))
         before = self.settled = min(self.settled, current.number)
         while self.settled < current.number and self._is_settled(party, self.settled + 1):
             self.settled += 1

@@ -1,7 +1,7 @@
 """The night's record: the file from which anyone can check who won, beside the transcripts."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Annotated
 
@@ -16,6 +16,7 @@ from p2p_hearts.evening.statements import (
     Statement,
     Wish,
 )
+from p2p_hearts.review.results import GameResult
 from p2p_hearts.wire.codec import Limit, Malformed, decode, encode
 from p2p_hearts.wire.phrases import listed
 
@@ -86,6 +87,14 @@ class NightResult:
     claims: tuple[tuple[bytes, bytes, bytes], ...]  # who says that which two keys are one person's
     voiced: dict[bytes, set[bytes]]  # the guests' calls that could count, and by whose signatures
 
+    def counting(self, results: Iterable[GameResult]) -> list[GameResult]:
+        """Those of these games that count, each marked by whose word it does."""
+        return [
+            replace(result, is_by_stand_in=table.call.id in self.voiced)
+            for result in results
+            if (table := self.tables.get(result.table))
+        ]
+
     @property
     def first_call(self) -> Call | None:
         return min(
@@ -105,8 +114,8 @@ def night_result(
     tables = {id: table for id, table in board.tables.items() if table.call.id in calls}
     counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
     claims = _claims(board, calls.values())
-    endings = (ending for _, ending in counted)
-    result = digest("party/result", b"".join(sorted(calls)), *endings, *map(b"".join, claims))
+    parts = [*sorted(calls.keys() & held.voiced.keys()), *(ending for _, ending in counted)]
+    result = digest("party/result", b"".join(sorted(calls)), *parts, *map(b"".join, claims))
     shown = names(board, calls.values())
     signers = sorted(
         {

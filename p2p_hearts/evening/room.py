@@ -320,7 +320,7 @@ class Room:
 
     def _judge_calls(self, party: PartyState) -> None:
         """One call that is believed may give a voice to whoever made the next."""
-        witness, is_returning = party.witness, party.presence.is_returning(self._now)
+        witness, presence = party.witness, party.presence
         while True:
             pending = set(witness.pending)
             own = [each.member for each in self.members.values() if each.shown]
@@ -334,8 +334,10 @@ class Room:
                 scores.quiet_s,
                 scores.settled,
                 party.is_overfull,
+                presence.returned_at,
+                presence.is_returning(self._now),
             )
-            for objection in witness.judge(sight, is_returning):
+            for objection in witness.judge(sight):
                 self.owner.publish(party, objection)
             if witness.pending.keys() == pending:
                 return

@@ -134,6 +134,16 @@ class CurrentRound:
             and not (member.badge.wish is Wish.SIT_OUT or member.badge.away)
         ]
 
+    @property
+    def could_start(self) -> bool:
+        return self.number < self.agenda.last_round and not self.in_play
+
+    @property
+    def urging(self) -> list[Member]:
+        """Those who have asked for the next round, now that it could start."""
+        asking = (member for member in self.who_is_in if member.badge.urges == self.number + 1)
+        return list(asking) if self.could_start else []
+
     @cached_property
     def in_play(self) -> dict[bytes, list[Member]]:
         """Who is still playing at each table. Another's table that stands still is left out."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from p2p_hearts.evening.board import Member
-from p2p_hearts.evening.calling import calls_to_count
+from p2p_hearts.evening.calling import calls_to_count, may_urge
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.statements import Call, CalledTable, Wish
 from p2p_hearts.evening.view import PartyView, PersonView, RoundCalled, State, TableView
@@ -59,6 +59,7 @@ def own_view(common: PartyView, party: PartyState, me: Member) -> PartyView:
         must_agree=plays and me.badge.agreed != party.current.terms,
         can_count=is_opener and bool(common.uncounted and calls_to_count(party)),
         can_remove=is_opener,
+        can_urge=may_urge(party, me),
     )
 
 
@@ -141,6 +142,8 @@ def _awaited(party: PartyState, me: Member) -> str:
     lacking = (agenda.quota or 0) - len(current.who_is_in)
     if current.in_play:
         return f"Waiting for {counted(len(current.in_play), 'table')} to finish."
+    if current.urging and caller and caller.key == me.key:
+        return f"Start, as {_some(party, current.urging)} asked, or the next in line will."
     if current.undecided:
         return f"Waiting for {_some(party, current.undecided)} to answer."
     if agenda.quota and (agenda.one_table or not current.number):

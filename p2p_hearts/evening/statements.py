@@ -34,6 +34,7 @@ MAX_CALLERS_DOUBTED = 256
 MAX_KEY_PAIRS = 32
 RECENT_LINES = 16
 ID_BYTES = 16
+TAG_BYTES = 20  # so that nobody can find two statements with one tag
 _LABEL = "sign/party"
 
 MemberId = Annotated[bytes, Limit(ID_BYTES, ID_BYTES)]
@@ -140,6 +141,8 @@ class Badge:
     calling: Calling | None = None
     same: Annotated[tuple[KeyPair, ...], Limit(MAX_KEY_PAIRS)] = field(default=(), metadata=ADDED)
     """At a club: the keys that they say are one person's."""
+    urges: RoundNumber = field(default=0, metadata=ADDED)
+    """The round that they have asked whoever stands in for the opener to start."""
 
     @property
     def seated_at(self) -> bytes | None:
@@ -224,7 +227,7 @@ class Statement:
     @cached_property
     def tag(self) -> bytes:
         """Enough to tell a machine which statements we hold."""
-        return digest("party/statement", self.key, self.body)[:8]
+        return digest("party/statement", self.key, self.body)[:TAG_BYTES]
 
     def read(self, party: bytes) -> Content:
         """Read what was said.

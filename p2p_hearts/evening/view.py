@@ -114,6 +114,7 @@ class PartyView:
     uncounted: tuple[TableView, ...] = ()  # finished games that do not count for everyone
     can_count: bool = False  # `CountGames` would make some of those count
     can_remove: bool = False  # only whoever opened the party can
+    can_urge: bool = False  # `CallRound` would ask whoever stands in for the opener to start
     earlier_totals: tuple[tuple[str, int], ...] = ()  # by seat, if the next game continues one
     club: ClubView | None = None
 

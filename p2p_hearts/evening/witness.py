@@ -35,6 +35,8 @@ class Sight:
     quiet_s: float  # since a game was last on
     settled: int
     is_overfull: bool
+    returned_at: float  # when it was last out of touch
+    is_returning: bool
 
 
 class Witness:
@@ -51,7 +53,8 @@ class Witness:
         self._voiced: Mapping[bytes, Collection[bytes]] = {}
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
-        self._has_place = False  # the room has had space for us since we returned
+        self._has_place = False  # the room has had space for us since `_returned_at`
+        self._returned_at: float | None = None
 
     def recall(self, key: bytes) -> None:
         """After a restart: every stored call was judged, as our stored objections show."""
@@ -86,7 +89,7 @@ class Witness:
         callers = self._board.callers
         return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
 
-    def judge(self, room: Sight, is_returning: bool) -> list[Objection]:
+    def judge(self, room: Sight) -> list[Objection]:
         """The objections that we must now sign, or sign again.
 
         Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
@@ -94,15 +97,15 @@ class Witness:
         """
         now, board, caller, me = room.current.now, self._board, room.current.caller, room.own[0]
         self._note_answers(room)
-        self._has_place = not is_returning and (self._has_place or not room.is_overfull)
+        self._note_place(room)
         is_opener, says = me.key == board.opener.key, board.opener_says
         opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
         for id in sorted(self.pending, key=lambda id: board.calls[id].round):
             call = board.calls[id]
             is_ahead = opener_calls and says is not None and call.round > says.round
-            if me.key in board.callers[id] or (is_returning and not is_ahead):
+            if me.key in board.callers[id] or (room.is_returning and not is_ahead):
                 self.seen.add(id)
-            elif is_returning:
+            elif room.is_returning:
                 continue
             elif not is_opener and self._is_in_order(call, room):
                 self.seen.add(id)
@@ -123,6 +126,14 @@ class Witness:
         theirs = sorted(id for id in seen if board.callers[id] & callers)[:MAX_CALLS_SEEN]
         new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
         return None if new == old else replace(new, number=old.number + 1)
+
+    def _note_place(self, room: Sight) -> None:
+        """A newcomer is listed only where there is space. Whoever comes back may find none."""
+        me = room.own[0]
+        if room.returned_at != self._returned_at:
+            self._returned_at, self._has_place = room.returned_at, me.key not in room.listed
+        if not room.is_returning and (me.badge.seated_at or not room.is_overfull):
+            self._has_place = True
 
     def _note_answers(self, room: Sight) -> None:
         current = room.current

@@ -108,12 +108,15 @@ class RoomPresenter:
 
     @property
     def starting(self) -> list[Action]:
-        """The host's actions that get a round under way, or settle the last one."""
+        """The actions that get a round under way, or settle the last one."""
         view, agenda, actions = self.view, self.view.agenda, []
         is_busy = agenda.one_table and view.tables_in_play
         if self.is_host and view.round < agenda.last_round and not (view.over or is_busy):
             start = Action("start", "start", "s", "start", self._sender(commands.CallRound()))
             actions.append(replace(start, warning=self._starting_early()))
+        if view.can_urge:
+            urge = self._sender(commands.CallRound())
+            actions.append(Action("urge", "ask to start", "s", "start", urge))
         if self.is_host and not view.over and None in self.rows:
             add = partial(self.set_agenda, with_bots(agenda, 1))
             actions.append(Action("bot", "add a bot", "b", "bot", add))

@@ -72,6 +72,7 @@ class GameResult:
     opened: int = 0  # hands
     party: bytes = b""  # whose round it is; a game outside any party is a party of its own
     is_final: bool = False  # the leaders' table in a last round, whose winner takes the night
+    is_by_stand_in: bool = False  # the party's opener has not signed the call that seated it
 
     @property
     def file(self) -> str:

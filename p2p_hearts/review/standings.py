@@ -198,13 +198,13 @@ def _share(halves: Sequence[int]) -> int:
 
 
 def _binding_first(score: GameScore) -> tuple[object, ...]:
-    """A game that seated them comes before one that they came late to, and then the worst.
+    """A game that seated them comes first, then one that the opener called, and then the worst.
 
     So a second try never pays, even after walking out of the first.
     """
     person, result = score.person, score.result
     is_late = person.key not in result.seated
-    return is_late, score.points, score.won, -person.hands, result.ending
+    return is_late, result.is_by_stand_in, score.points, score.won, -person.hands, result.ending
 
 
 def _row(

@@ -7,7 +7,7 @@ drawn: the joiners and selectors inside an emoji, and the joiners of Arabic and 
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 MAX_NAME_CHARS = 20
 MAX_CHAT_CHARS = 160
@@ -79,14 +79,21 @@ def folded(name: str) -> str:
     return unshaped(name).casefold()
 
 
+def name_stem(name: str) -> str:
+    """As much of a name as leaves room for a number."""
+    return clean(name, MAX_NAME_CHARS - 3)
+
+
+def numbered_names(stem: str) -> Iterator[str]:
+    """Counts from "Ada 2" without end."""
+    for number in itertools.count(2):
+        yield f"{clean(stem, MAX_NAME_CHARS - len(str(number)) - 1)} {number}".lstrip()
+
+
 def distinct_name(name: str, taken: Iterable[str]) -> str:
     """The name itself, or "Ada 2", "Ada 3"… where one that looks like it is taken."""
     used = set(map(folded, taken))
-    numbered = (
-        f"{clean(name, MAX_NAME_CHARS - max(3, len(str(n)) + 1))} {n}".lstrip()
-        for n in itertools.count(2)
-    )
-    names = itertools.chain([name], numbered)
+    names = itertools.chain([name], numbered_names(name_stem(name)))
     return next(each for each in names if folded(each) not in used)
 
 

@@ -7,7 +7,7 @@ from p2p_hearts.evening.agenda import Earlier
 from p2p_hearts.evening.board import MAX_BADGES
 from p2p_hearts.evening.effects import OwnRecords
 from p2p_hearts.evening.games import TranscriptCopy
-from p2p_hearts.evening.messages import MAX_OFFERS, TAG_BYTES, KeptGame, Offers
+from p2p_hearts.evening.messages import HEARD_BYTES, MAX_OFFERS, KeptGame, Offers
 from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import (
     Badge,
@@ -185,7 +185,7 @@ class Usurper(Altered):
 
         def claim_to_hear_all(now, summary):
             machines = {member.badge.machine for member in party.board.members.values()}
-            speak(now, replace(summary, hears=tuple(sorted(m[:TAG_BYTES] for m in machines))))
+            speak(now, replace(summary, hears=tuple(sorted(m[:HEARD_BYTES] for m in machines))))
 
         party.gossip.speak = claim_to_hear_all
 

@@ -115,8 +115,7 @@ class Observer:
             night = night_result(record.board(), record.games)
             if each is first:
                 results = _results(record.board(), record.games, games)
-            counted = [result for result in results if result.table in night.tables]
-            ranked = standings(counted, night.names)
+            ranked = standings(night.counting(results), night.names)
             require(each.view.standings == ranked, 1, f"{each}'s standings are not its record's")
             require(ranked == first.view.standings, 1, f"{each}'s standings are not {first}'s")
         return results, night

@@ -1,10 +1,12 @@
 """A room without its opener: honest calls count, and an altered caller's do not."""
 
+from dataclasses import replace
+
 import pytest
 
 from p2p_hearts.evening import commands, rounds
 from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import Call, CalledTable, Entrant
+from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Objection, Wish
 from tests.evening.altered import Altered, SecretRounds
 
 pytestmark = pytest.mark.slow
@@ -134,3 +136,77 @@ def test_somebody_who_comes_back_to_a_full_room_does_not_void_its_round(world, m
     bo.send(commands.CallRound())
     world.run(30)
     assert counting(bo) == [1]
+
+
+def test_an_objection_that_is_taken_back_does_not_replace_the_openers_game(world):
+    world.stays_open = True
+    ada, bo, cy, mallory = world.gather(4, rules=["seats=3"], rounds=1)
+    world.run(36)
+    for each in (ada, mallory):
+        each.send(commands.Play(False))
+    world.run(4)
+    ada.kill()
+    world.run(15)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.view.over)
+    first, villain, signer = bo.view.standings, Altered(mallory), mallory.room.owner.signer
+    ada.resume()
+    world.run(40)
+    villain.sign(signer, Objection(1, 5, (bo.key, cy.key), ()))
+    world.until(lambda: not ada.view.over)
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.view.over and len(ada.view.games) == 1)
+    hers = ada.view.standings
+    assert [each.name for each in hers] != [each.name for each in first]
+    villain.sign(signer, Objection(1, 6, (), ()))
+    world.until(lambda: counting(ada) == counting(bo) == [1, 1])
+    world.run(1)
+    assert ada.view.standings == bo.view.standings == hers
+
+
+def test_the_opener_cannot_count_a_game_of_somebody_who_is_playing_that_round_again(world):
+    world.stays_open = True
+    ada, bo, cy, di = world.gather(4, rules=["seats=3"], rounds=1)
+    world.run(36)
+    world.cut([ada, bo], [cy, di])
+    world.run(15)
+    cy.send(commands.CallRound())
+    world.until(lambda: cy.view.over)
+    world.cuts.clear()
+    world.until(lambda: ada.view.can_count and not cy.view.over)
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.view.round == 1)
+    while not ada.view.over:
+        assert not ada.view.can_count
+        world.run(0.1)
+
+
+def test_a_crowd_that_came_on_their_heels_does_not_take_the_places_of_guests(world):
+    world.stays_open = True
+    ada, mallory, bo, _ = world.gather(4, rules=["seats=3"], rounds=1)
+    world.run(5)
+    villain = Altered(mallory)
+    party, real = villain.party, villain.party._own
+    crowd = [villain.invent(f"X{n}", party.me, wish=Wish.SIT_OUT)[1] for n in range(23)]
+    party._own = lambda: [*real(), *(each.id for each in crowd)]
+    world.run(36)
+    ada.kill()
+    world.run(14)
+    me = Entrant(party.me, mallory.key, "P1", True)
+    roll = me, *(replace(each, plays=False) for each in crowd)
+    call = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    villain.sign(mallory.room.owner.signer, call)
+    world.run(15)
+    assert call.id in bo.state.board.calls and counting(bo) == []
+
+
+def test_a_caller_who_will_not_start_when_asked_is_passed_over(world):
+    idle, bo, cy = without_opener(world, rounds=1)
+    assert cy.view.can_urge and not idle.view.can_urge
+    cy.send(commands.CallRound())
+    world.until(lambda: "as P3 asked" in idle.view.status)
+    world.until(lambda: bo.view.me.calls)
+    bo.send(commands.CallRound())
+    world.until(lambda: cy.view.over)
+    world.run(12)
+    assert counting(cy) == [1] and len(cy.view.standings) == 3

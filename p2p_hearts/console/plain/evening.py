@@ -143,6 +143,8 @@ class EveningLines:
         said = [*prompt.details]
         if view.can_count:
             said.append("Type count to count those games.")
+        if view.can_urge:
+            said.append("Type start to ask for the next round.")
         said += filter(None, [by_words([*self._room.knowing, *self._room.keeping])])
         if not view.over:
             return [*said, joined(prompt.text, "Type in or out." if prompt.mine else "")]
