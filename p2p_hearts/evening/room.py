@@ -18,7 +18,7 @@ from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
-from p2p_hearts.evening.witness import Sight
+from p2p_hearts.evening.witness import RoomAsSeen
 from p2p_hearts.peer.view import Ended, Note, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
@@ -325,7 +325,7 @@ class Room:
             pending = set(witness.pending)
             own = [each.member for each in self.members.values() if each.shown]
             listed, scores = {each.key for each in party.line}, party.scores
-            sight = Sight(
+            sight = RoomAsSeen(
                 party.current,
                 own,
                 listed,

@@ -24,7 +24,7 @@ PATIENCE_S = 30
 
 
 @dataclass(frozen=True)
-class Sight:
+class RoomAsSeen:
     """What this machine knows of the room, against which it holds a call."""
 
     current: CurrentRound
@@ -89,7 +89,7 @@ class Witness:
         callers = self._board.callers
         return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
 
-    def judge(self, room: Sight) -> list[Objection]:
+    def judge(self, room: RoomAsSeen) -> list[Objection]:
         """The objections that we must now sign, or sign again.
 
         Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
@@ -127,7 +127,7 @@ class Witness:
         new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
         return None if new == old else replace(new, number=old.number + 1)
 
-    def _note_place(self, room: Sight) -> None:
+    def _note_place(self, room: RoomAsSeen) -> None:
         """A newcomer is listed only where there is space. Whoever comes back may find none."""
         me = room.own[0]
         if room.returned_at != self._returned_at:
@@ -135,7 +135,7 @@ class Witness:
         if not room.is_returning and (me.badge.seated_at or not room.is_overfull):
             self._has_place = True
 
-    def _note_answers(self, room: Sight) -> None:
+    def _note_answers(self, room: RoomAsSeen) -> None:
         current = room.current
         for member in room.own:
             badge, is_new = member.badge, member.id not in self._out_at
@@ -145,7 +145,7 @@ class Witness:
             elif not current.is_in(member):
                 self._undecided_at[member.id] = current.now
 
-    def _is_in_order(self, call: Call, room: Sight) -> bool:
+    def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
         """Whether it comes from our caller, and is one that we could have made in their place."""
         board, current = self._board, room.current
         if current.caller is None or current.caller.key not in board.callers[call.id]:
@@ -166,7 +166,7 @@ class Witness:
             is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
         return is_due and current.history.is_fair(call)
 
-    def _is_left_out(self, member: Member, call: Call, room: Sight) -> bool:
+    def _is_left_out(self, member: Member, call: Call, room: RoomAsSeen) -> bool:
         """An answer may cross the call. And the undecided are waited for only so long."""
         plays = any(each.key == member.key and each.plays for each in call.roll)
         if plays or member.badge.wish is Wish.WATCH or member.key not in room.listed:
@@ -180,13 +180,13 @@ class Witness:
         return not (self._out_at[member.id] > since or (was_undecided and has_waited))
 
 
-def _is_owed_a_game(member: Member, room: Sight) -> bool:
+def _is_owed_a_game(member: Member, room: RoomAsSeen) -> bool:
     current = room.current
     is_on_the_way = current.is_in(member) and current.is_called(member)
     return (is_on_the_way and room.settled < current.number) or member in current.to_seat_again
 
 
-def _seats_the_stranded(call: Call, room: Sight) -> bool:
+def _seats_the_stranded(call: Call, room: RoomAsSeen) -> bool:
     """Whether another call of the current round seats only people whose table did not gather."""
     current = room.current
     calls = current.history.calls_of(call.round)

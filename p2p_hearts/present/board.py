@@ -7,7 +7,7 @@ from itertools import groupby
 from p2p_hearts.evening.view import ClubView, PartyView, PersonView, State, TableView
 from p2p_hearts.peer.view import GameView
 from p2p_hearts.present import room_words
-from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Play, Trick
+from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PlayedCard, Trick
 from p2p_hearts.wire.phrases import counted, listed
 
 _MOST_NAMED = 4
@@ -254,7 +254,7 @@ def _seat(table: TableView, seat: int) -> BoardSeat:
         total=str(table.totals[seat]) if table.totals and _has_begun(table) else "",
         taken=f"{taken:+}" if taken else "",
         card=dict(cards).get(seat),
-        high=seat == Trick(tuple(Play(*each) for each in cards)).winner,
+        high=seat == Trick(tuple(PlayedCard(*each) for each in cards)).winner,
         queen=seat == table.queen and not table.over,
         won=seat in table.winners,
     )

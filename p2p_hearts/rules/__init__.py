@@ -13,7 +13,14 @@ from p2p_hearts.rules.cards import (
 from p2p_hearts.rules.hand import Hand, SeatView, timer_moon, timer_pass, timer_play
 from p2p_hearts.rules.house import HOUSE_RULES, PRESETS, BadRule, HouseRule, Preset, preset_of
 from p2p_hearts.rules.match import Match, Moon
-from p2p_hearts.rules.public import MOON_POINTS, IllegalMove, Play, PublicHand, Trick, check_pass
+from p2p_hearts.rules.public import (
+    MOON_POINTS,
+    IllegalMove,
+    PlayedCard,
+    PublicHand,
+    Trick,
+    check_pass,
+)
 from p2p_hearts.rules.ruleset import PASS_SIZE, Rules
 
 __all__ = [
@@ -32,7 +39,7 @@ __all__ = [
     "IllegalMove",
     "Match",
     "Moon",
-    "Play",
+    "PlayedCard",
     "Preset",
     "PublicHand",
     "Rules",

@@ -38,7 +38,7 @@ MOON_POINTS = 26
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
+class PlayedCard:
     seat: int
     card: Card
 
@@ -47,7 +47,7 @@ class Play:
 class Trick:
     """One trick, finished or not."""
 
-    plays: tuple[Play, ...] = ()
+    plays: tuple[PlayedCard, ...] = ()
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -58,7 +58,7 @@ class Trick:
         return self.plays[0].card.suit if self.plays else None
 
     @property
-    def high(self) -> Play | None:
+    def high(self) -> PlayedCard | None:
         """The play that takes the trick, so far."""
         led = self.led
         following = (play for play in self.plays if play.card.suit is led)
@@ -97,7 +97,7 @@ class PublicHand:
             object.__setattr__(self, "shown_to_lack", (frozenset(),) * self.rules.seats)
 
     @cached_property
-    def plays(self) -> tuple[Play, ...]:
+    def plays(self) -> tuple[PlayedCard, ...]:
         return tuple(play for trick in (*self.tricks, self.trick) for play in trick.plays)
 
     @cached_property
@@ -233,7 +233,7 @@ class PublicHand:
         lack[seat] |= self.must_lack(card)
         if card in lack[seat]:
             raise IllegalMove(f"An earlier play showed that you don't hold the {card.pretty}.")
-        tricks, trick = self.tricks, Trick((*self.trick.plays, Play(seat, card)))
+        tricks, trick = self.tricks, Trick((*self.trick.plays, PlayedCard(seat, card)))
         if len(trick.plays) == self.rules.seats:
             tricks, trick = (*tricks, trick), Trick()
         return PublicHand(self.rules, self.number, tricks, trick, tuple(lack))

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import msgpack
 import pytest
 
 from p2p_hearts.evening.agenda import Agenda, Earlier
@@ -10,7 +11,14 @@ from p2p_hearts.evening.board import MAX_BADGES, MAX_CALLS_A_KEY, Board, counted
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.links import Post, RoomPresence
 from p2p_hearts.evening.messages import KeptGame, Parcel
-from p2p_hearts.evening.record import NightRecord, has_ended, night_result, read_night, write_night
+from p2p_hearts.evening.record import (
+    HEADER,
+    NightRecord,
+    has_ended,
+    night_result,
+    read_night,
+    write_night,
+)
 from p2p_hearts.evening.statements import (
     Badge,
     Call,
@@ -24,6 +32,7 @@ from p2p_hearts.evening.statements import (
     seat_name,
 )
 from p2p_hearts.wire.codec import Malformed
+from tests.review import night_checker
 from tests.table.driver import secret, signer
 
 NAMES = ("Ada", "Bo", "Cy", "Mal")
@@ -178,3 +187,23 @@ def test_a_machine_that_carries_a_parcel_cannot_forge_one():
     for data, mark in ((b"true", signature), (b"false", signature), (b"false", None)):
         post.receive(secret("Mal"), Parcel(ada, bo, data, mark))
     assert out.deliveries == [(ada, bo, b"true")]
+
+
+def test_a_checker_written_from_the_protocol_counts_the_same_calls():
+    chance, people, verdicts = random.Random(1), (*NAMES, "Stranger", "Late"), []
+    for _ in range(40):
+        rolls = [chance.sample(people, chance.randint(1, 4)) for _ in range(6)]
+        calls = [call(chance.randint(1, 3), *roll) for roll in rolls]
+        statements = [signed(name, each) for each in calls for name in chance.sample(people, 2)]
+        for name in chance.sample(people, 4):
+            doubted = tuple(signer(each).key for each in chance.sample(people, 4))
+            seen = (chance.choice(calls).id,)
+            statements.append(signed(name, Objection(chance.randint(1, 3), 1, doubted, seen)))
+        board = board_of(opening(chance.choice([None, 2])), *statements)
+        games = [KeptGame(table, bytes(32)) for table in chance.sample(sorted(board.tables), 2)]
+        ours = night_result(board, games)
+        _, *rest = msgpack.unpackb(write_night(NightRecord.of(board, games))[len(HEADER) :])
+        _, theirs, of_stand_ins = night_checker.counting_calls(OPENER.party, OPENER.key, *rest)
+        assert (theirs.keys(), of_stand_ins) == (ours.calls.keys(), ours.calls.keys() & ours.voiced)
+        verdicts += [id in ours.calls for id in ours.voiced]
+    assert verdicts.count(True) > 10 < verdicts.count(False)

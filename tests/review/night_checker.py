@@ -39,19 +39,15 @@ def check(folder):
     require(data.startswith(HEADER))
     (machine, opener), batches, games = msgpack.unpackb(data[len(HEADER) :])
     party = h256("party/id", h256("party/member", machine, opener)[:16])
-    badges, calls = read_statements(party, opener, batches)
-    tables = {
-        h256("party/table", id, u32(number)): (id, call, number, seats)
-        for id, call in calls.items()
-        for number, seats in enumerate(call["tables"], (call["numbers_taken"] or 0) + 1)
-    }
+    badges, calls, of_stand_ins = counting_calls(party, opener, batches, games)
+    tables = dict(pair for id, call in calls.items() for pair in tables_of(id, call))
     counted = sorted(game for game in games if game[0] in tables)
     on_a_roll = {entrant[1] for call in calls.values() for entrant in call["roll"]}
     claims = {
         key + new + old for key, b in badges if key in on_a_roll for new, old in b["same"] or ()
     }
-    endings = [ending for _, ending in counted]
-    result = h256("party/result", b"".join(sorted(calls)), *endings, *sorted(claims))
+    parts = *sorted(of_stand_ins), *(ending for _, ending in counted), *sorted(claims)
+    result = h256("party/result", b"".join(sorted(calls)), *parts)
     files = {ending_of(path.read_bytes()): path.read_bytes() for path in folder.glob("*.hearts")}
     played = [(tables[table], files[ending]) for table, ending in counted if ending in files]
     first = min(calls, key=lambda id: (calls[id]["round"], calls[id]["numbers_taken"] or 0, id))
@@ -67,19 +63,64 @@ def check(folder):
     }
 
 
-def read_statements(party, opener, batches):
-    """The badges with their keys, and the calls by id. This night has only the opener's calls."""
-    badges, calls = [], {}
+def read_statements(party, batches):
+    """The badges and the objections with their keys, and the calls by id with their signers."""
+    badges, objections, calls = [], [], {}
     for key, body, signature in (statement for batch in batches for statement in batch):
         require(signs(key, signature, "sign/party", party + body))
         tag, content = msgpack.unpackb(body)
-        require(tag == BADGE or (tag, key) == (CALL, opener))
         if tag == BADGE:
             badges.append((key, badge(content)))
+        elif tag == OBJECTION:
+            objections.append((key, fields("round number callers seen", content)))
         else:
+            require(tag == CALL)
             call = fields("round after agenda roll tables numbers_taken", content)
-            calls[h256("party/call", msgpack.packb(content))] = call
-    return badges, calls
+            id = h256("party/call", msgpack.packb(content))
+            calls.setdefault(id, call | {"signers": set()})["signers"].add(key)
+    return badges, objections, calls
+
+
+def tables_of(id, call):
+    for number, seats in enumerate(call["tables"], (call["numbers_taken"] or 0) + 1):
+        yield h256("party/table", id, u32(number)), (id, call, number, seats)
+
+
+def counting_calls(party, opener, batches, games):
+    """The badges, the calls that count, and the ids of those that the opener did not sign."""
+    badges, objections, calls = read_statements(party, batches)
+    hers = [b for key, b in badges if key == opener and b["calling"]]
+    says = fields("agenda round line day", max(hers, key=lambda b: b["number"])["calling"])
+    line, kept = {key for _, key, _ in says["line"]}, {table for table, _ in games}
+    counting = {id: call for id, call in calls.items() if opener in call["signers"]}
+    of_stand_ins = set()
+    for id, call in sorted(calls.items(), key=lambda each: each[1]["round"]):
+        round, rounds = call["round"], agenda(says["agenda"])["rounds"]
+        if id in counting or (rounds is not None and round > rounds):
+            continue
+        voices = {
+            entrant[1]
+            for other in counting.values()
+            if other["round"] < round or (other["round"] == round and opener in other["signers"])
+            for entrant in other["roll"]
+        }
+        voices = {opener, *(voices or line)}
+        cannot_object = call["signers"] | {
+            call["roll"][index][1]
+            for table, (*_, seats) in tables_of(id, call)
+            for index in seats
+            if table in kept and index is not None
+        }
+        doubted = {
+            caller
+            for key, each in objections
+            if each["round"] == round and key in voices - cannot_object and id not in each["seen"]
+            for caller in each["callers"]
+        }
+        if call["signers"] & (voices | line) - doubted:
+            counting[id] = call
+            of_stand_ins.add(id)
+    return badges, counting, of_stand_ins
 
 
 def records(data):

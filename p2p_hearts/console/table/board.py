@@ -13,7 +13,7 @@ from p2p_hearts.present import words
 from p2p_hearts.present.moments import cheer
 from p2p_hearts.present.pacing import Follower
 from p2p_hearts.present.talk import Talk
-from p2p_hearts.rules import Card, Play, Trick
+from p2p_hearts.rules import Card, PlayedCard, Trick
 
 _TRICK_COLUMNS_A_SEAT = 8
 _TALL_ROWS = 28
@@ -26,7 +26,7 @@ def draw_table(
     """The trick in play, or with `last` the one before."""
     trick = follower.resting or game.public.trick
     if follower.sent_cards and game.stage is Stage.PLAYING and game.seat is not None:
-        trick = Trick((*trick.plays, Play(game.seat, follower.sent_cards[0])))
+        trick = Trick((*trick.plays, PlayedCard(game.seat, follower.sent_cards[0])))
     plates = [_plate(follower, game, seat, with_totals) for seat in range(len(game.players))]
     if last:
         draw_felt(canvas, box, plates, game.public.tricks[-1], game.seat or 0)
