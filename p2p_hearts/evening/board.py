@@ -176,7 +176,7 @@ class Board:
         if isinstance(added, Call):
             contents = (self._held[subject][1] for subject in own)
             ids = [c.id for c in contents if isinstance(c, Call) and c.round == added.round]
-            if len(ids) > MAX_CALLS_A_KEY:
+            if len(ids) > MAX_CALLS_A_KEY and key != self.opener.key:
                 return Call, key, max(ids)
         elif not isinstance(added, Objection):
             if len(own) > MAX_BADGES_A_KEY:
@@ -251,8 +251,8 @@ def _doubted(board: Board, call: Call, voices: set[bytes], played: Collection[by
     for table in board.tables_of(call) if objectors else ():
         if table.id in played:
             objectors -= {entrant.key for entrant in table.people}
-    against = (objections[key] for key in objectors if call.id not in objections[key].seen)
-    return {caller for objection in against for caller in objection.callers}
+    signers = board.callers[call.id]
+    return {caller for key in objectors for caller in objections[key].doubts(call.id, signers)}
 
 
 def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:

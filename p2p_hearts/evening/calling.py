@@ -192,7 +192,8 @@ def calls_to_count(party: PartyState) -> list[Call]:
         if table or current.is_called(member):
             taken.add((table.call.round if table else current.number, member.key))
     for call in dict.fromkeys(tables[result.table].call for result in party.uncounted):
-        seated = {(call.round, each.key) for each in call.roll if each.plays}
+        people = (each for table in party.board.tables_of(call) for each in table.people)
+        seated = {(call.round, each.key) for each in people}
         if call.round <= party.agenda.last_round and taken.isdisjoint(seated):
             calls.append(call)
             taken |= seated

@@ -405,8 +405,6 @@ class Verifier:
             where = table.id, table.call.round, table.number, check.ending
             result = None if place is None else result_of(found, *where, place)
             return CheckDone(table.id, result and table.own(result), sound=result is not None)
-        if not found.ends_cleanly:
-            return CheckDone(table.id, None, sound=False)
         self._auditors[table.id] = auditor
         return CheckDone(table.id, None if place is None else _so_far(auditor.referee, table))
 
@@ -416,7 +414,8 @@ class Verifier:
     def _audit(self, auditor: Auditor, check: Check) -> Audit | None:
         """Audit a table's records.
 
-        None if the records are damaged, or begin as another table's game.
+        None if the records are damaged, or begin as another table's game. So it is if a foul stands
+        in the log and not as evidence: each piece of what we pass on must be sound by itself.
         """
         auditor.trusting, table = check.trusted, check.table
         for record in check.records:
@@ -427,7 +426,8 @@ class Verifier:
             if referee is None or (is_first and table.place_among([referee.charter]) is None):
                 return None
         found = auditor.found()
-        return None if found.verdict in (Verdict.ALTERED, Verdict.UNREADABLE) else found
+        is_sound = found.ends_cleanly and found.verdict not in (Verdict.ALTERED, Verdict.UNREADABLE)
+        return found if is_sound else None
 
 
 def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:

@@ -48,6 +48,10 @@ REMOVED = "The host did not give you a seat; ask them, or join another table."
 REMOVED_AT_TABLE = (
     "The host has removed you. You can finish this game, and it counts, but it is your last here."
 )
+OWN_SEAT_AGAIN = "You take your own seat again at the next deal."
+A_BOTS_SEAT = (
+    "You take a bot's seat at the next deal. It counts if somebody who began the game finishes it."
+)
 NO_SPECTATORS = (
     "This table allows no spectators; its host can open one that does "
     "with `p2p-hearts host --spectators`."
@@ -307,7 +311,9 @@ class LocalMember:
             return
         self.set(table=order.table.id, stay=Stay.SEATED)
         if not party.board.is_openers(order.table.call):
-            self.publish(party, order.table.call)  # so that whoever made it cannot take it back
+            # So that whoever made it cannot take it back. The opener's signature would say more.
+            if self.signer.key != party.board.opener.key:
+                self.publish(party, order.table.call)
             opener = party.names.get(party.board.opener.key, "The opener")
             self._tell_once(
                 f"{opener} did not call round {order.table.call.round}. Its games count for "
@@ -335,8 +341,7 @@ class LocalMember:
         game = party.games.so_far(table.id) if table else None
         if table and game and self._visits.count(table.id) < MAX_VISITS:
             if self._visit(party, table, watching=False):
-                whose = "your own seat again" if key in game.keys else "a bot's seat"
-                self._tell_once(f"You take {whose} at the next deal.", table.id)
+                self._tell_once(OWN_SEAT_AGAIN if key in game.keys else A_BOTS_SEAT, table.id)
         elif all(map(party.games.so_far, current.in_play)):
             text = "No seat is free just now, so you play in the next game."
             if party.agenda.is_single_game:

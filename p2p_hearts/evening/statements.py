@@ -191,6 +191,12 @@ class Objection:
     callers: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLERS_DOUBTED)]
     seen: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_SEEN)]
 
+    def doubts(self, call: bytes, signers: set[bytes]) -> set[bytes]:
+        """Which of that call's signers. A full list stands for everybody."""
+        if call in self.seen:
+            return set()
+        return signers if len(self.callers) == MAX_CALLERS_DOUBTED else signers & {*self.callers}
+
 
 @dataclass(frozen=True)
 class ChatLine:

@@ -61,7 +61,7 @@ class Witness:
         board = self._board
         for id, call in board.calls.items():
             objection = board.objections.get(call.round, {}).get(key)
-            if objection and id not in objection.seen and board.callers[id] & {*objection.callers}:
+            if objection and objection.doubts(id, board.callers[id]):
                 self._refused.add(id)
             else:
                 self.seen.add(id)
@@ -122,9 +122,10 @@ class Witness:
         old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
         refused = (id for id in self._refused if board.calls[id].round == round)
         callers = {*old.callers, *(key for id in refused for key in self._voiced.get(id, ()))}
+        doubting = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), ())
         seen = (id for id in self.seen if board.calls[id].round == round)
-        theirs = sorted(id for id in seen if board.callers[id] & callers)[:MAX_CALLS_SEEN]
-        new = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), (*theirs,))
+        spared = sorted(id for id in seen if doubting.doubts(id, board.callers[id]))
+        new = replace(doubting, seen=tuple(spared[:MAX_CALLS_SEEN]))
         return None if new == old else replace(new, number=old.number + 1)
 
     def _note_place(self, room: RoomAsSeen) -> None:

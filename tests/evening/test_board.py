@@ -20,6 +20,7 @@ from p2p_hearts.evening.record import (
     write_night,
 )
 from p2p_hearts.evening.statements import (
+    MAX_CALLERS_DOUBTED,
     Badge,
     Call,
     Calling,
@@ -207,3 +208,15 @@ def test_a_checker_written_from_the_protocol_counts_the_same_calls():
         assert (theirs.keys(), of_stand_ins) == (ours.calls.keys(), ours.calls.keys() & ours.voiced)
         verdicts += [id in ours.calls for id in ours.voiced]
     assert verdicts.count(True) > 10 < verdicts.count(False)
+
+
+def test_an_objection_that_has_no_room_for_more_callers_doubts_them_all():
+    full = tuple(n.to_bytes(32) for n in range(MAX_CALLERS_DOUBTED))
+    calls = opening(), signed("Ada", FIRST), signed("Bo", SECOND)
+    assert SECOND.id in counting(board_of(*calls, signed("Ada", Objection(2, 1, full[1:], ()))))
+    assert SECOND.id not in counting(board_of(*calls, signed("Ada", Objection(2, 1, full, ()))))
+
+
+def test_no_call_of_the_openers_makes_way_for_her_later_ones():
+    calls = [replace(FIRST, numbers_taken=n) for n in range(MAX_CALLS_A_KEY + 2)]
+    assert len(counting(board_of(*(signed("Ada", each) for each in calls)))) == len(calls)

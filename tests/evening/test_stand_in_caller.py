@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening import commands, rounds
+from p2p_hearts.evening.effects import Sit
 from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Objection, Wish
+from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Objection, Wish, seat_name
 from tests.evening.altered import Altered, SecretRounds
 
 pytestmark = pytest.mark.slow
@@ -210,3 +211,22 @@ def test_a_caller_who_will_not_start_when_asked_is_passed_over(world):
     world.until(lambda: cy.view.over)
     world.run(12)
     assert counting(cy) == [1] and len(cy.view.standings) == 3
+
+
+def test_an_opener_who_comes_late_to_a_guests_table_does_not_sign_its_call(world):
+    world.stays_open = True
+    ada, bo = world.gather(2, rules=["seats=3", "hands=2"], rounds=1)
+    mallory = world.join("Mallory", ada, auto=False)
+    world.run(3)
+    mallory.send(commands.Play())
+    world.run(40)
+    ada.sleep(4)
+    world.run(5)
+    party, owner = mallory.state, mallory.room.owner
+    roll = (Entrant(party.me, mallory.key, "Mallory", True),)
+    table = CalledTable(party.id, Call(1, (), party.agenda, roll, ((0, None, None),)), 1)
+    owner._keep_seat = lambda *given: None
+    owner._sit(party, Sit(0, table, seat_name(owner.member.id, table.id)))
+    world.until(lambda: ada.seat)
+    world.run(25)
+    assert counting(ada) == counting(bo) == []

@@ -16,6 +16,7 @@ from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.proven import Proven
+from p2p_hearts.table.transcript import Kind, Record, transcript_of
 from tests.table import driver
 
 RULES = "seats=3", "hands=1", "passing=none"
@@ -98,3 +99,12 @@ def test_evidence_marks_the_cheat_even_if_the_game_stopped_there():
     twice = seat.sign(shuffle), seat.sign(replace(shuffle, deck=shuffle.deck[::-1]))
     result = checked([*game.chain.records(), write_evidence(twice)])
     assert (result.cheats, result.people) == ((PEOPLE[0].key,), ())
+
+
+def test_a_foul_that_stands_in_the_log_is_not_kept_as_its_first_piece_would_blame_us():
+    game = seated().until(Phase.SHUFFLE, 0)
+    shuffle = game.seats[0].content()
+    foul = game.seats[0].sign(replace(shuffle, deck=shuffle.deck[::-1]))
+    records = [*game.chain.records(), Record(Kind.ENTRY, foul.data)]
+    assert driver.audited(transcript_of(records)).culprit_key == PEOPLE[0].key
+    assert checked(records) is None

@@ -115,7 +115,7 @@ def counting_calls(party, opener, batches, games):
             caller
             for key, each in objections
             if each["round"] == round and key in voices - cannot_object and id not in each["seen"]
-            for caller in each["callers"]
+            for caller in (call["signers"] if len(each["callers"]) == 256 else each["callers"])
         }
         if call["signers"] & (voices | line) - doubted:
             counting[id] = call
