@@ -205,7 +205,7 @@ def _recency(statement: Statement, content: Content) -> tuple[int, bytes]:
 @dataclass(frozen=True)
 class CallsHeld:
     counted: dict[bytes, Call]  # by id, in order
-    voiced: dict[bytes, set[bytes]]  # for each of a guest's calls, its signers who have a voice
+    voiced: set[bytes]  # the stand-ins' calls that could count, having a signer with a voice
 
 
 def counted_calls(
@@ -216,7 +216,7 @@ def counted_calls(
     A call counts if the opener signed it. Any other counts if it is within the opener's number of
     rounds, and was signed by somebody with a voice against whom nobody with a voice objects.
     """
-    says, held = board.opener_says, CallsHeld({}, {})
+    says, held = board.opener_says, CallsHeld({}, set())
     line = {each.key for each in says.line} if says else set()
     last_round = says.agenda.last_round if says else MAX_ROUNDS
     by_round: dict[int, list[Call]] = {}
@@ -230,7 +230,7 @@ def counted_calls(
             if board.is_openers(call):
                 held.counted[call.id] = call
             elif round <= last_round and (signers := board.callers[call.id] & (voices | line)):
-                held.voiced[call.id] = signers
+                held.voiced.add(call.id)
                 if call.id not in but and signers - _doubted(board, call, voices, played):
                     held.counted[call.id] = call
         on_a_roll |= _keys_on(call for call in calls if call.id in held.counted)

@@ -92,7 +92,9 @@ class Caller:
             self._waiting = caller.key, now
         elif now - self._waiting[1] > PASS_OVER_AFTER_S:
             self._waiting = None
-            party.passed_over[caller.key] += 1
+            times = party.passed_over[caller.key] = party.times_passed_over(caller) + 1
+            if self.is_calling(party):
+                self._owner.set(passed_over=times)
 
     def _must_seat_again(self, party: PartyState) -> bool:
         current = party.current

@@ -232,7 +232,8 @@ class LocalMember:
             if not agenda.spectators:
                 return NO_SPECTATORS
             return NO_MORE_SCREENS if len(others) >= MAX_WATCHERS and not self.shown else None
-        if agenda.is_single_game and current.number and not self.last_game:
+        says = party.board.opener_says
+        if says and says.agenda.is_single_game and current.number and not self.last_game:
             seated = {
                 key for t in current.tables if (g := party.games.so_far(t.id)) for key in g.keys
             }

@@ -47,6 +47,7 @@ MAX_UNCOUNTED_GAMES = 64
 KEPT_LINES = 100
 CHAT_LINES_PER_SECOND = 1
 _LOOK_OVER_EVERY_S = 5
+_OPENERS_OPTIONS = "barred", "one_table", "spectators", "earlier", "final", "club"
 
 
 class PartyState:
@@ -110,6 +111,10 @@ class PartyState:
         tables, counted = self.board.tables, self.night.tables
         results = (r for r in self.games.kept if r.table in tables and r.table not in counted)
         return sorted((r for r in results if r.stayed), key=lambda r: (r.round, r.number, r.ending))
+
+    def times_passed_over(self, member: Member) -> int:
+        """Their own word tells a machine that was not there to see it."""
+        return max(self.passed_over[member.key], member.badge.passed_over)
 
     def record(self) -> NightRecord:
         """Calls that are still being judged are left out: a stored call counts as judged."""
@@ -198,7 +203,7 @@ class PartyState:
         self.gossip.speak(now, Summary(self.board.opener, tuple(self._own()), hears, self.holdings))
         tables = self.history.tables
         if len(self.uncounted) < MAX_UNCOUNTED_GAMES:
-            calls = self.night.voiced.keys() - self.witness.pending.keys()
+            calls = self.night.voiced - self.witness.pending.keys()
             tables = tables | {id: t for id, t in self.board.tables.items() if t.call.id in calls}
         seated = {t: [m.badge.machine for m in at] for t, at in current.in_play.items()}
         self.games.fetch(now, tables, seated, linked, current.own_tables)
@@ -251,7 +256,7 @@ class PartyState:
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
         """The opener, or else the first in line of those who were passed over least often."""
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
-        return min(able, key=lambda member: self.passed_over[member.key], default=None)
+        return min(able, key=self.times_passed_over, default=None)
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
@@ -287,8 +292,7 @@ class PartyState:
         if says:
             self.day, hers = says.day, says.agenda
             rounds = hers.rounds if self.agenda.last_round > hers.last_round else self.agenda.rounds
-            fixed = {name: getattr(hers, name) for name in ("barred", "earlier", "final", "club")}
-            self._amend(rounds=rounds, one_table=hers.one_table, **fixed)
+            self._amend(rounds=rounds, **{name: getattr(hers, name) for name in _OPENERS_OPTIONS})
         if self.scores.settled:
             self._amend(earlier=None)
 

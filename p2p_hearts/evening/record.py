@@ -85,7 +85,7 @@ class NightResult:
     signers: tuple[bytes, ...]  # the keys whose badges sign that digest
     partial: str  # why these may not be the whole night's games; empty if nothing says so
     claims: tuple[tuple[bytes, bytes, bytes], ...]  # who says that which two keys are one person's
-    voiced: dict[bytes, set[bytes]]  # the guests' calls that could count, and by whose signatures
+    voiced: set[bytes]  # the stand-ins' calls that could count
 
     def counting(self, results: Iterable[GameResult]) -> list[GameResult]:
         """Those of these games that count, each marked by whose word it does."""
@@ -114,7 +114,7 @@ def night_result(
     tables = {id: table for id, table in board.tables.items() if table.call.id in calls}
     counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
     claims = _claims(board, calls.values())
-    parts = [*sorted(calls.keys() & held.voiced.keys()), *(ending for _, ending in counted)]
+    parts = [*sorted(calls.keys() & held.voiced), *(ending for _, ending in counted)]
     result = digest("party/result", b"".join(sorted(calls)), *parts, *map(b"".join, claims))
     shown = names(board, calls.values())
     signers = sorted(

@@ -17,6 +17,7 @@ from p2p_hearts.wire.codec import (
     ADDED,
     Bytes32,
     Bytes64,
+    Count,
     Limit,
     Malformed,
     Name,
@@ -143,6 +144,8 @@ class Badge:
     """At a club: the keys that they say are one person's."""
     urges: RoundNumber = field(default=0, metadata=ADDED)
     """The round that they have asked whoever stands in for the opener to start."""
+    passed_over: Count = field(default=0, metadata=ADDED)
+    """How often they have lost the place of caller, by leaving a round uncalled."""
 
     @property
     def seated_at(self) -> bytes | None:

@@ -49,8 +49,7 @@ class Witness:
         self._board = board
         self.seen: set[bytes] = set()
         self.pending: dict[bytes, float] = {}  # when each arrived
-        self._refused: set[bytes] = set()
-        self._voiced: Mapping[bytes, Collection[bytes]] = {}
+        self._refused: dict[bytes, set[bytes]] = {}  # with the signers to whom we have objected
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
         self._has_place = False  # the room has had space for us since `_returned_at`
@@ -61,27 +60,30 @@ class Witness:
         board = self._board
         for id, call in board.calls.items():
             objection = board.objections.get(call.round, {}).get(key)
-            if objection and objection.doubts(id, board.callers[id]):
-                self._refused.add(id)
+            if objection and (doubted := objection.doubts(id, board.callers[id])):
+                self._refused[id] = set(doubted)
             else:
                 self.seen.add(id)
 
     def unjudged(self) -> set[bytes]:
+        """A call that we have refused is among them again when it gains a signer."""
         board = self._board
-        new = board.calls.keys() - self.seen - self._refused
-        return {id for id in new if not board.is_openers(board.calls[id])}
+        return {
+            id
+            for id in board.calls.keys() - self.seen
+            if not board.is_openers(board.calls[id])
+            and not board.callers[id] <= self._refused.get(id, set())
+        }
 
-    def note_arrivals(
-        self, now: float, voiced: Mapping[bytes, set[bytes]], caller: Member | None
-    ) -> None:
+    def note_arrivals(self, now: float, voiced: Collection[bytes], caller: Member | None) -> None:
         """A call that could not count anyway is left unjudged, unless it is our own caller's."""
-        board, self._voiced = self._board, voiced
+        board = self._board
         self.seen &= board.calls.keys()
-        self._refused &= board.calls.keys()
+        self._refused = {id: keys for id, keys in self._refused.items() if id in board.calls}
         self.pending = {
             id: self.pending.get(id, now)
             for id in self.unjudged()
-            if id in voiced or (caller and caller.key in board.callers[id])
+            if id in voiced or id in self._refused or (caller and caller.key in board.callers[id])
         }
 
     def is_judging(self, caller: Member | None) -> bool:
@@ -103,7 +105,9 @@ class Witness:
         for id in sorted(self.pending, key=lambda id: board.calls[id].round):
             call = board.calls[id]
             is_ahead = opener_calls and says is not None and call.round > says.round
-            if me.key in board.callers[id] or (room.is_returning and not is_ahead):
+            if id in self._refused:
+                self._refused[id] |= board.callers[id]
+            elif me.key in board.callers[id] or (room.is_returning and not is_ahead):
                 self.seen.add(id)
             elif room.is_returning:
                 continue
@@ -111,17 +115,17 @@ class Witness:
                 self.seen.add(id)
                 break  # the rest are held against the room as this call leaves it
             elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
-                self._refused.add(id)
+                self._refused[id] = set(board.callers[id])
         self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
-        rounds = {board.calls[id].round for id in self._refused if id in self._voiced}
+        rounds = {board.calls[id].round for id in self._refused}
         return [new for round in sorted(rounds) if (new := self._objection(round, me.key))]
 
     def _objection(self, round: int, key: bytes) -> Objection | None:
-        """Ours for that round, if it has changed. It names only those who have made a bad call."""
+        """Ours for that round, if it has changed. It names only those who signed a bad call."""
         board = self._board
         old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
-        refused = (id for id in self._refused if board.calls[id].round == round)
-        callers = {*old.callers, *(key for id in refused for key in self._voiced.get(id, ()))}
+        refused = (keys for id, keys in self._refused.items() if board.calls[id].round == round)
+        callers = set(old.callers).union(*refused)
         doubting = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), ())
         seen = (id for id in self.seen if board.calls[id].round == round)
         spared = sorted(id for id in seen if doubting.doubts(id, board.callers[id]))

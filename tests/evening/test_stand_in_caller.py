@@ -201,16 +201,20 @@ def test_a_crowd_that_came_on_their_heels_does_not_take_the_places_of_guests(wor
     assert call.id in bo.state.board.calls and counting(bo) == []
 
 
-def test_a_caller_who_will_not_start_when_asked_is_passed_over(world):
+def test_a_caller_who_will_not_start_when_asked_is_passed_over_even_after_a_restart(world):
     idle, bo, cy = without_opener(world, rounds=1)
+    idle.send(commands.Play(False))
     assert cy.view.can_urge and not idle.view.can_urge
     cy.send(commands.CallRound())
-    world.until(lambda: "as P3 asked" in idle.view.status)
     world.until(lambda: bo.view.me.calls)
+    world.until(lambda: "as P3 asked" in bo.view.status)
+    cy.kill()
+    cy.resume()
+    world.run(45)
     bo.send(commands.CallRound())
     world.until(lambda: cy.view.over)
     world.run(12)
-    assert counting(cy) == [1] and len(cy.view.standings) == 3
+    assert counting(cy) == [1] and len(cy.view.standings) == 2
 
 
 def test_an_opener_who_comes_late_to_a_guests_table_does_not_sign_its_call(world):
@@ -230,3 +234,28 @@ def test_an_opener_who_comes_late_to_a_guests_table_does_not_sign_its_call(world
     world.until(lambda: ada.seat)
     world.run(25)
     assert counting(ada) == counting(bo) == []
+
+
+def test_a_refused_call_does_not_count_for_a_moment_when_it_gains_a_signer(world):
+    world.stays_open = True
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=5)
+    villain = Altered(mallory)
+    party, real = villain.party, villain.party._own
+    puppet, entrant = villain.invent("Puppet", party.me, wish=Wish.SIT_OUT)
+    party._own = lambda: [*real(), entrant.id]
+    world.run(36)
+    call = Call(1, (), replace(party.agenda, rounds=1), (entrant,), ((0, None, None),))
+    villain.sign(mallory.room.owner.signer, call)
+    world.run(15)
+    villain.sign(puppet, call)
+    world.run(15)
+    assert counting(bo) == [] and ada.view.agenda.rounds == bo.view.agenda.rounds == 5
+
+
+def test_a_stand_in_cannot_put_out_a_big_screen(world):
+    caller, bo, _ = without_opener(world, rounds=1)
+    screen = world.join("TV", bo, watching=True)
+    world.until(lambda: screen.view.people)
+    caller.send(commands.SetAgenda(replace(caller.view.agenda, spectators=False)))
+    world.run(5)
+    assert not screen.ended
