@@ -289,8 +289,10 @@ def _interrupt_in_lines(interruption: Interruption, look: Look | None) -> None:
 
 
 def _announce(server: "PhoneServer", look: Look | None) -> None:
+    """Print the invitation, now and whenever it changes."""
     from p2p_hearts.console.invitation import print_invitation
 
+    server.on_new_invitation = partial(_announce, server, look)
     if look:
         print_invitation(server.invitation(), look.fitted())
     else:

@@ -76,7 +76,7 @@ class PhoneDoor:
                     report(f"{record.name}'s seat could not be opened. {trouble}")
 
     def arrive(self, tab: Tab) -> None:
-        record = self._proved_by(tab)
+        record = self.proved_by(tab)
         if record and (guest := self._seated(record)):
             self._show_in(tab, guest)
         else:
@@ -94,7 +94,7 @@ class PhoneDoor:
         if tab not in self._callers:
             return
         self._withdraw(tab.page)
-        own, known = self._proved_by(tab), self._named(name)
+        own, known = self.proved_by(tab), self._named(name)
         if not name:
             self._turn_back(tab, "Type a name that others can see.")
         elif own and folded(own.name) == folded(name):
@@ -152,12 +152,18 @@ class PhoneDoor:
         for tab in self._callers:
             self._show_door(tab)
 
-    def _proved_by(self, tab: Tab) -> GuestRecord | None:
+    def proved_by(self, tab: Tab) -> GuestRecord | None:
         """By its token or, if the socket broke before the token arrived, by its page."""
         for record in self._register.records:
             if _is_same(self._pages.get(record, ""), tab.page):
                 return record
         return next((r for r in self._register.records if _is_same(r.token, tab.token)), None)
+
+    def save(self) -> None:
+        try:
+            self._register.save()
+        except FileTrouble as trouble:
+            self._report(str(trouble))
 
     def _named(self, name: str) -> GuestRecord | None:
         records = reversed(self._register.records)
@@ -195,12 +201,12 @@ class PhoneDoor:
             self._refuse(page, f"The laptop could not seat you. {trouble}")
             return
         self._remember_page(record, page)
-        self._save()
+        self.save()
         for tab in [each for each in self._callers if each.page == page]:
             self._show_in(tab, guest)
 
     def _admit(self, record: GuestRecord) -> PhoneGuest:
-        guest = PhoneGuest(record, self._venue, self._worker, self._save, self._see_out)
+        guest = PhoneGuest(record, self._venue, self._worker, self.save, self._see_out)
         record.has_left = False
         self.guests.append(guest)
         self._start(self._attend(guest))
@@ -212,7 +218,7 @@ class PhoneDoor:
 
     def _see_out(self, guest: PhoneGuest) -> None:
         guest.record.has_left = True
-        self._save()
+        self.save()
         if tab := guest.tab:
             guest.tab = None
             self._turn_back(tab)
@@ -239,7 +245,7 @@ class PhoneDoor:
         self._show_door(tab)
 
     def _show_door(self, tab: Tab) -> None:
-        caller, own = self._callers[tab], self._proved_by(tab)
+        caller, own = self._callers[tab], self.proved_by(tab)
         claim = next((each for each in self.claims if each.page == tab.page), None)
         others = [each for each in self._register.records if each is not own]
         gone = [each for each in others if not self.is_in_use(each)]
@@ -254,12 +260,7 @@ class PhoneDoor:
         }
         tab.show({"door": door, "call": None})
 
-    def _save(self) -> None:
-        try:
-            self._register.save()
-        except FileTrouble as trouble:
-            self._report(str(trouble))
-
 
 def _is_same(known: str, given: str) -> bool:
-    return hmac.compare_digest(known.encode(errors="replace"), given.encode(errors="replace"))
+    both = known.encode(errors="replace"), given.encode(errors="replace")
+    return bool(known) and hmac.compare_digest(*both)

@@ -20,13 +20,17 @@ from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.review.story import Story
+from p2p_hearts.web import bundling
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json
 
 _log = logging.getLogger(__name__)
 NIGHT_PAGE = "hearts-night.html"
 PIECE_BYTES = 128 * 1024
-_SERVED = (".html", ".css", ".js", ".svg")
+_SOURCES = (".html", ".css", ".js", ".svg")
+_PLAIN = ("index.html", "tv.html", "frame.html", "icon.svg")
+_SCRIPTS = ("main.js", "tv.js")
+_STYLE_SHEETS = ("main.css", "tv-main.css")
 _TYPES = mimetypes.MimeTypes()  # Python's own table; Windows' registry may call a script text
 # The guest's page stays in the browser's cache, so that it opens when the laptop has gone. Its
 # parts stay for longer, so that it never outlives them.
@@ -45,11 +49,16 @@ class PublicFiles:
     """The page and the program. They are the same at every party, so anyone may have them."""
 
     def __init__(self) -> None:
-        self._parts = {
-            each.name: each.read_bytes()
-            for each in files("p2p_hearts.web").joinpath("page").iterdir()
-            if Path(each.name).suffix in _SERVED
+        folder = files("p2p_hearts.web").joinpath("page")
+        sources = {
+            each.name: each.read_text("utf-8")
+            for each in folder.iterdir()
+            if Path(each.name).suffix in _SOURCES
         }
+        parts = {name: sources[name] for name in _PLAIN}
+        parts |= {name: bundling.script(name, sources) for name in _SCRIPTS}
+        parts |= {name: bundling.style_sheet(name, sources) for name in _STYLE_SHEETS}
+        self._parts = {name: text.encode() for name, text in parts.items()}
         # Scripts and styles are fetched from a folder of this name, so a browser may keep them.
         self.version = digest("page", *(self._parts[n] for n in sorted(self._parts)))[:6].hex()
         self.programs = programs()

@@ -16,7 +16,7 @@ CLAIMS = Rate(burst=32, every_s=20)  # to be an earlier guest; each interrupts t
 # Behind a repeater, a whole party has one address. A browser opens six connections and a socket.
 MAX_CONNECTIONS_EACH = 200
 MAX_CONNECTIONS = 448  # Windows waits on at most 512
-REQUESTS_EACH = Rate(burst=1500, every_s=0.01)  # from one address; the page is about 35
+REQUESTS_EACH = Rate(burst=1500, every_s=0.01)  # from one address, which may be a whole party's
 MESSAGES_EACH = Rate(burst=40, every_s=0.1)  # on one socket
 MAX_MESSAGE_BYTES = 2048 + 16  # with its tag
 IDLE_S = 10  # for a connection to send its next request

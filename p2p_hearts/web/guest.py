@@ -24,7 +24,7 @@ from p2p_hearts.web.register import MAX_GAMES, GuestRecord
 from p2p_hearts.web.study import Study
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
-from p2p_hearts.web.views.help import help_blocks
+from p2p_hearts.web.views.help import HELP_BLOCKS, rule_blocks
 from p2p_hearts.web.views.parts import Buttons, Json, game_links, remarks
 from p2p_hearts.web.views.questions import carried, menu, question
 from p2p_hearts.web.views.sheet import sheet
@@ -106,7 +106,7 @@ class PhoneGuest:
 
     def attach(self, tab: Tab) -> None:
         if self.tab:
-            self.tab.show({"displaced": True})
+            self.tab.show({"dismissed": "displaced"})
         self.tab, self._kept = tab, None
         self._refresh()
 
@@ -264,7 +264,8 @@ class PhoneGuest:
             "name": place.name,
             "carried": carried(venue.lender),
             "talk": remarks(self._talk),
-            "help": help_blocks(game.public.rules if game else place.rules),
+            "rules": rule_blocks(game.public.rules if game else place.rules),
+            "help": HELP_BLOCKS,
             "call": place.call(offers),
             "keepsakes": self._keepsakes(),
         }

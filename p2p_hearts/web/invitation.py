@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable
 from ipaddress import IPv4Network
+from urllib.parse import unquote
 
 import segno
 
@@ -19,6 +20,7 @@ _VIRTUAL = re.compile(
 )
 _WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wireless|802\.11", re.IGNORECASE)
 _HOME_ROUTERS = IPv4Network("192.168.0.0/16")
+_TYPED_CHARS = 48  # in a longer path, a stranger could try many letters at once
 
 
 def url_of(host: str, letters: str) -> str:
@@ -34,6 +36,12 @@ def psk_of(letters: str) -> bytes:
 def tag_of(letters: str) -> str:
     """A public name for the invitation, by which a page knows its own lender from any other."""
     return hashlib.sha256(f"p2p-hearts/1/phones/tag {letters}".encode()).hexdigest()[:16]
+
+
+def is_shown_by(path: str, letters: str) -> bool:
+    """Whether a request's path gives the letters away, even with two of them mistyped."""
+    typed = re.sub("[^0-9A-Z]", "", unquote(path).upper())[:_TYPED_CHARS]
+    return sum(quarter in typed for quarter in re.findall("....", letters)) >= 2
 
 
 def likeliest_first(interfaces: Iterable[Interface], peers: Collection[str] = ()) -> list[str]:

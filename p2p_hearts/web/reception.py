@@ -20,14 +20,18 @@ from p2p_hearts.web.views.parts import Json
 _log = logging.getLogger(__name__)
 _POST_EVERY_S = 0.5
 _HAND_OVER_POLL_S = 0.1
+_RETIRED = (
+    "The address for phones was opened without its #, so the network could read it. It has new "
+    "letters now. Guests who have joined need do nothing."
+)
 
 
 class PhoneReception:
     """Serves each page that is connected.
 
-    Lives on the server's event loop. `notices` gives the parts that every tab is shown. `ask` is
-    given whatever the lender should be asked or told now, or None, each time that changes; any
-    thread may carry out its actions.
+    Lives on the server's event loop. `notices` gives the parts that every tab is shown, by its
+    host. `ask` is given whatever the lender should be asked or told now, or None, each time that
+    changes; any thread may carry out its actions.
     """
 
     def __init__(
@@ -35,10 +39,10 @@ class PhoneReception:
         venue: Venue,
         register: Register,
         worker: Executor,
-        notices: Callable[[], Json],
+        notices: Callable[[str], Json],
         ask: Callable[[Prompt | None], None],
     ) -> None:
-        self._venue, self._notices, self._ask = venue, notices, ask
+        self._venue, self._register, self._notices, self._ask = venue, register, notices, ask
         self._loop = asyncio.get_running_loop()
         self._troubles = list(register.troubles)
         self._asked: SeatClaim | str | None = None
@@ -92,6 +96,12 @@ class PhoneReception:
                 return [guest.record.name for guest in lacking]
             await asyncio.sleep(_HAND_OVER_POLL_S)
 
+    def retire_invitation(self) -> None:
+        self._register.retire_invitation()
+        self._report(_RETIRED)
+        self._door.save()
+        self._post_once()
+
     def _say_goodbye(self) -> None:
         """Tell every page that the lender is closing, and offer it all that it should keep."""
         self._farewell = self._venue.farewell()
@@ -131,6 +141,10 @@ class PhoneReception:
     def _greet(self, tab: Tab, message: messages.PageMessage) -> None:
         if isinstance(message, messages.GuestHello):
             tab.token, tab.page = message.token, message.page
+        if not (tab.is_invited or self._door.proved_by(tab)):
+            tab.show({"dismissed": "retired"})
+            return
+        if isinstance(message, messages.GuestHello):
             self._door.arrive(tab)
         elif isinstance(message, messages.BoardHello):
             self._televisions.add(tab)
@@ -138,7 +152,10 @@ class PhoneReception:
         else:
             return
         self._tabs.add(tab)
-        tab.show(self._notices() | {"closed": self._farewell})
+        self._post_to(tab)
+
+    def _post_to(self, tab: Tab) -> None:
+        tab.show(self._notices(tab.host) | {"closed": self._farewell})
 
     def _is_repeated(self, tab: Tab, number: int) -> bool:
         """A page sends a message again on each new socket, until it is told that it was heard."""
@@ -162,9 +179,8 @@ class PhoneReception:
         try:
             self._door.refresh()
             self._ask_the_lender()
-            notices = self._notices() | {"closed": self._farewell}
             for tab in self._tabs:
-                tab.show(notices)
+                self._post_to(tab)
             if self._televisions:
                 board = self._venue.board()
                 for tab in self._televisions:

@@ -23,6 +23,7 @@ VERSION = 2
 KEPT_S = 24 * 3600  # since the lender last wrote it
 MAX_RECORDS = 256
 MAX_GAMES = 256  # of one guest
+MAX_RETIRED = 64
 _MAX_FILE_BYTES = 8 * 1024 * 1024
 _INVITATION_CHARS = 16
 _LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # 5 bits each, and none looks like another
@@ -32,6 +33,10 @@ _DAMAGE = (ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
+
+
+def _new_invitation() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(_INVITATION_CHARS))
 
 
 @dataclass(eq=False)
@@ -58,11 +63,15 @@ class GuestRecord:
         return digest("phones/check", self.secret, self.key_name.encode())[:4].hex()
 
 
+_InvitationLetters = Annotated[str, Limit(_INVITATION_CHARS, _INVITATION_CHARS)]
+
+
 @dataclass(frozen=True)
 class _RegisterHead:
     version: Annotated[int, Limit(VERSION, 1)]
-    invitation: Annotated[str, Limit(_INVITATION_CHARS, _INVITATION_CHARS)]
+    invitation: _InvitationLetters
     port: Annotated[int, Limit(65535, 1)]
+    retired: Annotated[tuple[_InvitationLetters, ...], Limit(MAX_RETIRED)]
 
 
 def party_venue(place_id: str) -> str:
@@ -84,7 +93,9 @@ class Register:
 
     def __init__(self, home: Home, venue: str) -> None:
         self._home, self._path = home, register_path(home, venue)
-        self.invitation = "".join(secrets.choice(_LETTERS) for _ in range(_INVITATION_CHARS))
+        self.invitation = _new_invitation()
+        self.retired: tuple[str, ...] = ()
+        """Earlier invitations. They let nobody in, but the pages of seated guests hold them."""
         self.port: int | None = None
         self.records: list[GuestRecord] = []
         self.troubles: list[str] = []
@@ -107,12 +118,18 @@ class Register:
             self.records = before
             raise
 
+    def retire_invitation(self) -> None:
+        """Make a new one. The earliest are kept, so that nobody can push a guest's off the list."""
+        self.retired = (*self.retired[: MAX_RETIRED - 1], self.invitation)
+        self.invitation = _new_invitation()
+
     def save(self) -> None:
         """Write the list to its file. Raises `FileTrouble`."""
         guests = [*map(_written, self.records), *self._damaged]
         head = {"version": VERSION, "invitation": self.invitation, "port": self.port}
+        text = json.dumps(head | {"retired": self.retired, "guests": guests})
         try:
-            _DISK.replace(self._path, json.dumps(head | {"guests": guests}).encode(), private=True)
+            _DISK.replace(self._path, text.encode(), private=True)
         except OSError as error:
             raise FileTrouble(
                 f"The list of phones cannot be kept in {self._path.parent} ({error.strerror})."
@@ -126,9 +143,10 @@ class Register:
 
     def _read(self) -> None:
         kept = json.loads(_DISK.read(self._path, _MAX_FILE_BYTES))
-        head = _checked(_RegisterHead, kept["version"], kept["invitation"], kept["port"])
+        fields = kept["version"], kept["invitation"], kept["port"], kept.get("retired", [])
+        head = _checked(_RegisterHead, *fields)
         guests = list(kept["guests"])
-        self.invitation, self.port = head.invitation, head.port
+        self.invitation, self.port, self.retired = head.invitation, head.port, head.retired
         for number, guest in enumerate(guests, 1):
             try:
                 self.records.append(_record_of(guest))

@@ -11,6 +11,7 @@ from typing import Self
 from urllib.parse import quote
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
@@ -37,7 +38,7 @@ class PhoneServer:
 
     Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot. `ask` is
     called on the server's thread with what the lender should now be asked or told, or with None. It
-    must not block.
+    must not block, and nor must `on_new_invitation`, which is called there too.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class PhoneServer:
     ) -> None:
         only = bound_interface(bind)
         self._venue, self._only, self._ask = venue, only.ip if only else None, ask
+        self.on_new_invitation: Callable[[], None] = lambda: None
         self._register = Register(home, venue.id)
         self._files = PublicFiles()
         listener = _listen(self._only or "0.0.0.0", port, self._register.port)
@@ -71,12 +73,9 @@ class PhoneServer:
 
     def invitation(self) -> Invitation:
         """The invitation, at the address that phones are likeliest to reach just now."""
-        usable = (each for each in interfaces() if each.is_usable())
-        ips = (
-            [self._only] if self._only else invitation.likeliest_first(usable, self._venue.peers())
-        )
-        url = self._url(f"{ips[0]}:{self.port}")
-        return Invitation(url, invitation.qr_modules(url), tuple(ips[1:]))
+        likeliest, *others = self._addresses()
+        url = self._url(f"{likeliest}:{self.port}")
+        return Invitation(url, invitation.qr_modules(url), tuple(others))
 
     def hand_over(self, wait_s: float, for_absent: bool = False) -> list[str]:
         """Say goodbye, and wait while phones fetch what they should keep.
@@ -99,6 +98,12 @@ class PhoneServer:
         self._thread.join(_CLOSING_S)
         if forget:
             self._register.forget()
+
+    def _addresses(self) -> list[str]:
+        if self._only:
+            return [self._only]
+        usable = (each for each in interfaces() if each.is_usable())
+        return invitation.likeliest_first(usable, self._venue.peers())
 
     def _url(self, host: str) -> str:
         return invitation.url_of(host, self._register.invitation)
@@ -132,7 +137,7 @@ class PhoneServer:
 
     async def _serve(self, listener: socket.socket, stack: contextlib.AsyncExitStack) -> None:
         gate = guards.ConnectionGate(lambda: runner.server())  # type: ignore[misc]
-        app = web.Application(middlewares=[guards.checks(gate.has_asked)])
+        app = web.Application(middlewares=[self._retire_if_shown, guards.checks(gate.has_asked)])
         app.on_response_prepare.append(guards.add_headers)
         routes = {
             "/": self._files.guest_page,
@@ -161,6 +166,19 @@ class PhoneServer:
         server = await asyncio.get_running_loop().create_server(gate.protocol, sock=listener)
         stack.callback(server.close)
 
+    @property
+    def _letters(self) -> list[str]:
+        return [self._register.invitation, *self._register.retired]
+
+    @web.middleware
+    async def _retire_if_shown(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """An invitation that has crossed the network in the clear lets nobody in again."""
+        if invitation.is_shown_by(request.raw_path, self._register.invitation):
+            self._reception.retire_invitation()
+            with contextlib.suppress(OSError):  # which the program's next line will meet too
+                self.on_new_invitation()
+        return await handler(request)
+
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(
             timeout=_GOODBYE_S,
@@ -169,9 +187,7 @@ class PhoneServer:
             max_msg_size=guards.MAX_MESSAGE_BYTES + 1,
         )
         await socket.prepare(request)
-        tab = Tab(socket, invitation.psk_of(self._register.invitation))
-        url = self._url_to_share(request)
-        tab.show({"url": url, "qr": invitation.qr_picture(url)})
+        tab = Tab(socket, list(map(invitation.psk_of, self._letters)), self._host_to_share(request))
         try:
             await self._reception.attend(tab)
         except Exception:
@@ -184,21 +200,23 @@ class PhoneServer:
 
     async def _here(self, request: web.Request) -> web.Response:
         """Tells a page without a socket who answers at this port."""
-        tag = invitation.tag_of(self._register.invitation)
-        about = {"hearts": self._files.version, "tag": tag}
+        about = {"hearts": self._files.version, "tags": list(map(invitation.tag_of, self._letters))}
         return web.json_response(about, headers={"Access-Control-Allow-Origin": "*"})
 
-    def _url_to_share(self, request: web.Request) -> str:
+    def _host_to_share(self, request: web.Request) -> str:
         """The address that this browser reached, unless only this machine could reach that."""
-        return self.invitation().url if request.remote == "127.0.0.1" else self._url(request.host)
+        is_own = request.remote == "127.0.0.1"
+        return f"{self._addresses()[0]}:{self.port}" if is_own else request.host
 
-    def _notices(self) -> Json:
+    def _notices(self, host: str) -> Json:
         programs = [
             link(f"Get the program for {system}", f"program/{quote(path.name)}")
             for system, path in self._files.programs.items()
         ]
         links = [link("Scoreboard", f"tv#{self._register.invitation}"), *programs]
-        return {"version": self._files.version, "code": self._venue.code, "links": links}
+        url = self._url(host)
+        shared = {"url": url, "qr": invitation.qr_picture(url), "code": self._venue.code}
+        return shared | {"version": self._files.version, "links": links}
 
 
 async def _to_television(request: web.Request) -> web.Response:
@@ -206,7 +224,7 @@ async def _to_television(request: web.Request) -> web.Response:
 
 
 async def _to_fragment(request: web.Request) -> web.Response:
-    """For an invitation that was typed without its `#`, or that an earlier version gave out."""
+    """For letters that lacked their `#`. The page then goes on by its token, or says why not."""
     letters = request.match_info["letters"].removeprefix("#")
     return web.Response(status=302, headers={"Location": f"/#{letters}"})
 

@@ -8,7 +8,8 @@ import contextlib
 import json
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
 
 from aiohttp import WSMsgType, web
 
@@ -21,20 +22,25 @@ from p2p_hearts.wire.codec import Malformed
 
 BEAT_S = 1.0  # an empty message goes out this often, and a running page answers it
 SILENCE_S = 4.0  # a locked phone often sends no close, so this is how it is missed
-SECRET_PARTS = ("table", "hint")  # whose length would tell, say, how many cards may be played
-SECRET_BLOCK_BYTES = 8192  # more than those parts ever take
+SECRET_PARTS = ("table", "hint", "heading")  # their length would tell, say, how many cards may go
+_SECRET_BYTES = 4096  # more than those parts ever take, but for the players' names
+_MENTIONS = 5  # of one name: at its seat, in two tricks, in the prompt, and as a pass's receiver
 _BLOCK_BYTES = 128
 _SHORT_CARD = re.compile("[2-9JQKA](?:♣|♦|♥|♠)".encode())
 _MORE, _LAST = b"\x01", b"\x00"
 
 
 class Tab:
-    """A guest's tab gives its `token`, and the random name of its `page`, in its first message."""
+    """A guest's tab gives its `token`, and the random name of its `page`, in its first message.
 
-    def __init__(self, socket: web.WebSocketResponse, psk: bytes) -> None:
+    `psks` are the invitation's key and then those of retired ones. `host` is for its QR code.
+    """
+
+    def __init__(self, socket: web.WebSocketResponse, psks: Sequence[bytes], host: str) -> None:
+        self.host, self.is_invited = host, False
         self.heard_at = time.monotonic()
         self.token = self.page = ""
-        self._socket, self._psk = socket, psk
+        self._socket, self._psks = socket, psks
         self._allowance = Allowance(MESSAGES_EACH)
         self._newest: Json = {}
         self._once: Json = {}
@@ -55,8 +61,7 @@ class Tab:
     ) -> None:
         """Returns when the tab has closed, fallen silent or broken a limit."""
         try:
-            handshake = NoiseHandshake(self._psk)
-            handshake.read(await self._next_frame())
+            handshake = self._handshake_for(await self._next_frame())
             await self._socket.send_bytes(handshake.write())
             from_page, to_page = handshake.split()
             # A recorded handshake can be sent again, but nothing after it. So that is heard first.
@@ -69,6 +74,15 @@ class Tab:
                     text = from_page.decrypt(await self._next_frame())
         except* (TimeoutError, Malformed, ConnectionError):
             pass
+
+    def _handshake_for(self, first: bytes) -> NoiseHandshake:
+        for psk in self._psks:
+            with contextlib.suppress(Malformed):
+                handshake = NoiseHandshake(psk)
+                handshake.read(first)
+                self.is_invited = psk == self._psks[0]
+                return handshake
+        raise Malformed("not made with any of our invitations")
 
     async def _next_frame(self) -> bytes:
         """Pings are answered here, and not by aiohttp, so that they count against the limit."""
@@ -108,18 +122,28 @@ class Tab:
 
 def padded(changes: Json) -> bytes:
     """As JSON, with so many spaces after it that its length does not depend on any card."""
-    secret = [_member(key, changes[key]) for key in changes if key in SECRET_PARTS]
-    public = [_member(key, changes[key]) for key in changes if key not in SECRET_PARTS]
-    size = _rounded_up(sum(len(each) + 1 for each in secret), SECRET_BLOCK_BYTES)
+    hidden = SECRET_PARTS if changes.get("table") or changes.get("hint") else ()
+    secret = [_member(key, changes[key]) for key in changes if key in hidden]
+    public = [_member(key, changes[key]) for key in changes if key not in hidden]
+    size = _rounded_up(sum(len(each) + 1 for each in secret), secret_block(changes.get("table")))
     # A remark names the cards that were passed, so every card is counted as long as a ten.
     said = b",".join(public)
     size += _rounded_up(len(said) + len(_SHORT_CARD.findall(said)) + 3, _BLOCK_BYTES)
     return (b"{" + b",".join(secret + public) + b"}").ljust(size)
 
 
+def secret_block(table: Any) -> int:
+    """The bytes that the secret parts are padded to. It depends only on who sits at the table."""
+    names = [seat["name"] for seat in table["seats"]] if table else []
+    return _SECRET_BYTES + _MENTIONS * len(_encoded(names))
+
+
 def _member(key: str, value: object) -> bytes:
-    text = json.dumps({key: value}, separators=(",", ":"), ensure_ascii=False)
-    return text[1:-1].encode(errors="replace")
+    return _encoded({key: value})[1:-1]
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
 
 
 def _rounded_up(size: int, block: int) -> int:

@@ -17,6 +17,7 @@ from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import files, guards, tab
 from p2p_hearts.web.alone import BotGames
+from p2p_hearts.web.register import MAX_RETIRED
 from p2p_hearts.web.server import PhoneServer
 from tests.web.client import DEADLINE_S, Client, socket
 
@@ -68,6 +69,48 @@ def test_addresses_that_are_nearly_right_lead_on(url):
     for path in (f"/{letters}", f"/{letters}/", f"/%23{letters}", f"/{letters}/tv"):
         assert get(url, path).headers["Location"] == "/#" + path[1:].removeprefix("%23")
     assert get(url, "/tv/").headers["Location"] == get(url, "/TV").headers["Location"] == "/tv"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "/{}".format,
+        "/%23{}/tv".format,
+        "/tv/{}".format,
+        "/?{}".format,
+        lambda letters: f"/{letters.lower()}",
+        lambda letters: f"/0{letters[1:8]}%20{letters[8:15]}",
+    ],
+)
+def test_an_invitation_that_came_in_the_clear_lets_nobody_in(typed):
+    with lend() as server:
+        old = server.invitation().url
+        ada = Client(old).join()
+        get(old, typed(urlsplit(old).fragment))
+        new = server.invitation().url
+        assert new != old and ada.until(lambda state: state["url"] == new)
+        for greeting in ("hello", "board"):
+            recorder = Client(old, greeting=greeting)
+            recorder.send("join", name="Eve")
+            recorder.send("fetch", name=files.NIGHT_PAGE, start=0)
+            recorder.until(lambda state, each=recorder: {} in each.received)
+            assert recorder.state == {"dismissed": "retired"}
+        assert Client(new).until(lambda state: state["door"])["names"] == []
+
+
+def test_a_seated_guest_keeps_a_retired_invitation_through_many_more_and_a_restart():
+    with lend() as server:
+        old = server.invitation().url
+        token = Client(old).join().state["token"]
+        for _ in range(MAX_RETIRED + 2):
+            get(old, f"/{urlsplit(server.invitation().url).fragment}")
+        new = server.invitation().url
+        get(old, f"/{urlsplit(old).fragment}")
+    with lend() as server:
+        assert urlsplit(server.invitation().url).fragment == urlsplit(new).fragment
+        again = server.invitation().url.replace(urlsplit(new).fragment, urlsplit(old).fragment)
+        assert Client(again, token).until(lambda state: state["name"]) == "Ada"
+        assert Client(again).until(lambda state: state["dismissed"]) == "retired"
 
 
 def test_only_the_pages_own_files_are_served(url):

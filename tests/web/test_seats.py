@@ -15,7 +15,9 @@ from tests.web.client import DEADLINE_S, Client
 
 def cards_in(messages):
     """As data or in a sentence. The help, which names the queen, is the same for everyone."""
-    text = json.dumps([{**each, "help": None, "qr": None} for each in messages], ensure_ascii=False)
+    text = json.dumps(
+        [{**each, "rules": None, "help": None, "qr": None} for each in messages], ensure_ascii=False
+    )
     spelt = text.replace("10", "T").translate(str.maketrans("♣♦♥♠", "CDHS"))
     return set(re.findall(r"(?<![\w-])[2-9TJQKA][CDHS](?![\w-])", spelt))
 
@@ -46,7 +48,7 @@ def test_only_a_legal_answer_from_the_tab_that_has_the_seat_reaches_it(stage):
     first = Client(show.url).join()
     number, cards = first.asked()["number"], first.cards
     second = Client(show.url, first.state["token"])
-    first.until(lambda state: state["displaced"])
+    first.until(lambda state: state["dismissed"] == "displaced")
     for tab in (first, Client(show.url)):
         tab.send("answer", question=number, cards=cards[:3])
     second.send("press", id="go-on:0")

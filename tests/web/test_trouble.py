@@ -36,6 +36,26 @@ def test_what_is_sent_while_the_socket_is_blocked_arrives_once_and_the_cause_is_
     ada.context.close()
 
 
+def test_an_address_without_its_mark_is_replaced_and_those_who_had_come_stay(stage, phone):
+    show = stage(Company(*UNTIMED, people=2))
+    ada, late, screen = phone().join(show.url), phone(), phone()
+    screen.page.goto(f"{show.url}/tv")
+    screen.sees(show.url)
+    late.page.goto(show.url.replace("#", ""))
+    late.sees("This invitation has been replaced")
+    new = show.server.invitation().url
+    late.page.fill("#letters", new.partition("#")[2])
+    late.press("Go")
+    late.sees("Your name")
+    screen.page.wait_for_url(new.replace("#", "tv#"))
+    screen.sees(new)
+    ada.page.reload()
+    ada.await_turn()
+    with ada.page.expect_event("load"):
+        ada.page.goto(new)
+    ada.take_turn()
+
+
 def test_the_notice_of_another_tab_stays_and_a_lender_who_quits_is_said_to(stage, phone):
     show = stage(Company(*UNTIMED, people=2))
     ada = phone().join(show.url)

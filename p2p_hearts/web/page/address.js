@@ -14,11 +14,12 @@ export const invitation = letters.toUpperCase();
 export const psk = sha256(utf8(`p2p-hearts/1/phones/key ${invitation}`));
 const tag = toHex(sha256(utf8(`p2p-hearts/1/phones/tag ${invitation}`))).slice(0, 16);
 const version = new URL(import.meta.url).pathname.split("/")[1];
-const TOKEN = `seat at /${invitation}/`;
 
-export const token = () => recall(TOKEN);
-/** @param {string} value */
-export const keepToken = (value) => remember(TOKEN, value);
+export const token = () => recall(`seat at /${invitation}/`);
+/** @param {string} value It is also kept under the letters that replace ours, for a new scan. */
+export const keepToken = (value, under = invitation) => remember(`seat at /${under}/`, value);
+/** @param {string} url */
+export const lettersOf = (url) => new URL(url).hash.slice(1);
 
 /** @param {string} lenders The browser may have kept the page of another version. */
 export function matchVersion(lenders) {
@@ -39,7 +40,7 @@ export async function whoIsAt(host) {
   const about = await answer.json().catch(() => null);
   if (!about?.hearts) return patience.signal.aborted ? "nobody" : "program";
   if (host === location.host) matchVersion(about.hearts);
-  return about.tag === tag ? "lender" : "stranger";
+  return about.tags.includes(tag) ? "lender" : "stranger";
 }
 
 /** A lender whose port was taken while it was stopped has taken another of its own. */

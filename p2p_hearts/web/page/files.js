@@ -76,6 +76,11 @@ async function openFile(name) {
   }
 }
 
+/** Loads the frame, unseen, so that the browser has it when the laptop has gone. */
+export function keepFrame() {
+  if (!stage.firstChild) stage.append(Object.assign(make("iframe", ""), { src: FRAME }));
+}
+
 export const closeViewer = () => viewer.close();
 export const isViewing = () => viewer.open;
 
@@ -86,8 +91,6 @@ export const showOverViewer = (text, ...buttons) =>
 back.onclick = call.onclick = closeViewer;
 call.setAttribute("role", "alert");
 viewer.addEventListener("close", () => stage.replaceChildren());
-// The frame is loaded now, unseen, so that the browser has it when the laptop has gone.
-stage.append(Object.assign(make("iframe", ""), { src: FRAME }));
 document.body.append(viewer);
 addEventListener("click", (event) => {
   const anchor = event.target instanceof Element ? event.target.closest("a") : null;

@@ -4,7 +4,7 @@
 import { invitation } from "./address.js";
 import { showRoom } from "./blocks.js";
 import { byId, dialog, fill, make } from "./dom.js";
-import { download, held, save, view } from "./files.js";
+import { download, held, keepFrame, save, view } from "./files.js";
 import { expectNoLender, isGone, onGone, report } from "./link.js";
 
 /** @import { Keepsake, Keepsakes } from "./views.d.ts" */
@@ -129,6 +129,7 @@ let collecting = restore().then(() => {
 export function keep(offered) {
   if (!offered) return;
   keepsakes = offered;
+  keepFrame();
   store("", { keepsakes: offered });
   collecting = collecting.then(() => collect(offered));
   draw();

@@ -35,7 +35,8 @@ let attempt = 0;
 let failures = 0;
 let heardAt = Date.now();
 let searchedAt = 0;
-let displaced = false;
+/** @type {State["dismissed"]} */
+let dismissed;
 /** What the lender said as it closed. */
 let farewell = "";
 
@@ -127,9 +128,9 @@ function receive(message) {
     wanted = null;
   }
   farewell = changes.closed ?? farewell;
-  displaced = changes.displaced ?? false;
-  showTrouble(displaced ? "displaced" : null);
-  if (displaced) drop();
+  dismissed = changes.dismissed;
+  showTrouble(dismissed ?? null);
+  if (dismissed) drop();
   else if (Object.keys(changes).length > 0) onChanges(changes);
 }
 
@@ -156,14 +157,15 @@ function reader(/** @type {Handshake} */ handshake) {
 
 function open() {
   drop();
-  displaced = false;
-  const handshake = new Handshake(psk);
-  const read = reader(handshake);
+  dismissed = undefined;
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.binaryType = "arraybuffer";
+  // The key is made while the browser connects.
+  const handshake = new Handshake(psk);
+  const [first, read] = [handshake.write(), reader(handshake)];
   socket.onopen = () => {
     expectWord();
-    socket?.send(handshake.write());
+    socket?.send(first);
   };
   socket.onclose = retry;
   socket.onmessage = (event) => {
@@ -232,7 +234,7 @@ async function probe() {
 }
 
 function wake() {
-  if (displaced) return;
+  if (dismissed) return;
   if (!document.hidden) {
     heardAt = Date.now(); // time spent asleep is not the lender's silence
     open();
@@ -242,7 +244,7 @@ function wake() {
 }
 
 /**
- * Stays connected, until another tab takes the seat, and shows any trouble.
+ * Stays connected, until the lender dismisses this page, and shows any trouble.
  * @param {() => Message} hello The first message on each socket.
  * @param {(changes: State) => void} show
  */

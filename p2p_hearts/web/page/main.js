@@ -1,6 +1,6 @@
 // The guest's page. It knows no rule of Hearts: it draws what the lender sends, and sends choices.
 
-import { keepToken, token } from "./address.js";
+import { keepToken, lettersOf, token } from "./address.js";
 import { drawLines, drawOffer, drawOffers, showRoom } from "./blocks.js";
 import { byId, fill } from "./dom.js";
 import { showDoor } from "./door.js";
@@ -60,6 +60,7 @@ function show(changes) {
   const { door, room, table, question, heading, hint } = Object.assign(state, changes);
   if (door === undefined) return;
   if (changes.token) keepToken(changes.token);
+  if (changes.url && state.token) keepToken(state.token, lettersOf(changes.url));
   byId("door").hidden = !door;
   byId("bar").hidden = Boolean(door);
   byId("room").hidden = Boolean(door || !room);

@@ -97,6 +97,8 @@ function chat() {
   return [make("ul", "talk", ...(state.talk ?? []).map(line))];
 }
 
+const help = () => [...state.rules ?? [], ...state.help ?? []].map(drawBlock);
+
 function invite() {
   const picture = Object.assign(make("img", "qr"), { src: state.qr, alt: "QR code of this page" });
   return [picture, make("p", "address", state.url ?? "")];
@@ -107,7 +109,7 @@ const PANELS = {
   last: { title: "Last trick", content: lastTrick },
   scores: { title: "Scores", content: scores },
   chat: { title: "Chat", content: chat },
-  help: { title: "Rules and help", content: () => (state.help ?? []).map(drawBlock) },
+  help: { title: "Rules and help", content: help },
   invite: { title: "Invite a friend", content: invite },
   rename: { title: "Change name", content: () => [] },
 };

@@ -59,6 +59,13 @@ const TROUBLES = {
     text: "It is from another evening, or mistyped. Scan the QR code on the laptop.",
     way: newLetters,
   },
+  retired: {
+    title: "This invitation has been replaced",
+    text: "It was opened without its #, so anybody on the network could have read it. Scan the " +
+      "new QR code on the laptop.",
+    way: newLetters,
+    stays: true,
+  },
   uninvited: {
     title: "You need an invitation",
     text: "Scan the QR code on the laptop.",

@@ -208,11 +208,13 @@ export interface State {
   talk?: Remark[];
   menu?: Offer[];
   name?: string | null;
+  rules?: Block[];
   help?: Block[];
   links?: Link[];
   url?: string;
   code?: string;
-  displaced?: boolean;
+  /** Another tab has taken the seat; or the page has no seat, and its invitation is retired. */
+  dismissed?: "displaced" | "retired";
   /** What the lender says as it closes. */
   closed?: string;
   qr?: string;

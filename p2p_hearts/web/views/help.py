@@ -17,15 +17,17 @@ _CONTROLS = {
 }
 
 
-@functools.lru_cache(8)
-def help_blocks(rules: Rules) -> list[Json]:
-    def defined(title: str, terms: dict[str, str]) -> Json:
-        return block(title, rows=[row(term, text) for term, text in terms.items()])
+def _defined(title: str, terms: dict[str, str]) -> Json:
+    return block(title, rows=[row(term, text) for term, text in terms.items()])
 
-    return [
-        block("The game", rule_sentences(rules)),
-        block("At this table", rules_in_force(rules)),
-        defined("This page", _CONTROLS),
-        defined("Strategy", STRATEGY),
-        defined("Words", GLOSSARY),
-    ]
+
+HELP_BLOCKS = [
+    _defined("This page", _CONTROLS),
+    _defined("Strategy", STRATEGY),
+    _defined("Words", GLOSSARY),
+]
+
+
+@functools.lru_cache(8)
+def rule_blocks(rules: Rules) -> list[Json]:
+    return [block("The game", rule_sentences(rules)), block("At this table", rules_in_force(rules))]
