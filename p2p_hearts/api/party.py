@@ -47,6 +47,8 @@ class Party(Running):
         self.watching = self._person.setup.conduct.watching
         self.view = PartyView(code=self.code)
         """The latest, whether read or not."""
+        self.latest_event: view.Event | None = None
+        """What came with that view, if anything did."""
         self.table: Table | None = None
         """The one that the last `Seated` announced: their game, or one that they are watching."""
         self.result: Ended | None = None
@@ -170,6 +172,7 @@ class Party(Running):
     def _room_changed(self, update: PartyUpdate) -> None:
         """Mere changes of the view do not pile up for a reader who is busy at a table."""
         event, table, self.view = update.event, None, update.view
+        self.latest_event = event
         if isinstance(event, Seated):
             table = Table(self._node, self.options, self._member, event.seat, event.watching)
             self._latest_table = table

@@ -58,7 +58,7 @@ class PhoneGuest:
         self.has_gone = asyncio.Event()
         self._venue, self._save, self._on_leave = venue, save, on_leave
         self._loop = asyncio.get_running_loop()
-        self._woken = asyncio.Event()
+        self._woken, self._is_waking = asyncio.Event(), False
         # A page shows what is numbered above all that it has seen, also across our restart.
         self._talk, self._offers = Talk(first_number=time.time_ns() // 1_000_000), Buttons()
         self._coach, self._worker = KeptCoach(), worker
@@ -78,6 +78,7 @@ class PhoneGuest:
         """Keep the page up to date until the guest leaves, and then put their place in order."""
         while not self._is_leaving:
             self._woken.clear()
+            self._is_waking = False
             wait_s = self._refresh()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(wait_s):
@@ -174,6 +175,10 @@ class PhoneGuest:
         self._on_leave(self)
 
     def _wake(self) -> None:
+        """From any thread. Each call to the loop costs the caller its turn at the interpreter."""
+        if self._is_waking:
+            return
+        self._is_waking = True
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._woken.set)
 

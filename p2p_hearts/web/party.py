@@ -46,8 +46,7 @@ class PartyVenue:
     def admit(self, guest: GuestRecord, talk: Talk, wake: Callable[[], None]) -> "PartyPlace":
         options = SeatOptions(paced=True, think_s=self._party.options.get("think_s", 1))
         member = self._party.lend(guest.key_name, guest.secret, options)
-        member.on_change(wake)
-        return PartyPlace(member, guest.name, talk, self)
+        return PartyPlace(member, guest.name, talk, self, wake)
 
     def board(self) -> Json:
         view = self._party.view
@@ -74,12 +73,15 @@ class PartyVenue:
 class PartyPlace:
     """A `GuestPlace`. A game stays on show until the guest turns from it, or the next begins."""
 
-    def __init__(self, party: Party, name: str, talk: Talk, venue: PartyVenue) -> None:
+    def __init__(
+        self, party: Party, name: str, talk: Talk, venue: PartyVenue, wake: Callable[[], None]
+    ) -> None:
         self.in_room = True
         self._party, self._last_name, self._venue = party, name, venue
         self._room = RoomPresenter(party, talk)
         self._is_watching, self._is_present = False, True
         self._missed = ""  # why this round is being played without them
+        party.on_change(partial(self._pass_on, wake))
 
     @property
     def name(self) -> str:
@@ -184,6 +186,11 @@ class PartyPlace:
     def _is_playing(self) -> bool:
         game = self.table.latest.game if self.table and not self.table.result else None
         return game is not None and game.seat is not None and game.winner is None
+
+    def _pass_on(self, wake: Callable[[], None]) -> None:
+        """Every card at any table changes the room, which a guest who is playing does not see."""
+        if self._party.latest_event or not self._is_playing:
+            wake()
 
     def _why_missed(self, called: RoundCalled) -> str:
         """Say why the guest has no seat in this round.

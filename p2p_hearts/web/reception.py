@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from p2p_hearts.present.prompt import Action, Prompt
@@ -38,7 +38,6 @@ class PhoneReception:
         self,
         venue: Venue,
         register: Register,
-        worker: Executor,
         notices: Callable[[str], Json],
         ask: Callable[[Prompt | None], None],
     ) -> None:
@@ -47,7 +46,12 @@ class PhoneReception:
         self._troubles = list(register.troubles)
         self._asked: SeatClaim | str | None = None
         self._withdrawn = ""
-        self._files = FinishedGames(venue, worker)
+        # Apart, so that no file waits while the coach goes over every guest's hand.
+        self._coaching, self._filing = (
+            ThreadPoolExecutor(1, "coach"),
+            ThreadPoolExecutor(1, "files"),
+        )
+        self._files = FinishedGames(venue, self._filing)
         self._tabs: set[Tab] = set()  # those that have said what they are
         self._televisions: set[Tab] = set()
         self._fetching: dict[Tab, asyncio.Task[None]] = {}
@@ -55,7 +59,7 @@ class PhoneReception:
         self._farewell = ""
         self._tasks: set[asyncio.Task[None]] = set()
         self._failed: asyncio.Future[None] = self._loop.create_future()
-        self._door = PhoneDoor(venue, register, self._start, worker, self._report)
+        self._door = PhoneDoor(venue, register, self._start, self._coaching, self._report)
         self._start(self._post())
 
     async def run(self, until: asyncio.Future[None]) -> None:
@@ -73,6 +77,8 @@ class PhoneReception:
             guest.place.leave(for_good=False)
         for guest in self._door.guests:
             guest.close()
+        for worker in (self._coaching, self._filing):
+            worker.shutdown(wait=False, cancel_futures=True)
 
     async def attend(self, tab: Tab) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The web server of a lender. One thread serves every guest, and one more makes pages and hints."""
+"""The web server of a lender. One thread serves every guest; two more coach, and make files."""
 
 import asyncio
 import contextlib
@@ -6,7 +6,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from typing import Self
 from urllib.parse import quote
 
@@ -123,12 +123,8 @@ class PhoneServer:
     async def _run(self, listener: socket.socket) -> None:
         self._loop = asyncio.get_running_loop()
         self._register.save()
-        worker = ThreadPoolExecutor(1, "web worker")
         async with contextlib.AsyncExitStack() as stack:
-            stack.callback(worker.shutdown, wait=False, cancel_futures=True)
-            self._reception = PhoneReception(
-                self._venue, self._register, worker, self._notices, self._ask
-            )
+            self._reception = PhoneReception(self._venue, self._register, self._notices, self._ask)
             stack.callback(self._reception.close)
             await self._serve(listener, stack)
             self._started.set_result(None)

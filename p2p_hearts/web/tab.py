@@ -43,17 +43,19 @@ class Tab:
         self._socket, self._psks = socket, psks
         self._allowance = Allowance(MESSAGES_EACH)
         self._newest: Json = {}
-        self._once: Json = {}
+        self._unsent: Json = {}
         self._changed = asyncio.Event()
 
     def show(self, parts: Json) -> None:
-        """The page is sent those parts that differ from what it was last sent."""
-        self._newest = {**self._newest, **parts}
-        self._changed.set()
+        """The page is sent those parts that differ from what it was last shown."""
+        newest = self._newest
+        if changes := {k: v for k, v in parts.items() if k not in newest or newest[k] != v}:
+            newest.update(changes)
+            self.reply(changes)
 
     def reply(self, parts: Json) -> None:
         """The page is sent these parts once, whatever it was sent before."""
-        self._once |= parts
+        self._unsent |= parts
         self._changed.set()
 
     async def run(
@@ -98,15 +100,13 @@ class Tab:
         raise ConnectionAbortedError
 
     async def _write(self, cipher: CipherState) -> None:
-        sent: Json = {}
         beat_at = time.monotonic() + BEAT_S
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(beat_at - time.monotonic()):
                     await self._changed.wait()
             self._changed.clear()
-            changes = {k: v for k, v in self._newest.items() if k not in sent or sent[k] != v}
-            changes, self._once, sent = changes | self._once, {}, self._newest
+            changes, self._unsent = self._unsent, {}
             if changes:
                 await self._send(cipher, changes)
             if time.monotonic() >= beat_at:

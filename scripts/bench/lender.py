@@ -3,14 +3,13 @@
     python scripts/bench/lender.py [SEATS ...]      12 and 24 by default
 
 Each size runs in a process of its own, on loopback. A seat answers at once, with its first legal
-card, so the figures are the lender's alone: scripts/bench/web.py adds the browsers.
+card, so the figures are the lender's alone: scripts/bench/web.py adds the phones, and times taps.
 """
 
 import os
 import queue
 import resource
 import secrets
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,10 +22,9 @@ import p2p_hearts as hearts
 from p2p_hearts.evening.commands import CallRound, Play
 from p2p_hearts.evening.view import State
 from p2p_hearts.peer.commands import Answer, Ready
-from p2p_hearts.table.events import Played, Scored
+from p2p_hearts.table.events import Scored
 
 UNTIMED = ["pass-timer=0", "play-timer=0"]
-THINK_S = 0.1  # between the taps that are timed
 
 
 class Night:
@@ -40,7 +38,6 @@ class Night:
         self.games = {}  # the latest view, by member
         self.dealt_at = defaultdict(dict)  # by hand and member
         self.scored = defaultdict(set)  # members, by hand
-        self.seen_at = defaultdict(dict)  # by game, hand and card, and then by member
         self._answered = {}
 
     def call(self) -> float:
@@ -68,9 +65,7 @@ class Night:
             self.games[number], event = game, update.event
             if game.cards:
                 self.dealt_at[game.public.number].setdefault(number, at)
-            if isinstance(event, Played):
-                self.seen_at[game.game, event.hand, event.card][number] = at
-            elif isinstance(event, Scored):
+            if isinstance(event, Scored):
                 self.scored[event.public.number].add(number)
                 self.send(number, Ready())
         return number
@@ -79,14 +74,13 @@ class Night:
         question = number in self.games and self.games[number].question
         return bool(question) and question.number != self._answered.get(number)
 
-    def answer(self, number: int):
+    def answer(self, number: int) -> None:
         if not self.is_asked(number):
-            return None
+            return
         question = self.games[number].question
         self._answered[number] = question.number
         cards = question.view.cards[:3] if question.passing else question.view.legal[:1]
         self.send(number, Answer(question.number, cards))
-        return cards
 
     def send(self, number: int, command) -> None:
         member = self.members[number]
@@ -100,7 +94,7 @@ def noted(updates: queue.SimpleQueue, number: int, update) -> None:
 
 
 @contextmanager
-def night_of(seats: int, hands: int):
+def night_of(seats: int):
     updates = queue.SimpleQueue()
     with (
         tempfile.TemporaryDirectory() as home,
@@ -108,7 +102,7 @@ def night_of(seats: int, hands: int):
             name="Ada",
             home=home,
             rounds=1,
-            rules=[f"hands={hands}", *UNTIMED],
+            rules=["hands=1", *UNTIMED],
             paced=True,
             on_update=partial(noted, updates, 0),
         ) as host,
@@ -117,7 +111,7 @@ def night_of(seats: int, hands: int):
 
 
 def one_hand(seats: int) -> None:
-    with night_of(seats, hands=1) as night:
+    with night_of(seats) as night:
         called_at, cpu_at = night.call(), time.process_time()
         night.until(lambda: len(night.dealt_at[1]) == seats)
         waited_s, cpu_s = max(night.dealt_at[1].values()) - called_at, time.process_time() - cpu_at
@@ -128,64 +122,9 @@ def one_hand(seats: int) -> None:
         print(f"  CPU from the call to the standings: {time.process_time() - cpu_at:.2f} s")
 
 
-def taps_while_others_deal(seats: int) -> None:
-    """One table plays on while all the others begin a deal at the same moment."""
-    with night_of(seats, hands=1000) as night:
-        night.call()
-        night.until(lambda: len(night.dealt_at[1]) == seats)
-        ours = [n for n, game in night.games.items() if game.game == night.games[0].game]
-        others, delays_ms = [n for n in range(seats) if n not in ours], []
-        for hand in range(1, 4):
-            night.until(lambda: all(night.games[n].public.plays for n in ours), ours)
-            hold_the_last_cards(night, others)
-            delays_ms += timed_taps(night, ours, others, hand)
-            night.until(lambda hand=hand: len(night.scored[hand]) == seats, range(seats))
-            night.until(lambda hand=hand: len(night.dealt_at[hand + 1]) == seats)
-        slow = statistics.quantiles(delays_ms, n=20, method="inclusive")[-1]
-        print(
-            "  From a tap to the other seats, while other tables deal: "
-            f"median {statistics.median(delays_ms):.0f} ms, 95th percentile {slow:.0f} ms, "
-            f"of {len(delays_ms)}"
-        )
-
-
-def hold_the_last_cards(night: Night, members: list[int]) -> None:
-    """Plays their tables up to the last card, after which each begins its next deal."""
-
-    def is_at_the_last(number: int) -> bool:
-        public = night.games[number].public
-        return len(public.plays) == len(public.rules.deck) - 1
-
-    while not all(map(is_at_the_last, members)):
-        for number in members:
-            if not is_at_the_last(number):
-                night.answer(number)
-        night.take()
-    night.until(lambda: sum(map(night.is_asked, members)) == len(members) // 4)
-
-
-def timed_taps(night: Night, ours: list[int], others: list[int], hand: int) -> list[float]:
-    """Lets the other tables' last cards fall, and plays ours until they have their next."""
-    for number in others:
-        night.answer(number)
-    delays_ms = []
-    while not set(others) <= night.dealt_at[hand + 1].keys():
-        time.sleep(THINK_S)
-        night.until(lambda: any(map(night.is_asked, ours)) or ours[0] in night.scored[hand])
-        if any(night.games[number].public.over for number in ours) or night.scored[hand] & {*ours}:
-            break
-        asked = list(filter(night.is_asked, ours))
-        tapped_at, (card,) = time.perf_counter(), night.answer(asked[0])
-        seen_at = night.seen_at[night.games[asked[0]].game, hand, card]
-        night.until(lambda seen_at=seen_at: len(seen_at) == len(ours))
-        delays_ms += [1000 * (at - tapped_at) for n, at in seen_at.items() if n != asked[0]]
-    return delays_ms
-
-
 def measure(seats: int) -> None:
     print(f"{seats} seats", flush=True)
     one_hand(seats)
-    taps_while_others_deal(seats)
     peak_kb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"  Peak memory: {peak_kb * 1024 / 1e6:.0f} MB")
 

@@ -1,8 +1,9 @@
 """Measures phones on a real lender: bytes to the first card, delays, and the lender's memory.
 
-    python scripts/bench/web.py
+    python scripts/bench/web.py [browsers] [full]       both by default
 
-It needs Linux, Chromium and the dev dependencies, and uses loopback only.
+`browsers` is three phones in Chromium. `full` is 23 that speak the page's protocol, encrypted,
+without a browser. It needs Linux and the dev dependencies, and uses loopback only.
 """
 
 import os
@@ -10,10 +11,11 @@ import re
 import statistics
 import sys
 import tempfile
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -21,11 +23,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 from p2p_hearts.web.files import NIGHT_PAGE
 from p2p_hearts.web.guards import MAX_GUESTS
 from tests.processes import Player
-from tests.web.client import Client
+from tests.web.client import DEADLINE_S, Client
 from tests.web.phone import Phone, chromium
 
-RULES = ("--level", "easy", "--rule", "hands=1", "--rule", "pass-timer=0", "--rule", "play-timer=0")
-TAPS = 24
+RULES = ("--level", "easy", "--rule", "pass-timer=0", "--rule", "play-timer=0")
+LENDER, TABLES = "Ada", 6
+TAPS = 12
+HANDS = 3  # on a full lender, where taps are timed during every deal but the first
+BETWEEN_TAPS_S = 0.1
+# The program, without the pauses that let each card be seen, which would hide the delay.
+UNPAUSED = """from p2p_hearts.present.pacing import PACES; PACES["normal"] = 0.0
+import runpy; runpy.run_module("p2p_hearts", run_name="__main__")"""
 THINK_S = 0.9  # longer than the pause that keeps two cards from falling at once
 # Notes when this page was tapped, when each card reached its trick, and when its hand was drawn.
 STOPWATCH = """
@@ -44,7 +52,11 @@ WAKE = """new Promise(done => {
         constructor(url) {
             super(url);
             WebSocket = Socket;
-            this.addEventListener("message", () => done(performance.now() - began));
+            // The first message ends the handshake. The second is the view, and the page has
+            // drawn it by the time that this later listener hears of it.
+            let messages = 0;
+            const heard = () => ++messages === 2 && done(performance.now() - began);
+            queueMicrotask(() => this.addEventListener("message", heard));
         }
     };
     document.dispatchEvent(new Event("visibilitychange"));
@@ -52,9 +64,9 @@ WAKE = """new Promise(done => {
 
 
 @contextmanager
-def lender(*args):
+def lender(*args, **options):
     with tempfile.TemporaryDirectory() as home:
-        player = Player(*args, "--web", "--name", "Ada", *RULES, home=home)
+        player = Player(*args, "--web", "--name", LENDER, *RULES, home=home, **options)
         try:
             yield player, player.wait("web")["url"]
         finally:
@@ -74,7 +86,7 @@ def count_bytes(phone):
 
 
 def in_browsers():
-    with lender("host") as (_, url), chromium() as browser:
+    with lender("host", "--rule", "hands=1") as (_, url), chromium() as browser:
         phones = [Phone(browser, reduced_motion="no-preference") for _ in range(3)]
         sizes = count_bytes(phones[0])
         for number, phone in enumerate(phones):
@@ -109,34 +121,107 @@ def report(what, times_ms):
     print(f"{what}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, of {len(times_ms)}")
 
 
-def play_a_game(url, name):
-    client = Client(url).join(name)
-    client.press("I'm in")
-    client.until(lambda state: state["table"])
-    client.send("press", id="pace")
-    client.play_game()
-    for file in client.until(lambda state: state["keepsakes"]["files"]):
-        client.fetch(file["name"])
-    return client
+class Crowd:
+    """A lender's phones. One table's taps are timed, while all the other tables deal at once."""
+
+    def __init__(self, url):
+        self._url, self._changed = url, threading.Condition()
+        self._timed = set()  # the names at that table
+        self._last_tricks = defaultdict(set)  # by hand, the other tables that have come to it
+        self._dealt = defaultdict(set)  # by hand, the other tables' guests who have their cards
+        self._scored = 0  # the latest hand that one of the other tables has finished
+        self._taps, self._seen = {}, {}  # by hand and card: who, and when; and when, by who saw
+
+    def delays_ms(self):
+        return [
+            1000 * (at - tapped_at)
+            for card, (tapper, tapped_at) in self._taps.items()
+            for name, at in self._seen[card].items()
+            if name != tapper
+        ]
+
+    def play(self, name):
+        client, answered = Client(self._url).join(name), None
+        client.press("I'm in")
+        names = {seat["name"] for seat in client.until(lambda state: state["table"]["seats"])}
+        with self._changed:
+            if not self._timed and LENDER not in names:
+                self._timed = names
+        while not (client.state["sheet"]["won"] and client.state["keepsakes"]):
+            table, hand = client.state["table"], int(client.state["heading"][0].split()[1])
+            self._note(name, hand, client.state)
+            if table["ask"] and table["ask"]["number"] != answered:
+                answered = table["ask"]["number"]
+                threading.Thread(
+                    target=self._tap, args=(client, name, hand, table), daemon=True
+                ).start()
+            elif client.state["sheet"]["open"] and answered != -hand and hand < HANDS:
+                answered = -hand
+                client.send("press", id="ready")
+            client.read()
+        for file in client.state["keepsakes"]["files"]:
+            client.fetch(file["name"])
+        return client
+
+    def _note(self, name, hand, state):
+        now = time.perf_counter()
+        with self._changed:
+            if name in self._timed:
+                for laid in state["table"]["trick"] + state["table"]["last"]:
+                    self._seen.setdefault((hand, laid["card"]), {}).setdefault(name, now)
+            elif state["sheet"]["open"] and hand > self._scored:
+                self._scored = hand
+                self._changed.notify_all()
+            elif state["table"]["hand"] and name not in self._dealt[hand]:
+                self._dealt[hand].add(name)
+
+    def _tap(self, client, name, hand, table):
+        ask = table["ask"]
+        cards = [held["card"] for held in table["hand"] if not held["refusal"]][: ask["count"]]
+        if name in self._timed and ask["count"] == 1:
+            self._await(lambda: self._is_dealing() or self._scored >= HANDS - 1)
+            if self._is_dealing():
+                time.sleep(BETWEEN_TAPS_S)
+                self._taps[hand, cards[0]] = name, time.perf_counter()
+        elif name not in self._timed and len(table["hand"]) == 1:
+            self._last_tricks[hand].add(frozenset(seat["name"] for seat in table["seats"]))
+            self._await(lambda: len(self._last_tricks[hand]) == TABLES - 1)
+        client.send("answer", question=ask["number"], cards=cards)
+
+    def _is_dealing(self):
+        others = MAX_GUESTS - len(self._timed)
+        return 0 < self._scored < HANDS and len(self._dealt[self._scored + 1]) < others
+
+    def _await(self, condition):
+        with self._changed:
+            self._changed.notify_all()
+            self._changed.wait_for(condition)
 
 
 def full_lender():
-    options = ("--players", MAX_GUESTS + 1, "--rounds", 2)
-    with lender("party", *options) as (player, url), ThreadPoolExecutor(MAX_GUESTS) as pool:
-        names = [f"Guest {number}" for number in range(MAX_GUESTS)]
-        clients = list(pool.map(partial(play_a_game, url), names))
+    options = ("--players", MAX_GUESTS + 1, "--rounds", 2, "--rule", f"hands={HANDS}", "--think", 0)
+    with (
+        ThreadPoolExecutor(MAX_GUESTS) as pool,  # whose threads end when the lender does
+        lender("party", *options, program=[sys.executable, "-c", UNPAUSED]) as (player, url),
+    ):
+        crowd = Crowd(url)
+        playing = [pool.submit(crowd.play, f"Guest {number}") for number in range(MAX_GUESTS)]
+        clients = [each.result() for each in as_completed(playing, DEADLINE_S)]
         player.wait("standings")
         list(pool.map(lambda client: client.fetch(NIGHT_PAGE), clients))
         status = Path(f"/proc/{player.process.pid}/status").read_text()
         peak_kb, threads = (
             int(re.search(rf"{field}:\s*(\d+)", status)[1]) for field in ("VmHWM", "Threads")
         )
-        print(f"A round with {MAX_GUESTS} phones, which then fetch their games and the night:")
+        print(
+            f"{HANDS} hands with {MAX_GUESTS} phones, which then fetch their games and the night:"
+        )
+        report("  from a tap to the other phones, while other tables deal", crowd.delays_ms())
         print(f"  the lender's peak memory: {peak_kb * 1024 / 1e6:.0f} MB, in {threads} threads")
 
 
 if __name__ == "__main__":
     os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
-    in_browsers()
-    full_lender()
+    for part in sys.argv[1:] or ("browsers", "full"):
+        {"browsers": in_browsers, "full": full_lender}[part]()
     print(f"Load: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

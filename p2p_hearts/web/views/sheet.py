@@ -1,8 +1,10 @@
 """The score sheet: a row for each hand, what the last one came to, and how to go on."""
 
+import functools
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from p2p_hearts.peer.view import GameView, Outcome
 from p2p_hearts.present import words
@@ -11,6 +13,21 @@ from p2p_hearts.rules import Match, sentences
 from p2p_hearts.table.events import Scored
 from p2p_hearts.web.views.parts import Buttons, Json
 from p2p_hearts.web.views.table import laid
+
+_KEPT_SHEETS = 32  # more than a lender has guests
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """A game, compared only by what its finished hands are drawn from."""
+
+    key: Hashable
+    game: GameView = field(compare=False)
+
+    @classmethod
+    def of(cls, game: GameView) -> Self:
+        names = tuple(player.name for player in game.players)
+        return cls((game.game, game.seat, len(game.scores), game.totals, names), game)
 
 
 def sheet(
@@ -38,8 +55,7 @@ def sheet(
         "won": follower.won,
         "cheer": follower.won and last is not None and game.seat in last.match.winners,
         "lines": said,
-        "grid": _grid(game),
-        "tricks": [laid(game, trick) for trick in last.public.tricks] if last else [],
+        **_hands_so_far(_Scores.of(game)),
         "proved": "" if follower.is_solo else f"{words.proved(game)} · {fingerprint}",
         "offers": buttons,
         "links": links,
@@ -71,6 +87,14 @@ def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], l
     left = f" ({math.ceil(follower.left_s(prompt.countdown))})" if prompt.countdown else ""
     buttons = [offers.of(replace(each, long_label=each.button + left)) for each in prompt.actions]
     return [prompt.text] if prompt.text else [], buttons
+
+
+@functools.lru_cache(_KEPT_SHEETS)
+def _hands_so_far(scores: _Scores) -> Json:
+    """It is in every view, and changes once a hand."""
+    game = scores.game
+    tricks = game.scores[-1].public.tricks if game.scores else ()
+    return {"grid": _grid(game), "tricks": [laid(game, trick) for trick in tricks]}
 
 
 def _grid(game: GameView) -> Json:

@@ -20,7 +20,7 @@ def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: 
     seats = [(own + place) % len(game.players) for place in range(len(game.players))]
     held = words.arranged(set(game.cards).difference(game.passed))  # a pass goes once it is picked
     return {
-        "seats": [_seat(follower, game, seat) for seat in seats],
+        "seats": _seats(follower, game, seats),
         "trick": laid(game, resting or public.trick),
         "taker": seats.index(resting.winner or 0) if resting else None,
         "last": laid(game, earlier[-1]) if earlier else [],
@@ -34,12 +34,13 @@ def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: 
 
 
 def laid(game: GameView, trick: Trick) -> list[Json]:
+    winner = trick.winner
     return [
         {
             "place": (play.seat - (game.seat or 0)) % len(game.players),
             "name": game.players[play.seat].name,
             "card": str(play.card),
-            "high": play.seat == trick.winner,
+            "high": play.seat == winner,
         }
         for play in trick.plays
     ]
@@ -68,30 +69,44 @@ def hint(presenter: TablePresenter) -> Json | None:
     return {"question": advice.question, "cards": [str(card) for card in advice.cards]}
 
 
-def _seat(follower: Follower, game: GameView, seat: int) -> Json:
-    player, public, room = game.players[seat], game.public, follower.room
-    rules, absent = public.rules, any(each.seat == seat for each in room.absent)
-    won = [card for trick in public.tricks if trick.winner == seat for card in trick.cards]
-    return {
-        "name": player.name,
-        "note": " · ".join(_notes(game, seat, absent, seat in room.away)),
-        "bot": player.run_by is not None,
-        "dim": absent or seat in room.away,
-        "awaited": seat in follower.awaited,
-        "total": game.totals[seat],
-        "taken": 0 if follower.on_sheet else public.taken[seat],
-        "trophies": [str(c) for c in won if c in rules.costly_spades or rules.bonus(c)],
-    }
+def _seats(follower: Follower, game: GameView, seats: list[int]) -> list[Json]:
+    public, room, rules = game.public, follower.room, game.public.rules
+    absent = {each.seat for each in room.absent}
+    threat = words.moon_threat(public, public.tricks)
+    shooting = () if threat is None else rules.side(threat)
+    trophies = [
+        (trick.winner, str(card))
+        for trick in public.tricks
+        for card in trick.cards
+        if card in rules.costly_spades or rules.bonus(card)
+    ]
+    awaited = follower.awaited
+    return [
+        {
+            "name": game.players[seat].name,
+            "note": " · ".join(
+                _notes(game, seat, seat in absent, seat in room.away, seat in shooting)
+            ),
+            "bot": game.players[seat].run_by is not None,
+            "dim": seat in absent or seat in room.away,
+            "awaited": seat in awaited,
+            "total": game.totals[seat],
+            "taken": 0 if follower.on_sheet else public.taken[seat],
+            "trophies": [card for taker, card in trophies if taker == seat],
+        }
+        for seat in seats
+    ]
 
 
-def _notes(game: GameView, seat: int, is_absent: bool, is_away: bool) -> Iterator[str]:
+def _notes(
+    game: GameView, seat: int, is_absent: bool, is_away: bool, is_shooting: bool
+) -> Iterator[str]:
     player, rules = game.players[seat], game.public.rules
     if game.seat is not None and rules.partner(game.seat) == seat:
         yield "partner"
     if is_absent or is_away:
         yield "no word" if is_absent else "away"
-    threat = words.moon_threat(game.public, game.public.tricks)
-    if threat is not None and seat in rules.side(threat):
+    if is_shooting:
         yield "☾ every point"
     if player.lent_by:
         yield f"via {player.lent_by}"
