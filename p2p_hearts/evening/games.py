@@ -139,9 +139,15 @@ class KeptResults:
         return wanted
 
     def _list_offers(self) -> None:
-        games = sorted((e.table, e.ending) for e in self if e.ending not in self.lacking)
-        self.offers = Offers(tuple(KeptGame(*game) for game in games[:MAX_OFFERS]))
-        self.digest = digest("party/games", *(ending for _, ending in games))
+        """Every table's best ending comes before any table's second, in case they do not fit."""
+        games = sorted(
+            (place, each.table, each.ending)
+            for results in self.by_table.values()
+            for place, each in enumerate(results)
+            if each.ending not in self.lacking
+        )
+        self.offers = Offers(tuple(KeptGame(*game) for _, *game in games[:MAX_OFFERS]))
+        self.digest = digest("party/games", *(ending for *_, ending in games))
 
 
 @dataclass

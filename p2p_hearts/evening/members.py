@@ -201,14 +201,14 @@ class LocalMember:
     def _yield_to_a_twin(self, party: PartyState) -> None:
         """Terminals that share a home folder and a name share a key, and one must take another.
 
-        If the other is not heard, this is the same person come back, who keeps the key.
+        Unless the other's own machine says that they are there, this is the same person come back.
         """
         listed = {each.id for each in party.line}
         while True:
             me = self.member
             if not any(
                 each.key == me.key
-                and party.presence.is_heard(each.badge.machine)
+                and each.badge.machine in party.presence.summaries
                 and (each.id not in listed, each.id) < (me.id not in listed, me.id)
                 for each in party.presence.here
             ):
@@ -296,7 +296,7 @@ class LocalMember:
         current = party.current
         if self.sitting:
             self._keep_seat(party, self.sitting)
-        elif self._filing:
+        elif self._filing or party.games.is_reopening:  # we cannot yet tell what they have played
             pass
         elif self.arrival.watching:
             self._follow_a_game(party)
@@ -379,9 +379,10 @@ class LocalMember:
         if sitting.watching and current.is_called(self.member):
             self._rise()
         elif self.has_begun:
-            if party.presence.is_returning(current.now) and self._has_ended_without_us(
-                party, table
-            ):
+            presence = party.presence
+            was_away = sitting.resuming or presence.returned_at > self._sat_at
+            is_back = was_away and presence.is_returning(current.now)
+            if is_back and self._has_ended_without_us(party, table):
                 self._give_up("That game has ended without you.")
         elif current.now - self._sat_at > GATHER_S:
             self._give_up(f"Table {table.number} did not gather.")
@@ -391,9 +392,10 @@ class LocalMember:
                 self._give_up(f"Table {table.number} did not gather.")
 
     def _has_ended_without_us(self, party: PartyState, table: CalledTable) -> bool:
-        """People for whom our peer is waiting have finished, and nobody is left at the table."""
+        """A majority for whom our peer is waiting has finished, and nobody is left at the table."""
         game, key = party.games.so_far(table.id), self.signer.key
-        finished = {key for result in party.games.kept.finished(table.id) for key in result.signers}
+        endings = (each for each in party.games.kept.finished(table.id) if each.has_majority)
+        finished = {key for result in endings for key in result.signers}
         others = [each for each in party.current.in_play.get(table.id, ()) if each.key != key]
         return bool(game and key not in finished and finished & {*game.keys} and not others)
 

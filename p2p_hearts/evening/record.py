@@ -44,8 +44,8 @@ class NightRecord:
         statements = sorted(board.lasting(but), key=lambda each: each.tag)
         starts = range(0, len(statements), MAX_BATCH)
         batches = tuple(tuple(statements[n : n + MAX_BATCH]) for n in starts)
-        kept = sorted(set(games), key=lambda each: (each.table, each.ending))
-        return cls(board.opener, batches, tuple(kept[:MAX_OFFERS]))
+        kept = sorted([*dict.fromkeys(games)][:MAX_OFFERS], key=lambda g: (g.table, g.ending))
+        return cls(board.opener, batches, tuple(kept))
 
     def board(self) -> Board:
         """Put the record's statements on a board. Raises `Malformed` if a statement is false."""

@@ -13,6 +13,7 @@ from p2p_hearts.review.columns import Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
 from p2p_hearts.wire.phrases import counted, listed
+from p2p_hearts.wire.text import distinct_name
 
 MOST_POINTS = 100
 LOSS = 0  # in halves
@@ -52,8 +53,9 @@ def ranked(
 ) -> tuple[Standing, ...]:
     """`standings`, for a caller who has the `scores` of these results already."""
     cheats, champions = cheats_of(results), _champions(results, counting)
+    shown = _shown_names(counting, names)
     rows = [
-        _row(key, names.get(key) or _name(games), games, key in cheats, key in champions)
+        _row(key, shown[key], games, key in cheats, key in champions)
         for key, games in counting.items()
     ]
     rows.sort(key=lambda row: (_order(row), row.name, row.key))
@@ -101,8 +103,9 @@ def honours(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[
     """A cheat gets none, and a contested ending earns none."""
     results = list(results)
     cheats = cheats_of(results)
-    games = {key: theirs for key, theirs in scores(results).items() if key not in cheats}
-    awarded = []
+    counting = scores(results)
+    games = {key: theirs for key, theirs in counting.items() if key not in cheats}
+    shown, awarded = _shown_names(counting, names), []
     for title, measure, text in _HONOURS:
         marks = {
             key: measure([game.person for game in theirs if not game.is_contested])
@@ -110,7 +113,7 @@ def honours(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[
         }
         if (best := max(marks.values(), default=0)) > 0:
             keys = [key for key, mark in marks.items() if mark == best]
-            winners = sorted(names.get(key) or _name(games[key]) for key in keys)
+            winners = sorted(map(shown.__getitem__, keys))
             awarded.append(Honour(title, tuple(winners), text(best)))
     return tuple(awarded)
 
@@ -231,6 +234,17 @@ def _row(
 
 def _order(row: Standing) -> tuple[bool, bool, int, int]:
     return row.cheat, not row.won_final, -row.points, -row.wins
+
+
+def _shown_names(
+    counting: Mapping[bytes, list[GameScore]], names: Mapping[bytes, str]
+) -> dict[bytes, str]:
+    """A latecomer whom the room has not named is kept from looking like somebody whom it has."""
+    shown = dict(names)
+    for key in sorted(counting.keys() - names.keys()):
+        name = _name(counting[key])
+        shown[key] = distinct_name(name, shown.values()) if names else name
+    return shown
 
 
 def _name(games: Sequence[GameScore]) -> str:

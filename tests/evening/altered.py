@@ -125,9 +125,12 @@ class SecondEnding(Altered):
             if machine.chain.logs and machine.chain.head.referee.match.winner is not None:
                 self.offer(table, self.play_offline(lambda offline: self._cut(offline, machine)))
 
-    def _cut(self, offline, machine):
+    def _cut(self, offline, machine, short_by=None):
         log, node = machine.chain.logs[0], _node(offline, machine.keys)
-        records = log.records(self.chance.randrange(max(1, log.referee.round - 3)))
+        rounds = log.referee.round
+        records = log.records(
+            rounds - short_by if short_by else self.chance.randrange(max(1, rounds - 3))
+        )
         node.peer.resume([Signed(log.charter.body, machine.keys.name, machine.me), *records])
         node.disk = tables.journal.HEADER
         return [node]

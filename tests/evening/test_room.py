@@ -9,10 +9,11 @@ from p2p_hearts.errors import FileTrouble
 from p2p_hearts.evening import commands, members
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
 from p2p_hearts.evening.board import MAX_CALLS_A_KEY
+from p2p_hearts.evening.messages import News
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
-from tests.evening.altered import Altered, JunkCalls, SecondTry, SecretRounds
+from tests.evening.altered import Altered, JunkCalls, SecondEnding, SecondTry, SecretRounds
 from tests.evening.promises import agree_at_the_end
 from tests.evening.world import FakeDisk, Laptop
 
@@ -529,3 +530,59 @@ def test_options_beyond_the_limits_are_refused_and_the_room_goes_on(world, chang
     ada.send(commands.SetAgenda(replace(before, **change)))
     world.run(1)
     assert ada.view.agenda == before and "stay as they were" in ada.notes[0]
+
+
+@slow
+def test_nobody_sits_down_again_while_their_games_are_still_being_read_after_a_restart(world):
+    world.stays_open = True
+    ada, bo, cy = world.gather(3, rules=["seats=3"], rounds=2, bots=2)
+    world.run(36)
+    ada.room._caller._is_round_due = lambda party: False
+    ada.send(commands.CallRound())
+    world.until(lambda: bo.ranked.round == 1)
+    world.cut([bo], [ada, cy])
+    world.until(lambda: bo.ranked.round == 2)
+    world.cuts.clear()
+    world.until(lambda: bo.view.round == 1)
+    bo.kill()
+    bo.resume().platform.run = lambda job: world.later(2, job)
+    world.run(15)
+    assert len(bo.games) == 2 and bo.view.round == 1
+
+
+def test_a_guest_cannot_pass_off_an_old_badge_as_a_twin_of_somebody_who_joins_again(world):
+    ada, bo, mallory = world.gather(3, auto=False)
+    key, machine, party = bo.key, bo.state.me, Altered(mallory).party
+    bo.kill()
+    world.run(15)
+    old = tuple(each for each in party.board if each.key == key)
+    missing, speak, answer = party.board.missing_from, party.gossip.speak, party.gossip.answer
+
+    def answer_and_then_show_it(now, to, *rest):
+        answer(now, to, *rest)
+        party._out.send([to], News(old))
+
+    party.board.missing_from = lambda tags: [each for each in missing(tags) if each.key != key]
+    party.gossip.speak = lambda now, it: speak(now, replace(it, hears=(*it.hears, machine[:8])))
+    party.gossip.answer = answer_and_then_show_it
+    again = world.join(Laptop(world, bo.name, bo.home.secret), mallory)
+    world.run(15)
+    assert again.key == key and names(ada) == ["Ada", "P1", "P2"]
+
+
+@slow
+def test_an_opponent_who_finishes_alone_does_not_make_a_player_leave_the_game(world):
+    world.stays_open = True
+    bo = world.open(Laptop(world, "Bo"), ["seats=3", "hands=3"], rounds=1, bots=1)
+    bo.send(commands.Play(False))
+    mallory, cy = world.join("Mallory", bo), world.join("Cy", bo)
+    world.until(lambda: len(bo.view.people) == 3)
+    bo.send(commands.CallRound())
+    world.until(all_playing([mallory, cy]))
+    villain, machine = SecondEnding(mallory), mallory.seat.peer.machine
+    villain.party.post.send = villain.party.post.receive = lambda *given: None
+    cy.sleep(4)
+    ending = villain.play_offline(lambda offline: villain._cut(offline, machine, short_by=1))
+    villain.offer(mallory.room.owner.sitting.table, ending)
+    world.until(lambda: cy.games[-1].result)
+    assert cy.games[-1].result.finished

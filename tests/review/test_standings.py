@@ -7,6 +7,7 @@ import pytest
 
 from p2p_hearts.review import standings_output
 from p2p_hearts.review.ranking import checked_file, rank_files
+from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import QUEEN_OF_SPADES
 from p2p_hearts.table.deal import Phase
 from tests.review.games import HOSTILE, checked, continued, cut, gallery, renamed, trio, true_game
@@ -139,3 +140,9 @@ def test_a_name_stays_text_and_in_its_column():
     assert names == {HOSTILE[0], "'=1+1", HOSTILE[2]}
     rows = standings_output.as_sections(hostile)[0].table()
     assert len({len(row.replace("王小明", "6 wide")) for row in rows}) == 1
+
+
+def test_somebody_whom_the_room_has_not_named_does_not_look_like_somebody_whom_it_has():
+    names = {signer("Bo").key: "Ada"}
+    shown = {each.key: each.name for each in standings(table(true_game()).results, names)}
+    assert (shown[signer("Bo").key], shown[signer("Ada").key]) == ("Ada", "Ada 2")
