@@ -36,7 +36,7 @@ class Tonight:
     is_opened_here: bool
     night: ClubNight | None  # from its first call on
     people: tuple[Attendee, ...]  # those who are here now
-    claims: tuple[KeyClaim, ...]  # theirs, even before a call has put them on a roll
+    claims: tuple[KeyClaim, ...]  # by or about them, even before a call has put them on a roll
     machines: frozenset[bytes]  # the others at which somebody has been let in
     record: bytes  # with only the games that count; empty while nobody has signed it
     result: bytes = b""  # the digest of the party's result so far
@@ -53,6 +53,8 @@ class Tonight:
         is_signed = bool(heading and results and result.signers)
         says = party.board.opener_says
         is_vouched_for = party.has_met_opener and says is not None and says.agenda.club == tag
+        here, badges = {each.key for each in players}, party.board.members.values()
+        claims = (KeyClaim(m.key, pair.new, pair.old) for m in badges for pair in m.badge.same)
         return cls(
             tag,
             party.id,
@@ -65,7 +67,7 @@ class Tonight:
                 )
                 for m in players
             ),
-            tuple(KeyClaim(m.key, pair.new, pair.old) for m in players for pair in m.badge.same),
+            tuple(claim for claim in claims if here & {claim.by, claim.new}),
             frozenset(m.badge.machine for m in party.presence.here if m.key not in barred)
             - {party.me},
             write_night(replace(party.record(), games=result.games)) if is_signed else b"",

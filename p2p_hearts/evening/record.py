@@ -144,10 +144,13 @@ def has_ended(board: Board, result: NightResult) -> bool:
 
 
 def _claims(board: Board, calls: Iterable[Call]) -> tuple[tuple[bytes, bytes, bytes], ...]:
-    """Those of the people on the rolls. They are in the result, so its signers have seen them."""
+    """Those by or about people on the rolls. They are in the result, so its signers have seen them.
+
+    An old laptop may agree and go home before the first call.
+    """
     keys = {entrant.key for call in calls if call.agenda.club for entrant in call.roll}
-    members = (member for member in board.members.values() if member.key in keys)
-    return tuple(sorted({(m.key, pair.new, pair.old) for m in members for pair in m.badge.same}))
+    said = {(m.key, pair.new, pair.old) for m in board.members.values() for pair in m.badge.same}
+    return tuple(sorted((by, new, old) for by, new, old in said if by in keys or new in keys))
 
 
 def _why_partial(

@@ -4,7 +4,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from p2p_hearts.club.nights import ClubHistory, ClubNight
+from p2p_hearts.club.nights import ClubHistory, ClubNight, KeyClaim
 from p2p_hearts.club.reading import club_id, heading_of
 from p2p_hearts.club.tonight import Tonight
 from p2p_hearts.crypto.signing import Signer
@@ -12,7 +12,16 @@ from p2p_hearts.evening.agenda import Agenda, ClubTag
 from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import night_result
-from p2p_hearts.evening.statements import Badge, Call, Calling, Entrant, Listed, Opener, Statement
+from p2p_hearts.evening.statements import (
+    Badge,
+    Call,
+    Calling,
+    Entrant,
+    KeyPair,
+    Listed,
+    Opener,
+    Statement,
+)
 from tests.club.nights import CLUB, FIRST_DAY
 
 ANN, BOB, SLY = (Signer(bytes([n]) * 32) for n in range(3))
@@ -36,10 +45,12 @@ def test_an_opener_vouches_for_a_night_only_in_person(signed, linked, vouches):
     assert (Tonight.of(party).opener == ANN.key) == vouches
 
 
-def recorded(opener, calls, signers):
+def recorded(opener, calls, signers, badges=()):
     board = Board(Opener(OURS, opener.key))
     for call in calls:
         board.pin(Statement.sign(board.party, opener, call))
+    for signer, badge in badges:
+        board.pin(Statement.sign(board.party, signer, badge))
     result = night_result(board, ()).digest
     for signer in signers:
         board.pin(Statement.sign(board.party, signer, Badge(OURS, 1, "A", result=result)))
@@ -73,3 +84,10 @@ def test_a_record_cannot_give_a_round_another_date():
 def test_a_table_with_no_game_makes_no_member():
     heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN]).heading
     assert [each.seated for each in heading.attendees] == [False, False]
+
+
+def test_an_old_laptop_can_agree_and_go_home_before_the_first_call():
+    pairs = KeyPair(ANN.key, BOB.key), KeyPair(bytes(32), BOB.key)
+    gone = BOB, Badge(BOBS, 1, "A", left=True, same=pairs)
+    heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN], [gone]).heading
+    assert heading.claims == (KeyClaim(BOB.key, ANN.key, BOB.key),)

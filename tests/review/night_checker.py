@@ -44,7 +44,10 @@ def check(folder):
     counted = sorted(game for game in games if game[0] in tables)
     on_a_roll = {entrant[1] for call in calls.values() for entrant in call["roll"]}
     claims = {
-        key + new + old for key, b in badges if key in on_a_roll for new, old in b["same"] or ()
+        key + new + old
+        for key, b in badges
+        for new, old in b["same"] or ()
+        if {key, new} & on_a_roll
     }
     parts = *sorted(of_stand_ins), *(ending for _, ending in counted), *sorted(claims)
     result = h256("party/result", b"".join(sorted(calls)), *parts)
