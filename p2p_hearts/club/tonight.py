@@ -1,6 +1,6 @@
 """The club as its room shows it: the season with tonight in it, and who may say who they are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from p2p_hearts.club.nights import (
 )
 from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.club.reading import heading_of
-from p2p_hearts.club.season import season_of
+from p2p_hearts.club.season import season_numbers, season_of
 from p2p_hearts.evening.agenda import ClubTag
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import write_night
@@ -101,7 +101,7 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
         notes.append(_UNBACKED)
     number, rows = tonight.tag.season, list[SeasonRow]()
     if history.nights or not tonight.tag.id:
-        season = season_of(nights, people)
+        season = season_of(nights, people, _season_number(tonight, nights))
         number = season.number
         for each in season.players:
             moved = each.moved if len(season.nights) > 1 else 0
@@ -114,6 +114,14 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
         tuple(rows),
         (*notes, *_claims_told(tonight, people, names)),
         (*_returning(tonight, history, people, names), *_to_confirm(tonight, people, names)),
+    )
+
+
+def _season_number(tonight: Tonight, nights: Sequence[ClubNight]) -> int | None:
+    """The season in which tonight's games count; None until there are any."""
+    numbered = zip(nights, season_numbers(nights), strict=True)
+    return next(
+        (n for each, n in numbered if each.heading.party == tonight.party and each.results), None
     )
 
 

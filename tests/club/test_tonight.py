@@ -52,6 +52,19 @@ def test_a_night_that_will_not_count_says_so_and_moves_nobody():
     assert [(each.name, each.moved) for each in club.players] == [(name, 0) for name in "ABPQ"]
 
 
+def test_the_room_shows_the_season_that_tonight_counts_in():
+    history = ClubHistory(
+        CLUB, [night(1, dict.fromkeys("ABCD", 1)), night(2, {"C": 1, "D": 2}, season=2)]
+    )
+
+    def shown(*here):
+        played = night(3, dict.fromkeys(here, 1))
+        now = replace(tonight(*here, played=played), party=played.heading.party)
+        return club_view(now, history, 0).season
+
+    assert (shown("A", "B"), shown("A", "C")) == (1, 2)
+
+
 def test_the_history_stays_back_at_a_strangers_party():
     assert tonight("A", "B").may_tell(HISTORY)
     assert not tonight("A", "B", "X", opener="X").may_tell(HISTORY)
