@@ -22,7 +22,8 @@ class Caller:
     def __init__(self, owner: LocalMember) -> None:
         self._owner = owner
         self._is_asked = False
-        self._waiting: tuple[bytes, float] | None = None  # for which caller, and since when
+        self._waited_s: dict[tuple[int, bytes], float] = {}  # after each round, for each caller
+        self._watched_at: float | None = None
         self._alone_since: float | None = None
         self._came_at: float | None = None
 
@@ -86,12 +87,13 @@ class Caller:
     def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> None:
         """The caller's own machine keeps this clock too, so that it takes the next one's call."""
         caller, now = party.current.caller, party.current.now
+        since, self._watched_at = self._watched_at or now, now
         if not (is_awaited and caller) or caller.key == party.board.opener.key:
-            self._waiting = None
-        elif self._waiting is None or self._waiting[0] != caller.key:
-            self._waiting = caller.key, now
-        elif now - self._waiting[1] > PASS_OVER_AFTER_S:
-            self._waiting = None
+            return
+        turn = party.current.number, caller.key
+        self._waited_s[turn] = self._waited_s.get(turn, 0) + now - since
+        if self._waited_s[turn] > PASS_OVER_AFTER_S:
+            del self._waited_s[turn]
             times = party.passed_over[caller.key] = party.times_passed_over(caller) + 1
             if self.is_calling(party):
                 self._owner.set(passed_over=times)

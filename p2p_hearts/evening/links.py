@@ -93,8 +93,8 @@ class RoomPresence:
             return True
         return any(self.hears(listener, machine) for listener in self.linked)
 
-    def take(self, now: float, linked: Collection[bytes], known: Collection[bytes]) -> None:
-        """Brings `here` up to date. The `known` machines are admitted even without a badge."""
+    def take(self, now: float, linked: Collection[bytes], line: Sequence[bytes]) -> None:
+        """Brings `here` up to date. The `line`'s machines are admitted even without a badge."""
         self.linked = sorted(linked)
         self.summaries = {m: each for m, each in self.summaries.items() if m in linked}
         members = {id: m for id, m in self._board.members.items() if not m.badge.left}
@@ -107,7 +107,7 @@ class RoomPresence:
         if not others or not others.isdisjoint(linked):
             self._company_at = now
         gone = {m.badge.machine for m in self._board.members.values()} - others
-        self._admit(now, members.values(), {*known, *others} - gone - {self._me}, known)
+        self._admit(now, members.values(), {*line, *others} - gone - {self._me}, line)
 
     def _listen_for(self, now: float, member: Member) -> None:
         """Anybody can write another's machine on a badge, so that machine must own to it."""
@@ -123,12 +123,17 @@ class RoomPresence:
             self._heard_at[member.id] = max(before, self._renewed_at[member.id])
 
     def _admit(
-        self, now: float, members: Iterable[Member], machines: set[bytes], known: Collection[bytes]
+        self, now: float, members: Iterable[Member], machines: set[bytes], line: Sequence[bytes]
     ) -> None:
-        """Those who are away stay admitted while there is room, so that they can come back."""
+        """Those who are away stay admitted while there is room, so that they can come back.
+
+        The earliest on the line go first, since anybody can invent machines that come later.
+        """
         heard_at = {each.badge.machine: self._heard_at.get(each.id, -1) for each in members}
+        places = {machine: line.index(machine) for machine in line}
         kept = sorted(
-            machines, key=lambda m: (m not in self.linked, m not in known, -heard_at.get(m, -1), m)
+            machines,
+            key=lambda m: (m not in self.linked, places.get(m, len(line)), -heard_at.get(m, -1), m),
         )[:MAX_MACHINES_ADMITTED]
         self._out.admit += [machine for machine in kept if machine not in self._admitted_at]
         self._admitted_at |= dict.fromkeys(kept, now)

@@ -152,7 +152,7 @@ class PartyState:
 
     def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
         board, presence = self.board, self.presence
-        presence.take(now, linked, {each.machine for each in self.line})
+        presence.take(now, linked, [each.machine for each in self.line])
         if presence.is_alone(now) and self._could_be_missed():
             presence.returned_at = now
         self._count()
@@ -180,12 +180,15 @@ class PartyState:
         )
 
     def list_players(self) -> tuple[Listed, ...]:
-        """The line as a caller publishes it: it gains those who have come, while there is room."""
+        """The line as a caller publishes it: it gains those who have come.
+
+        When it is too long, it loses the latest comers among those who are away.
+        """
         players = {member.key: member for member in self.current.players}
         line = {each.key: each for each in self.line}
         for key, member in players.items():
             line[key] = Listed(member.badge.machine, key, self.names.get(key, member.badge.name))
-        away = [key for key in line if key not in players]
+        away = [key for key in reversed(line) if key not in players]
         for key in away[: max(0, len(line) - MAX_LINE)]:
             del line[key]
         return tuple(line.values())
@@ -287,7 +290,9 @@ class PartyState:
             self.agenda = self.agenda if self.history.round > says.round else says.agenda
         if caller and calling and calling.round >= self.history.round:
             held = () if caller.key == self.board.opener.key else self.line
-            line = {each.key: each for each in (*held, *calling.line)}
+            line: dict[bytes, Listed] = {}
+            for each in (*held, *calling.line):
+                line.setdefault(each.key, each)
             self.agenda, self.line = calling.agenda, list(line.values())[:MAX_LINE]
         if says:
             self.day, hers = says.day, says.agenda

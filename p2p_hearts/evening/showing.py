@@ -23,6 +23,7 @@ def common_view(party: PartyState) -> PartyView:
         m.badge.result == party.night.digest for m in current.players
     )
     games = [r for r in party.games.kept if r.stayed and r.table in party.night.tables]
+    awaited = current.undecided if current.number < party.agenda.last_round else ()
     return PartyView(
         people=_people(party),
         agenda=party.agenda,
@@ -32,7 +33,7 @@ def common_view(party: PartyState) -> PartyView:
         honours=scores.honours,
         chat=tuple(party.chat.lines),
         over=party.is_over,
-        awaited=tuple(_name(party, member) for member in current.undecided),
+        awaited=tuple(_name(party, member) for member in awaited),
         history=scores.history,
         partial=party.night.partial if is_still else "",
         games=tuple(map(_finished, sorted(games, key=lambda r: (r.round, r.number, r.ending)))),

@@ -173,7 +173,7 @@ class Witness:
 
     def _is_left_out(self, member: Member, call: Call, room: RoomAsSeen) -> bool:
         """An answer may cross the call. And the undecided are waited for only so long."""
-        plays = any(each.key == member.key and each.plays for each in call.roll)
+        plays = any(each.id == member.id and each.plays for each in call.roll)
         if plays or member.badge.wish is Wish.WATCH or member.key not in room.listed:
             return False
         if all(each.key != member.key for each in call.roll):

@@ -259,7 +259,9 @@ class RoomPresenter:
         if not left_out:
             return ""
         word = room_words.round_word(view.agenda)
-        return f"Start the {word} without {counted(left_out, 'player')} not yet in?"
+        question = f"Start the {word} without {counted(left_out, 'player')} not yet in?"
+        is_out = view.me is not None and view.me.state is State.UNDECIDED
+        return f"You are not in. {question}" if is_out else question
 
     def _sender(self, command: commands.Command) -> Callable[[], None]:
         return partial(self.party.send, command)

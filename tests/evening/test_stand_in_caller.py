@@ -7,8 +7,18 @@ import pytest
 from p2p_hearts.evening import commands, rounds
 from p2p_hearts.evening.effects import Sit
 from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Objection, Wish, seat_name
+from p2p_hearts.evening.statements import (
+    Call,
+    CalledTable,
+    Calling,
+    Entrant,
+    Listed,
+    Objection,
+    Wish,
+    seat_name,
+)
 from tests.evening.altered import Altered, SecretRounds
+from tests.evening.world import Laptop
 
 pytestmark = pytest.mark.slow
 
@@ -259,3 +269,46 @@ def test_a_stand_in_cannot_put_out_a_big_screen(world):
     caller.send(commands.SetAgenda(replace(caller.view.agenda, spectators=False)))
     world.run(5)
     assert not screen.ended
+
+
+def test_a_false_line_does_not_keep_the_other_half_out_once_a_cut_heals(world):
+    world.stays_open = True
+    ada, mallory, bo, di = world.gather(4, rules=["seats=3"], rounds=1)
+    world.run(36)
+    world.cut([ada, di], [mallory, bo])
+    world.run(12)
+    party, bytes_of = Altered(mallory).party, world.random.randbytes
+    line = [replace(each, machine=bytes_of(32)) for each in party.line]
+    line += [Listed(bytes_of(32), bytes_of(32), "X") for _ in range(28)]
+    mallory.room._caller.stand_by = lambda party: None
+    mallory.room.owner.set(calling=Calling(party.agenda, 0, tuple(line), party.day))
+    world.run(33)
+    world.cuts.clear()
+    world.until(lambda: bo.state.me in ada.network.linked(), 30)
+
+
+def test_a_caller_who_keeps_stepping_aside_and_back_is_still_passed_over(world):
+    mallory, bo, cy = without_opener(world, rounds=1)
+    Altered(mallory)
+    mallory.room._caller.act = lambda party: None
+    cy.send(commands.CallRound())
+    for _ in range(2):
+        world.run(40)
+        mallory.room.owner.set(lent=True)
+        world.run(3)
+        mallory.room.owner.set(lent=False)
+    world.run(3)
+    assert bo.view.me.calls
+
+
+def test_a_call_that_seats_somebody_on_their_old_machine_has_left_them_out(world):
+    mallory, bo, _ = guests = without_opener(world, rounds=1, bots=2)
+    roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in guests)
+    bo.kill()
+    again = world.join(Laptop(world, bo.name, bo.home.secret), mallory)
+    world.run(50)
+    villain, party = Altered(mallory), mallory.state
+    call = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    villain.sign(mallory.room.owner.signer, call)
+    world.run(15)
+    assert call.id in again.state.board.calls and counting(again) == []
