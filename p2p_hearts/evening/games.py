@@ -452,6 +452,7 @@ def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:
         queen=public.queen_taker,
         moon=match.moon.shooter if match.moon and (public.over or not public.tricks) else None,
         round=table.call.round,
+        partners=match.rules.partners,
     )
     people = [player for player in players if not player.bot]
     is_last = match.winner is not None or public.number >= (match.rules.hands or math.inf)

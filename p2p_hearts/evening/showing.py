@@ -165,8 +165,9 @@ def _table(party: PartyState, table: CalledTable) -> TableView | None:
     is_expected = table.id not in current.in_play and any(
         current.is_called(m) and current.due[m.key] is table for m in current.players
     )
+    partners = table.call.agenda.rules.partners
     if not (table.id in current.in_play or (is_expected and not results)):
-        return _finished(results[0]) if results else None
+        return _finished(results[0], partners) if results else None
     if game := party.games.so_far(table.id):
         return game.view
     return TableView(
@@ -174,10 +175,11 @@ def _table(party: PartyState, table: CalledTable) -> TableView | None:
         tuple(party.names.get(each.key, each.name) if each else "" for each in table.seats),
         tuple(seat for seat, each in enumerate(table.seats) if each is None),
         round=table.call.round,
+        partners=partners,
     )
 
 
-def _finished(result: GameResult) -> TableView:
+def _finished(result: GameResult, partners: bool) -> TableView:
     places = result.places
     return TableView(
         result.number,
@@ -188,4 +190,5 @@ def _finished(result: GameResult) -> TableView:
         winners=tuple(seat for seat, place in enumerate(places) if place.won),
         transcript=result.file,
         round=result.round,
+        partners=partners,
     )

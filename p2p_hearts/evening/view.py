@@ -51,6 +51,7 @@ class TableView:
     queen: int | None = None  # the seat that has taken her in this hand
     moon: int | None = None  # the seat that shot the moon in the hand just scored
     round: int = 0
+    partners: bool = False  # facing seats share a score
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class BoardSeat:
     high: bool  # their card takes the trick, so far
     queen: bool
     won: bool
+    partner: str = ""
 
 
 @dataclass(frozen=True)
@@ -248,6 +249,7 @@ def _table(table: TableView, view: PartyView) -> BoardTable:
 def _seat(table: TableView, seat: int) -> BoardSeat:
     cards = () if table.over else table.cards
     taken = table.taken[seat] if table.taken and not table.over else 0
+    facing = table.names[(seat + 2) % len(table.names)] or "A bot"
     return BoardSeat(
         name=table.names[seat] or "A bot",
         bot=seat in table.bots,
@@ -257,6 +259,7 @@ def _seat(table: TableView, seat: int) -> BoardSeat:
         high=seat == Trick(tuple(PlayedCard(*each) for each in cards)).winner,
         queen=seat == table.queen and not table.over,
         won=seat in table.winners,
+        partner=facing if table.partners else "",
     )
 
 
@@ -277,4 +280,5 @@ def _public_part(number: int, game: GameView) -> TableView:
         taken=() if is_between else tuple(public.taken),
         queen=next((t.winner for t in public.tricks if QUEEN_OF_SPADES in t.cards), None),
         moon=last.moon.shooter if last and last.moon and is_between else None,
+        partners=public.rules.partners,
     )

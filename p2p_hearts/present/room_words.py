@@ -180,9 +180,9 @@ def season_in_brief(view: PartyView) -> list[str]:
 
 
 def figures(standing: Standing) -> str:
-    """`games 3, wins 1`: the columns beside the points, for a list that has no headings."""
+    """`3 games, 1 win`: the columns beside the points, for a list that has no headings."""
     others = (column for column in BRIEF_COLUMNS if column.field != "points")
-    return ", ".join(f"{column.heading} {column.text(standing)}" for column in others)
+    return ", ".join(column.phrase(standing) for column in others)
 
 
 def honours(view: PartyView) -> list[str]:

@@ -58,6 +58,11 @@ class StandingsColumn:
             return "-"
         return f"{value:.2f}" if isinstance(value, float) else str(value)
 
+    def phrase(self, standing: Standing) -> str:
+        """The figure and then the heading, as in `3 games` or `1 win`."""
+        text = self.text(standing)
+        return f"{text} {self.heading.removesuffix('s') if text == '1' else self.heading}"
+
 
 COLUMNS = (
     StandingsColumn("games", "games", brief=True),

@@ -8,6 +8,7 @@ from p2p_hearts.console.drawing.canvas import Canvas
 from p2p_hearts.console.room.big_screen import draw_big_screen
 from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_SEATS
 from p2p_hearts.present.board import party_board, solo_board
+from p2p_hearts.present.room_words import figures
 from p2p_hearts.table.charter import Occasion
 from p2p_hearts.table.seating import bot_name
 from tests.console.company import Moonlit
@@ -41,6 +42,21 @@ def test_a_table_has_its_trick_points_queen_moon_and_bots():
     assert [(s.name, s.taken) for s in first.seats if s.high and s.queen] == [("Bo", "+14")]
     assert [seat.bot for seat in second.seats] == [False, False, False, True]
     assert party_board(scenes(7)["moon"]).tables[0].news == "Bo shot the moon!"
+
+
+def test_partners_are_marked_on_both_screens():
+    view = scenes(7)["playing"]
+    first, second = party_board(view).tables
+    assert [seat.partner for seat in first.seats] == ["", "", "", ""]
+    assert [seat.partner for seat in second.seats] == ["Gus", "Juniper", "Eve", "Flo"]
+    for size in ((160, 45), (100, 30), (80, 24)):
+        assert "& Gus" in drawn(view, size), size
+
+
+def test_a_standing_counts_in_words():
+    standing = scenes(4)["podium"].standings[0]
+    assert figures(standing) == "4 games, 1 win"
+    assert figures(replace(standing, games=1, wins=0)) == "1 game, 0 wins"
 
 
 def test_those_who_are_level_share_a_step_and_a_cheat_has_none():

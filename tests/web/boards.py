@@ -68,6 +68,7 @@ def _table(number, people, seats):
         cards=tuple(enumerate(map(Card.parse, trick))),
         taken=(0, 14 if number % 2 else 2, 3, 0, 1, 0)[:seats],
         queen=1 if number % 2 else None,
+        partners=seats == 4 and number % 2 == 0,
     )
 
 

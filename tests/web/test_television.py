@@ -37,6 +37,8 @@ def test_every_scene_fits_the_screen_and_can_be_read_across_a_room(stage, phone)
             cards = page.eval_on_selector_all(".spot .card", "all => all.map(c => c.dataset.card)")
             assert sorted(cards) == sorted(str(seat.card) for seat in players if seat.card)
             assert page.locator(".bot-mark").count() == sum(seat.bot for seat in players)
+            partners = sorted(page.locator(".partner").all_text_contents())
+            assert partners == sorted(f"& {seat.partner}" for seat in players if seat.partner)
             assert page.locator("#chart polyline").count() == len(board.chart)
             assert page.locator("main img").count() == 0
             assert "<img src=x>" in page.inner_text("body")

@@ -26,6 +26,7 @@ _LARGE_HEAD_FROM_ROWS = 26
 _LEAST_LIST_COLUMNS = 15
 _LEAST_TABLE_COLUMNS = 26
 _SEAT_COLUMNS = 13  # for a name with its card under it
+_LINE_COLUMNS = 30  # for a seat's figures, when a table is one line
 _BAR_INKS = ("title", "blue", "red", "green")
 _ROOMY_ROWS = 18
 
@@ -166,8 +167,12 @@ def _in_a_line(table: BoardTable) -> str:
     return f"{table.number}, {table.news or table.progress}: {', '.join(seats)}."
 
 
-def _figures(seat: BoardSeat) -> list[Span]:
+def _figures(seat: BoardSeat, columns: int = _LINE_COLUMNS) -> list[Span]:
+    """A partner's name is cut to what the others leave of the `columns`."""
     marks = [("bot" if seat.bot else "", "quiet"), (seat.total, "title"), (seat.taken, "alert")]
+    left = columns - sum(width(text) + 1 for text, _ in marks if text)
+    if seat.partner and left > len("& …"):
+        marks.insert(0, (fit(f"& {seat.partner}", left), "quiet"))
     return [(text, ink) for text, ink in marks if text]
 
 
@@ -203,7 +208,7 @@ def _draw_seats_abreast(canvas: Canvas, box: Box, seats: Sequence[BoardSeat], si
             draw_big(canvas, place, seat.name, "strong")
         else:
             canvas.centre(place, top + (name_rows - 1) // 2, fit(seat.name, wide - 1), "strong")
-        figures = [(f"{text} ", ink) for text, ink in _figures(seat)]
+        figures = [(f"{text} ", ink) for text, ink in _figures(seat, wide - 1)]
         x = place.middle - sum(width(text) for text, _ in figures) // 2
         canvas.spans(x, place.bottom, figures)
         spot = Box(place.middle - size.width // 2, place.bottom + 1, size.width, size.height)
@@ -225,7 +230,7 @@ def _draw_seat_in_a_row(canvas: Canvas, line: Box, seat: BoardSeat) -> None:
         canvas.fill(face, "lit" if seat.high else "card")
         canvas.right(face.right, line.y, seat.card.pretty, seat.card.suit.word)
     x -= 4
-    for text, ink in reversed(_figures(seat)):
+    for text, ink in reversed(_figures(seat, line.width // 2)):
         canvas.right(x, line.y, text, ink)
         x -= width(text) + 1
     canvas.put(line.x, line.y, fit(seat.name, x - line.x), "good" if seat.won else "strong")

@@ -10,22 +10,28 @@ import { drawAvatar, drawSky } from "./figures.js";
 const botMark = ({ bot }) => bot && make("small", "bot-mark", "bot");
 
 /** @param {BoardSeat} seat */
-function drawPlate(seat) {
+const partnerMark = ({ partner }) => partner && make("small", "partner", `& ${partner}`);
+
+/** @type {(seat: BoardSeat, side: number) => HTMLElement} Partners' plates have one colour. */
+function drawPlate(seat, side) {
   const figures = make(
     "span",
     "figures",
     botMark(seat),
     seat.total && make("span", "total", seat.total),
     seat.taken && make("span", "taken", seat.taken),
+    partnerMark(seat),
   );
   const about = make("span", "about", make("b", "", seat.name), figures);
-  return make(
+  const plate = make(
     "div",
     seat.won ? "plate winner" : "plate",
     drawAvatar(seat.name, seat.bot),
     about,
     seat.queen && drawChip("QS"),
   );
+  if (seat.partner) plate.classList.add(`pair-${side}`);
+  return plate;
 }
 
 /** @param {BoardSeat} seat */
@@ -49,6 +55,7 @@ function drawFanfare({ news, moon }) {
 export function drawTable(table) {
   const half = Math.ceil(table.seats.length / 2);
   const [far, near] = [table.seats.slice(0, half), table.seats.slice(half).reverse()];
+  const plate = (/** @type {BoardSeat} */ seat) => drawPlate(seat, table.seats.indexOf(seat) % 2);
   const hasCards = table.seats.some((seat) => seat.card);
   const trick = [far, near].map((side) => make("div", "side", ...side.map(drawSpot)));
   const words = [make("strong", "", table.over ? table.progress : table.title)];
@@ -57,9 +64,9 @@ export function drawTable(table) {
     "section",
     "table",
     make("header", "", make("h2", "", table.title), progress),
-    make("div", "side", ...far.map(drawPlate)),
+    make("div", "side", ...far.map(plate)),
     make("div", "middle", ...(hasCards ? trick : words)),
-    make("div", "side", ...near.map(drawPlate)),
+    make("div", "side", ...near.map(plate)),
     table.news && drawFanfare(table),
   );
   element.classList.toggle("over", table.over);
@@ -77,6 +84,7 @@ export function drawResult({ title, seats, news }) {
       seat.won ? "winner" : "",
       make("b", "", seat.name),
       botMark(seat),
+      partnerMark(seat),
       make("span", "", seat.total),
     );
   const ranked = [...seats].sort((a, b) => Number(a.total) - Number(b.total));

@@ -137,6 +137,7 @@ export interface BoardSeat {
   high: boolean;
   queen: boolean;
   won: boolean;
+  partner: string;
 }
 export interface BoardTable {
   title: string;

@@ -49,9 +49,11 @@ def laid(game: GameView, trick: Trick) -> list[Json]:
 def heading(follower: Follower, game: GameView, code: str) -> list[str]:
     public, rules = game.scores[-1].public if follower.on_sheet else game.public, game.public.rules
     length = f" of {rules.hands}" if rules.hands and public.number <= rules.hands else ""
-    notes = [code or (f"to {rules.target}" if rules.target else "")]
-    if public.hearts_broken and not public.over:
-        notes.append("♥︎ broken")
+    goal = f"to {rules.target}" if rules.target else ""
+    is_broken = public.hearts_broken and not public.over
+    notes = (
+        [goal, "♥︎ broken"] if is_broken else [code or goal]
+    )  # a narrow phone has no room for all
     return [f"Hand {public.number}{length}", " · ".join(filter(None, notes))]
 
 
