@@ -179,7 +179,7 @@ def _table(party: PartyState, table: CalledTable) -> TableView | None:
     )
 
 
-def _finished(result: GameResult, partners: bool) -> TableView:
+def _finished(result: GameResult, partners: bool = False) -> TableView:
     places = result.places
     return TableView(
         result.number,

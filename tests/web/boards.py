@@ -44,7 +44,9 @@ def scenes(people, seats=4, names=NAMES):
     return {
         "gathering": first,
         "seating": replace(
-            first, round=1, tables=tuple(TableView(t.number, t.names, t.bots) for t in tables)
+            first,
+            round=1,
+            tables=tuple(TableView(t.number, t.names, t.bots, partners=t.partners) for t in tables),
         ),
         "playing": replace(later, people=seated, tables=(*tables[:5], *finished[5:])),
         "moon": replace(later, tables=(replace(tables[0], moon=1, cards=()), *tables[1:])),

@@ -33,7 +33,7 @@ _PLACE = """const element = document.querySelector(arguments[0]);
     return element.contains(document.elementFromPoint(x, y)) ? { x, y } : null;"""
 
 
-def _until(attempt, describe):
+def until(attempt, describe):
     deadline = time.monotonic() + DEADLINE_S
     while not (result := attempt()):
         assert time.monotonic() < deadline, describe()
@@ -59,7 +59,7 @@ class Window:
         return self._command("ExecuteScript", {"script": script, "args": arguments})
 
     def until(self, script, *arguments):
-        return _until(
+        return until(
             lambda: self.run(script, *arguments),
             lambda: (script, arguments, self.run("return [errors, document.body.innerText]")),
         )
@@ -95,7 +95,7 @@ def _running(argv, folder, port):
 
     with subprocess.Popen(argv, env=env, start_new_session=True, **quiet) as process:
         try:
-            with _until(connect, lambda: argv) as connection:
+            with until(connect, lambda: argv) as connection:
                 yield connection
         finally:
             os.killpg(process.pid, signal.SIGTERM)

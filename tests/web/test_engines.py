@@ -7,7 +7,7 @@ from p2p_hearts.review.page import page
 from p2p_hearts.review.telling import tell
 from tests.console.company import UNTIMED, Company
 from tests.review.games import checked, gallery
-from tests.web.engines import firefox, webkit
+from tests.web.engines import firefox, until, webkit
 
 pytestmark = pytest.mark.slow
 PLAYABLE = """return !document.getElementById('confirm').hidden &&
@@ -55,3 +55,26 @@ def test_a_game_is_played_to_its_end(engine, lan, stage, tmp_path):
         window.click("#play")
         window.until("return document.getElementById('step').value > 21")
         assert window.run("return errors") == []
+
+
+def test_the_nights_page_is_saved_in_firefox_when_the_laptop_has_gone(lan, start, tmp_path):
+    network, options = lan(1), ("--players", 2, "--rounds", 1, "--seats", 3, "--think", 0)
+    rules = ("--level", "easy", "--rule", "hands=1")
+    ada = start("party", "--web", "--name", "Ada", *options, *rules, lan=network, host=1)
+    with network.inside(1), firefox(tmp_path) as window:
+        window.open(ada.wait("web")["url"])
+        window.sees("Your name")
+        window.run("document.getElementById('name').value = 'Cy'")
+        for button in ("#knock .first", "#room .first"):
+            window.click(button)
+        window.until(PLAYABLE)
+        for button in ("#open-menu", "[data-offer=away]"):
+            window.click(button)
+        assert (ada.status(), ada.error) == (0, "")
+        window.click("#home[open] #save-night")
+
+        def saved():
+            pages = [path.read_text("utf-8") for path in tmp_path.rglob("hearts-night.html")]
+            return [each for each in pages if each.rstrip().endswith("</html>")]
+
+        assert "Cy" in until(saved, lambda: window.run("return errors"))[0]

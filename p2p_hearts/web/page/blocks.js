@@ -47,6 +47,9 @@ export function drawLink({ label, href }) {
 export const drawLinks = (links) =>
   links.length > 0 && make("div", "links", ...links.map(drawLink));
 
+/** @param {string} url A line may break before the `#`, but not among the letters. */
+export const drawAddress = (url) => url.split(/(?=#)/).map((part) => make("span", "whole", part));
+
 /** @param {string[]} lines */
 export const drawLines = (lines) => lines.map((line) => make("p", "", line));
 

@@ -1,6 +1,6 @@
 // The panels behind the buttons at the top: last trick, scores, chat, the rules and the menu.
 
-import { drawBlock, drawGrid, drawLinks, drawOffer } from "./blocks.js";
+import { drawAddress, drawBlock, drawGrid, drawLinks, drawOffer } from "./blocks.js";
 import { drawCard, drawChip } from "./cards.js";
 import { byId, dialog, fill, input, make, onSubmit } from "./dom.js";
 import { send } from "./link.js";
@@ -79,7 +79,8 @@ function scores() {
   /** @param {Laid[]} trick */
   const line = (trick) => {
     const chips = make("span", "chips", ...trick.map((laid) => drawChip(laid.card)));
-    return make("li", "", chips, trick.find((laid) => laid.high)?.name ?? "");
+    const taker = trick.find((laid) => laid.high)?.name ?? "";
+    return make("li", "", chips, make("span", "taker", taker));
   };
   const { grid, tricks, proved } = state.sheet;
   return [
@@ -101,7 +102,7 @@ const help = () => [...state.rules ?? [], ...state.help ?? []].map(drawBlock);
 
 function invite() {
   const picture = Object.assign(make("img", "qr"), { src: state.qr, alt: "QR code of this page" });
-  return [picture, make("p", "address", state.url ?? "")];
+  return [picture, make("p", "address", ...drawAddress(state.url ?? ""))];
 }
 
 const PANELS = {

@@ -1,7 +1,7 @@
 // The television. It holds no seat and is sent no hand. Nobody scrolls it, so all is sized to fit.
 
 import { invitation, lettersOf } from "./address.js";
-import { drawBlock, drawLines } from "./blocks.js";
+import { drawAddress, drawBlock, drawLines } from "./blocks.js";
 import { byId, dialog, fill, make, vary } from "./dom.js";
 import { drawAvatar, drawSky, drawStep } from "./figures.js";
 import "./files.js";
@@ -108,7 +108,7 @@ connect(
   ({ board, url, qr, code }) => {
     if (board) showBoard(board);
     if (qr) byId("qr").setAttribute("src", qr);
-    if (url) fill(byId("url"), url);
+    if (url) fill(byId("url"), ...drawAddress(url));
     // A television has no token with which to come back under a retired invitation.
     if (url && lettersOf(url) !== invitation) location.hash = lettersOf(url);
     if (code) fill(byId("code"), code);

@@ -52,7 +52,7 @@ def heading(follower: Follower, game: GameView, code: str) -> list[str]:
     goal = f"to {rules.target}" if rules.target else ""
     is_broken = public.hearts_broken and not public.over
     notes = (
-        [goal, "♥︎ broken"] if is_broken else [code or goal]
+        ["♥︎ broken", goal] if is_broken else [code or goal]
     )  # a narrow phone has no room for all
     return [f"Hand {public.number}{length}", " · ".join(filter(None, notes))]
 
