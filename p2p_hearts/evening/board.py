@@ -214,7 +214,7 @@ def counted_calls(
     """Which calls count. `played` are the tables that have a result; `but` are yet to be judged.
 
     A call counts if the opener signed it. Any other counts if it is within the opener's number of
-    rounds, and was signed by somebody with a voice against whom nobody with a voice objects.
+    rounds, was signed by somebody with a voice, and nobody with a voice objects to it.
     """
     says, held = board.opener_says, CallsHeld({}, set())
     line = {each.key for each in says.line} if says else set()
@@ -229,9 +229,9 @@ def counted_calls(
         for call in calls:
             if board.is_openers(call):
                 held.counted[call.id] = call
-            elif round <= last_round and (signers := board.callers[call.id] & (voices | line)):
+            elif round <= last_round and board.callers[call.id] & (voices | line):
                 held.voiced.add(call.id)
-                if call.id not in but and signers - _doubted(board, call, voices, played):
+                if call.id not in but and not _objectors(board, call, voices, played):
                     held.counted[call.id] = call
         on_a_roll |= _keys_on(call for call in calls if call.id in held.counted)
     return held
@@ -241,18 +241,16 @@ def _keys_on(calls: Iterable[Call]) -> set[bytes]:
     return {entrant.key for call in calls for entrant in call.roll}
 
 
-def _doubted(board: Board, call: Call, voices: set[bytes], played: Collection[bytes]) -> set[bytes]:
-    """The keys whose word for this call some voice does not take.
-
-    Whoever signed the call, or played at one of its tables, cannot say that they missed it.
-    """
+def _objectors(
+    board: Board, call: Call, voices: set[bytes], played: Collection[bytes]
+) -> set[bytes]:
+    """Whoever signed the call, or played at one of its tables, cannot say that they missed it."""
     objections = board.objections.get(call.round, {})
-    objectors = (objections.keys() & voices) - board.callers[call.id]
+    objectors = {key for key in objections.keys() & voices if objections[key].doubts(call.id)}
     for table in board.tables_of(call) if objectors else ():
         if table.id in played:
             objectors -= {entrant.key for entrant in table.people}
-    signers = board.callers[call.id]
-    return {caller for key in objectors for caller in objections[key].doubts(call.id, signers)}
+    return objectors - board.callers[call.id]
 
 
 def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:

@@ -257,9 +257,15 @@ class PartyState:
         return [member for member in here if member.key in kept]
 
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
-        """The opener, or else the first in line of those who were passed over least often."""
+        """The opener, or else the first in line of those who were passed over least often.
+
+        Those on the line go first, since anybody can bring in new keys without end.
+        """
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
-        return min(able, key=self.times_passed_over, default=None)
+        listed = {self.board.opener.key, *(each.key for each in self.line)}
+        return min(
+            [m for m in able if m.key in listed] or able, key=self.times_passed_over, default=None
+        )
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.

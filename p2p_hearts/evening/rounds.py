@@ -141,7 +141,7 @@ class CurrentRound:
     @property
     def urging(self) -> list[Member]:
         """Those who have asked for the next round, now that it could start."""
-        asking = (member for member in self.who_is_in if member.badge.urges == self.number + 1)
+        asking = (member for member in self.players if member.badge.urges == self.number + 1)
         return list(asking) if self.could_start else []
 
     @cached_property

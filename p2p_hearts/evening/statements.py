@@ -31,7 +31,7 @@ MAX_EARLIER_CALLS = 8
 MAX_NUMBERS_TAKEN = 48
 MAX_LINE = 32
 MAX_CALLS_SEEN = 64
-MAX_CALLERS_DOUBTED = 256
+MAX_CALLS_REFUSED = 256
 MAX_KEY_PAIRS = 32
 RECENT_LINES = 16
 ID_BYTES = 16
@@ -187,18 +187,17 @@ class Call:
 
 @dataclass(frozen=True)
 class Objection:
-    """The signer was in the room, and saw these `callers` make no call of this round but `seen`."""
+    """The signer was in the room, and the `refused` calls of this round were not made in sight."""
 
     round: RoundNumber
     number: Serial
-    callers: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLERS_DOUBTED)]
-    seen: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_SEEN)]
+    refused: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_REFUSED)]
+    seen: Annotated[tuple[Bytes32, ...], Limit(MAX_CALLS_SEEN)] = ()
+    """Once `refused` is full, it stands for every call of the round but these."""
 
-    def doubts(self, call: bytes, signers: set[bytes]) -> set[bytes]:
-        """Which of that call's signers. A full list stands for everybody."""
-        if call in self.seen:
-            return set()
-        return signers if len(self.callers) == MAX_CALLERS_DOUBTED else signers & {*self.callers}
+    def doubts(self, call: bytes) -> bool:
+        is_full = len(self.refused) == MAX_CALLS_REFUSED
+        return call in self.refused or (is_full and call not in self.seen)
 
 
 @dataclass(frozen=True)

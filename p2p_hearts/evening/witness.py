@@ -1,7 +1,7 @@
 """Judging the calls that the opener did not sign, and objecting to those made out of sight."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from p2p_hearts.evening.agenda import MAX_PEOPLE
 from p2p_hearts.evening.board import Board, Member
@@ -9,7 +9,7 @@ from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.rounds import CurrentRound, in_order
 from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND
 from p2p_hearts.evening.statements import (
-    MAX_CALLERS_DOUBTED,
+    MAX_CALLS_REFUSED,
     MAX_CALLS_SEEN,
     Call,
     Objection,
@@ -43,47 +43,36 @@ class Witness:
     """Judges each call that the opener did not sign: was it made in the room's sight?
 
     A call that is neither `seen` nor objected to is still being judged, and is not acted on.
+    An objection is never taken back.
     """
 
     def __init__(self, board: Board) -> None:
         self._board = board
         self.seen: set[bytes] = set()
         self.pending: dict[bytes, float] = {}  # when each arrived
-        self._refused: dict[bytes, set[bytes]] = {}  # with the signers to whom we have objected
+        self._key = b""  # of this machine's own person
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
         self._has_place = False  # the room has had space for us since `_returned_at`
         self._returned_at: float | None = None
 
     def recall(self, key: bytes) -> None:
-        """After a restart: every stored call was judged, as our stored objections show."""
-        board = self._board
-        for id, call in board.calls.items():
-            objection = board.objections.get(call.round, {}).get(key)
-            if objection and (doubted := objection.doubts(id, board.callers[id])):
-                self._refused[id] = set(doubted)
-            else:
-                self.seen.add(id)
+        """After a restart: every stored call was judged."""
+        self._key, self.seen = key, set(self._board.calls)
 
     def unjudged(self) -> set[bytes]:
-        """A call that we have refused is among them again when it gains a signer."""
         board = self._board
-        return {
-            id
-            for id in board.calls.keys() - self.seen
-            if not board.is_openers(board.calls[id])
-            and not board.callers[id] <= self._refused.get(id, set())
-        }
+        new = board.calls.keys() - self.seen
+        return {id for id in new if not (board.is_openers(board.calls[id]) or self._refuses(id))}
 
     def note_arrivals(self, now: float, voiced: Collection[bytes], caller: Member | None) -> None:
         """A call that could not count anyway is left unjudged, unless it is our own caller's."""
         board = self._board
-        self.seen &= board.calls.keys()
-        self._refused = {id: keys for id, keys in self._refused.items() if id in board.calls}
+        self.seen = {id for id in self.seen if id in board.calls and not self._refuses(id)}
         self.pending = {
             id: self.pending.get(id, now)
             for id in self.unjudged()
-            if id in voiced or id in self._refused or (caller and caller.key in board.callers[id])
+            if id in voiced or (caller and caller.key in board.callers[id])
         }
 
     def is_judging(self, caller: Member | None) -> bool:
@@ -98,6 +87,7 @@ class Witness:
         unless the opener is here and has not come to its round.
         """
         now, board, caller, me = room.current.now, self._board, room.current.caller, room.own[0]
+        self._key, refused = me.key, dict[int, list[bytes]]()
         self._note_answers(room)
         self._note_place(room)
         is_opener, says = me.key == board.opener.key, board.opener_says
@@ -105,9 +95,7 @@ class Witness:
         for id in sorted(self.pending, key=lambda id: board.calls[id].round):
             call = board.calls[id]
             is_ahead = opener_calls and says is not None and call.round > says.round
-            if id in self._refused:
-                self._refused[id] |= board.callers[id]
-            elif me.key in board.callers[id] or (room.is_returning and not is_ahead):
+            if me.key in board.callers[id] or (room.is_returning and not is_ahead):
                 self.seen.add(id)
             elif room.is_returning:
                 continue
@@ -115,22 +103,23 @@ class Witness:
                 self.seen.add(id)
                 break  # the rest are held against the room as this call leaves it
             elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
-                self._refused[id] = set(board.callers[id])
-        self.pending = {id: self.pending[id] for id in self.pending.keys() & self.unjudged()}
-        rounds = {board.calls[id].round for id in self._refused}
-        return [new for round in sorted(rounds) if (new := self._objection(round, me.key))]
+                refused.setdefault(call.round, []).append(id)
+        judged = self.seen.union(*refused.values())
+        self.pending = {id: at for id, at in self.pending.items() if id not in judged}
+        return [self._objection(round, ids) for round, ids in refused.items()]
 
-    def _objection(self, round: int, key: bytes) -> Objection | None:
-        """Ours for that round, if it has changed. It names only those who signed a bad call."""
-        board = self._board
-        old = board.objections.get(round, {}).get(key) or Objection(round, 0, (), ())
-        refused = (keys for id, keys in self._refused.items() if board.calls[id].round == round)
-        callers = set(old.callers).union(*refused)
-        doubting = Objection(round, old.number, (*sorted(callers)[:MAX_CALLERS_DOUBTED],), ())
-        seen = (id for id in self.seen if board.calls[id].round == round)
-        spared = sorted(id for id in seen if doubting.doubts(id, board.callers[id]))
-        new = replace(doubting, seen=tuple(spared[:MAX_CALLS_SEEN]))
-        return None if new == old else replace(new, number=old.number + 1)
+    def _held_objection(self, round: int) -> Objection:
+        return self._board.objections.get(round, {}).get(self._key) or Objection(round, 0, ())
+
+    def _refuses(self, call: bytes) -> bool:
+        return self._held_objection(self._board.calls[call].round).doubts(call)
+
+    def _objection(self, round: int, more: Sequence[bytes]) -> Objection:
+        old, calls = self._held_objection(round), self._board.calls
+        refused = (*old.refused, *sorted(more))[:MAX_CALLS_REFUSED]
+        seen = sorted(id for id in self.seen if calls[id].round == round)[:MAX_CALLS_SEEN]
+        spared = tuple(seen) if len(refused) == MAX_CALLS_REFUSED else ()
+        return Objection(round, old.number + 1, refused, spared)
 
     def _note_place(self, room: RoomAsSeen) -> None:
         """A newcomer is listed only where there is space. Whoever comes back may find none."""

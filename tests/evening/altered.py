@@ -10,6 +10,7 @@ from p2p_hearts.evening.games import TranscriptCopy
 from p2p_hearts.evening.messages import HEARD_BYTES, MAX_OFFERS, KeptGame, Offers
 from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import (
+    MAX_CALLS_REFUSED,
     Badge,
     Call,
     Calling,
@@ -152,10 +153,10 @@ class Objector(Altered):
     """Says that it saw no round called, under its own key and an invented one."""
 
     def strike(self):
-        everybody = tuple(each.key for each in self.honest if each.runs)
+        every_call = tuple(self.chance.randbytes(32) for _ in range(MAX_CALLS_REFUSED))
         for signer in (self.laptop.room.owner.signer, self.invent("Puppet")[0]):
             for round in range(1, 4):
-                self.sign(signer, Objection(round, 2**40, everybody, ()))
+                self.sign(signer, Objection(round, 2**40, every_call))
 
 
 class Crowd(Altered):

@@ -20,7 +20,7 @@ from p2p_hearts.evening.record import (
     write_night,
 )
 from p2p_hearts.evening.statements import (
-    MAX_CALLERS_DOUBTED,
+    MAX_CALLS_REFUSED,
     Badge,
     Call,
     Calling,
@@ -67,10 +67,11 @@ def board_of(*statements):
 
 
 FIRST, SECOND = call(1, *NAMES), call(2, "Bo", "Cy")
+FULL = tuple(n.to_bytes(32) for n in range(MAX_CALLS_REFUSED))
 
 
-def objects(name, round=2, seen=(), to="Bo"):
-    return signed(name, Objection(round, 1, (signer(to).key,), seen))
+def objects(name, round=2, to=(SECOND.id,), seen=()):
+    return signed(name, Objection(round, 1, to, seen))
 
 
 def counting(board, played=()):
@@ -85,10 +86,11 @@ def counting(board, played=()):
         ([objects("Mal")], False),
         ([objects("Stranger")], True),
         ([objects("Mal", round=3)], True),
-        ([objects("Mal", seen=(SECOND.id,))], True),
         ([objects("Bo")], True),
-        ([objects("Ada", to="Mal")], True),
-        ([objects("Ada", to="Mal"), signed("Mal", SECOND)], True),
+        ([objects("Ada", to=FULL[1:])], True),
+        ([objects("Ada", to=FULL)], False),
+        ([objects("Ada", to=FULL, seen=(SECOND.id,))], True),
+        ([objects("Ada"), signed("Mal", SECOND)], False),
         ([objects("Mal"), signed("Ada", SECOND)], True),
     ],
 )
@@ -108,7 +110,7 @@ def test_somebody_who_played_at_a_calls_table_cannot_object_to_it():
 def test_before_any_round_the_voices_are_those_on_the_openers_line():
     first = call(1, "Mal")
     for objector, counts in (("Bo", False), ("Stranger", True)):
-        board = board_of(opening(), signed("Mal", first), objects(objector, round=1, to="Mal"))
+        board = board_of(opening(), signed("Mal", first), objects(objector, 1, (first.id,)))
         assert (first.id in counting(board, ())) == counts
 
 
@@ -197,9 +199,9 @@ def test_a_checker_written_from_the_protocol_counts_the_same_calls():
         calls = [call(chance.randint(1, 3), *roll) for roll in rolls]
         statements = [signed(name, each) for each in calls for name in chance.sample(people, 2)]
         for name in chance.sample(people, 4):
-            doubted = tuple(signer(each).key for each in chance.sample(people, 4))
+            refused = chance.choice([FULL, tuple(each.id for each in chance.sample(calls, 4))])
             seen = (chance.choice(calls).id,)
-            statements.append(signed(name, Objection(chance.randint(1, 3), 1, doubted, seen)))
+            statements.append(objects(name, chance.randint(1, 3), refused, seen))
         board = board_of(opening(chance.choice([None, 2])), *statements)
         games = [KeptGame(table, bytes(32)) for table in chance.sample(sorted(board.tables), 2)]
         ours = night_result(board, games)
@@ -208,13 +210,6 @@ def test_a_checker_written_from_the_protocol_counts_the_same_calls():
         assert (theirs.keys(), of_stand_ins) == (ours.calls.keys(), ours.calls.keys() & ours.voiced)
         verdicts += [id in ours.calls for id in ours.voiced]
     assert verdicts.count(True) > 10 < verdicts.count(False)
-
-
-def test_an_objection_that_has_no_room_for_more_callers_doubts_them_all():
-    full = tuple(n.to_bytes(32) for n in range(MAX_CALLERS_DOUBTED))
-    calls = opening(), signed("Ada", FIRST), signed("Bo", SECOND)
-    assert SECOND.id in counting(board_of(*calls, signed("Ada", Objection(2, 1, full[1:], ()))))
-    assert SECOND.id not in counting(board_of(*calls, signed("Ada", Objection(2, 1, full, ()))))
 
 
 def test_no_call_of_the_openers_makes_way_for_her_later_ones():

@@ -70,7 +70,7 @@ def blames_by_badge(self, report, take=room.Room._take):
         (1, None, [], (games.Games, "receive", nothing)),
         (2, altered.SecondEnding, [], (games, "worth_keeping", fewest_signers)),
         (2, None, ["disk at the end"], (PartyFiles, "drop_journal", deletes_at_once)),
-        (3, altered.SecretRounds, [], (board, "_doubted", nobody)),
+        (3, altered.SecretRounds, [], (board, "_objectors", nobody)),
         (3, altered.Usurper, [], (record, "names", names_by_badge)),
         (4, None, ["lose the opener"], (party.PartyState, "_caller", only_the_opener)),
         (5, altered.Forger, [], (room.Room, "_take", blames_by_badge)),

@@ -151,7 +151,7 @@ def test_somebody_who_comes_back_to_a_full_room_does_not_void_its_round(world, m
 
 def test_an_objection_that_is_taken_back_does_not_replace_the_openers_game(world):
     world.stays_open = True
-    ada, bo, cy, mallory = world.gather(4, rules=["seats=3"], rounds=1)
+    ada, bo, _, mallory = world.gather(4, rules=["seats=3"], rounds=1)
     world.run(36)
     for each in (ada, mallory):
         each.send(commands.Play(False))
@@ -163,13 +163,13 @@ def test_an_objection_that_is_taken_back_does_not_replace_the_openers_game(world
     first, villain, signer = bo.view.standings, Altered(mallory), mallory.room.owner.signer
     ada.resume()
     world.run(40)
-    villain.sign(signer, Objection(1, 5, (bo.key, cy.key), ()))
+    villain.sign(signer, Objection(1, 5, tuple(bo.state.night.calls)))
     world.until(lambda: not ada.view.over)
     ada.send(commands.CallRound())
     world.until(lambda: ada.view.over and len(ada.view.games) == 1)
     hers = ada.view.standings
     assert [each.name for each in hers] != [each.name for each in first]
-    villain.sign(signer, Objection(1, 6, (), ()))
+    villain.sign(signer, Objection(1, 6, ()))
     world.until(lambda: counting(ada) == counting(bo) == [1, 1])
     world.run(1)
     assert ada.view.standings == bo.view.standings == hers
@@ -312,3 +312,33 @@ def test_a_call_that_seats_somebody_on_their_old_machine_has_left_them_out(world
     villain.sign(mallory.room.owner.signer, call)
     world.run(15)
     assert call.id in again.state.board.calls and counting(again) == []
+
+
+def test_a_witness_who_joins_again_stands_by_his_objection(world):
+    mallory, bo, cy = without_opener(world, rounds=1)
+    villain, party, signer = Altered(mallory), mallory.state, mallory.room.owner.signer
+    mallory.room.owner.act = lambda party: None
+    cy.sleep(4)
+    world.run(6)
+    roll = (Entrant(party.me, mallory.key, "P1", True),)
+    secret = Call(1, (), party.agenda, roll, ((0, None, None),))
+    villain.sign(signer, secret)
+    world.until(lambda: bo.key in cy.state.board.objections.get(1, ()))
+    bo.kill()
+    again = world.join(Laptop(world, bo.name, bo.home.secret), cy)
+    world.run(45)
+    villain.sign(signer, replace(secret, numbers_taken=7))
+    world.run(15)
+    assert counting(cy) == counting(again) == []
+
+
+def test_a_key_that_is_not_on_the_line_does_not_call_before_those_who_are(world):
+    mallory, bo, _ = without_opener(world, rounds=1)
+    villain, party = Altered(mallory), mallory.state
+    mallory.room._caller.stand_by = lambda party: None
+    real, fresh = party._own, villain.invent("Fresh", party.me)[1]
+    party._own = lambda: [*real(), fresh.id]
+    world.until(lambda: len(bo.view.people) == 4)
+    bo.state.passed_over.update(each.key for each in bo.state.line)
+    world.run(2)
+    assert bo.state.current.caller.key == mallory.key

@@ -75,7 +75,7 @@ def read_statements(party, batches):
         if tag == BADGE:
             badges.append((key, badge(content)))
         elif tag == OBJECTION:
-            objections.append((key, fields("round number callers seen", content)))
+            objections.append((key, fields("round number refused seen", content)))
         else:
             require(tag == CALL)
             call = fields("round after agenda roll tables numbers_taken", content)
@@ -114,13 +114,12 @@ def counting_calls(party, opener, batches, games):
             for index in seats
             if table in kept and index is not None
         }
-        doubted = {
-            caller
+        is_doubted = any(
+            id in each["refused"] or (len(each["refused"]) == 256 and id not in each["seen"])
             for key, each in objections
-            if each["round"] == round and key in voices - cannot_object and id not in each["seen"]
-            for caller in (call["signers"] if len(each["callers"]) == 256 else each["callers"])
-        }
-        if call["signers"] & (voices | line) - doubted:
+            if each["round"] == round and key in voices - cannot_object
+        )
+        if call["signers"] & (voices | line) and not is_doubted:
             counting[id] = call
             of_stand_ins.add(id)
     return badges, counting, of_stand_ins
