@@ -27,7 +27,7 @@ Cards = tuple[Card, ...]
 
 _CARDS_PLAYED_OUT = 18_000
 """The work of one analysis: choices, times guesses, times the cards left to play."""
-_FEWEST_GUESSES, _MOST_GUESSES = 32, 256
+_FEWEST_GUESSES, _MOST_GUESSES = 32, 140
 _PASSES_TRIED = 4
 _HINDSIGHT_PLAYOUTS = 24
 _RARE_SWING = 10

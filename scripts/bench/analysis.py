@@ -4,9 +4,10 @@
 
 `arena` ranks six bots, against none of which the judge trained. `scores` and `skill` seat four of
 them for each hand, and rank them by their scores and by their points lost. `skill` also holds the
-costs against the true deals. It prints its figures as it goes, so it can be stopped at any time.
+costs against the true deals. It prints its figures every 15 hands, so it can be stopped early.
 """
 
+import math
 import random
 import statistics
 import sys
@@ -14,10 +15,15 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, cycle
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+import p2p_hearts.bots.expert
+
+# isort: split
+import numpy as np
 
 import p2p_hearts as hearts
 from p2p_hearts.advice import Analysis
@@ -26,8 +32,11 @@ from p2p_hearts.bots.arena import play_hand
 from p2p_hearts.rules import Card, Hand, Match, Rules, SeatView, timer_pass, timer_play
 
 BANDS = {1: (0.5, 1.5), 3: (2, 4), 8: (6, 10)}
-RIGHT_PAIRS = 0.9
+RIGHT_PAIRS, DRAWS, MOST_HANDS = 0.9, 500, 400
+TABLES = math.comb(6, 4)
 COACH = ExpertCoach()
+Figures = Sequence[Sequence[float]]
+"""By bot, the best first, a figure for each of its hands."""
 Sample = tuple[int, float, float]
 """The hand's number, the cost claimed, and the cost on the true deal."""
 
@@ -79,7 +88,7 @@ def score(hand: Hand, seat: int) -> float:
 
 def speed(hands: int) -> None:
     rng, hints, totals = random.Random(0), [], []
-    COACH.analyse(Hand.deal([Rules().deck[seat::4] for seat in range(4)]).view(0))  # loads numpy
+    COACH.analyse(Hand.deal([Rules().deck[seat::4] for seat in range(4)]).view(0))  # warms up
     for number in range(hands):
         done = play_hand([make_bot("normal")] * 4, Match(Rules(), (), number), rng)
         totals.append(0.0)
@@ -133,35 +142,54 @@ def calibration(samples: Sequence[Sample]) -> str:
     return f"said {claimed:.2f}, cost {real:.2f} ± {error:.2f}, in {len(samples)} choices"
 
 
-def hands_needed(figures: Sequence[Sequence[float]]) -> str:
-    """How many hands each it takes to order nine pairs in ten. `figures` are the best bot first."""
-    rng = random.Random(0)
-    for hands in (round(1.2**power) for power in range(42)):
-        right = []
-        for _ in range(100):
-            means = [statistics.fmean(rng.choices(own, k=hands)) for own in figures]
-            right += [better < worse for better, worse in combinations(means, 2)]
-        if statistics.fmean(right) >= RIGHT_PAIRS:
-            return str(hands)
-    return "over 1,700"
+def right_shares(figures: Figures) -> np.ndarray:
+    """For 1, 2, 3… hands of each bot, the share of pairs that the means put in the right order.
+
+    No hand is drawn twice, which makes each share an unbiased estimate for fresh hands.
+    """
+    rng, most = np.random.default_rng(0), min(MOST_HANDS, *map(len, figures))
+    sums = [
+        np.array([rng.choice(own, most, replace=False) for _ in range(DRAWS)]).cumsum(axis=1)
+        for own in map(np.array, figures)
+    ]
+    signs = [np.sign(worse - better).mean(axis=0) for better, worse in combinations(sums, 2)]
+    return (1 + np.mean(signs, axis=0)) / 2
 
 
-def tables(bots: Sequence[Bot], hands: int, seed: int) -> Iterator[tuple[list[int], Hand]]:
-    rng = random.Random(seed)
-    for number in range(hands):
-        sitting = rng.sample(range(len(bots)), 4)
+def hands_needed(figures: Figures) -> float:
+    """How many hands each it takes to order nine pairs in ten; NaN if these are too few."""
+    enough = np.flatnonzero(right_shares(figures) >= RIGHT_PAIRS)
+    return enough[0] + 1 if len(enough) else math.nan
+
+
+def in_order(figures: Figures) -> None:
+    """The error is a jackknife's, which leaves out a tenth of the hands at a time."""
+    for name, own in zip(six_bots(), figures, strict=True):
+        print(f"  {name}: {mean(own)}, spread {statistics.stdev(own):.1f}")
+    shares = right_shares(figures)
+    shown = (f"{shares[n - 1]:.0%} from {n}" for n in (1, 3, 10, 30, 100) if n <= len(shares))
+    print(f"  pairs in order: {', '.join(shown)}")
+    tenths = [hands_needed([np.delete(own, np.s_[n::10]) for own in figures]) for n in range(10)]
+    print(f"  hands needed: {hands_needed(figures):.0f} ± {3 * np.std(tenths):.0f}")
+
+
+def tables(hands: int, seed: int) -> Iterator[tuple[list[int], Hand]]:
+    """Every four of the six bots in turn, in any seats."""
+    rng, bots = random.Random(seed), list(six_bots().values())
+    for number, four in zip(range(hands), cycle(combinations(range(len(bots)), 4))):
+        sitting = rng.sample(four, 4)
         yield sitting, play_hand([bots[n] for n in sitting], Match(Rules(), (), number), rng)
 
 
 def six_bots() -> dict[str, Bot]:
-    """In the order that `arena` gives them, the best first."""
+    """In the order that `arena` gives them, the best first. None uses a network."""
     return {
-        "expert, 5% at random": Careless("expert", 0.05),
         "normal": make_bot("normal"),
+        "normal, 12% at random": Careless("normal", 0.12),
         "normal, 25% at random": Careless("normal", 0.25),
         "easy": make_bot("easy"),
+        "easy, 15% at random": Careless("easy", 0.15),
         "timid": Timid(),
-        "random": Careless("easy", 1),
     }
 
 
@@ -170,26 +198,18 @@ def arena(hands: int) -> None:
     print(replace(hearts.arena(*bots.values(), hands=hands), names=tuple(bots)))
 
 
-def in_order(figures: Sequence[Sequence[float]]) -> None:
-    for name, own in zip(six_bots(), figures, strict=True):
-        print(f"  {name}: {mean(own)}")
-    print(f"  hands needed: {hands_needed([own or [0.0] for own in figures])}")
-
-
 def scores(hands: int) -> None:
-    bots = list(six_bots().values())
-    scored: list[list[float]] = [[] for _ in bots]
-    for sitting, done in tables(bots, hands, seed=1):
+    scored: list[list[float]] = [[] for _ in six_bots()]
+    for sitting, done in tables(hands, seed=1):
         for seat, bot in enumerate(sitting):
             scored[bot].append(score(done, seat))
     in_order(scored)
 
 
 def skill(hands: int) -> None:
-    bots = list(six_bots().values())
-    lost: list[list[float]] = [[] for _ in bots]
+    lost: list[list[float]] = [[] for _ in six_bots()]
     samples: dict[tuple[str, int], list[Sample]] = defaultdict(list)
-    for number, (sitting, done) in enumerate(tables(bots, hands, seed=2), start=1):
+    for number, (sitting, done) in enumerate(tables(hands, seed=2), start=1):
         for bot in sitting:
             lost[bot].append(0.0)
         for hand, seat, cards in choices(done):
@@ -197,7 +217,7 @@ def skill(hands: int) -> None:
             lost[sitting[seat]][-1] += found.of(cards).cost
             for kind, band, *costs in true_costs(hand, seat, found):
                 samples[kind, band].append((number, costs[0], costs[1]))
-        if number % 5 == 0 or number == hands:
+        if number % TABLES == 0:
             print(f"\nAfter {number} hands and {time.process_time():.0f} s of CPU:")
             in_order(lost)
             for (kind, _), found_costs in sorted(samples.items()):
@@ -205,8 +225,6 @@ def skill(hands: int) -> None:
 
 
 def mean(figures: Sequence[float]) -> str:
-    if len(figures) < 2:
-        return "too few"
     error = statistics.stdev(figures) / len(figures) ** 0.5
     return f"{statistics.fmean(figures):.2f} ± {error:.2f} in {len(figures)}"
 
@@ -215,8 +233,8 @@ if __name__ == "__main__":
     runs = {
         "speed": (speed, 12),
         "arena": (arena, 360),
-        "scores": (scores, 1500),
-        "skill": (skill, 100),
+        "scores": (scores, 3000),
+        "skill": (skill, 90),
     }
     if len(sys.argv) < 2 or sys.argv[1] not in runs:
         sys.exit(__doc__)
