@@ -16,6 +16,8 @@ const MOST_COSTLIEST = 5;
 const judged = hands.flatMap((each, hand) => each.marks.map((mark) => readMark(mark, hand)));
 const marks = judged.filter((mark) => mark.mistake);
 const costOf = (mark) => mark.choices[mark.chosen].cost;
+// As the program's sentences round it: 2.25 is 2.2, where `toFixed` alone gives 2.3.
+const tenths = (cost) => (cost % 1 === 0.25 ? cost - 0.01 : cost).toFixed(1);
 let hand = 0;
 let step = 0;
 let studied = null; // the judged choice on show, and `asked`, the place of the one asked about
@@ -115,7 +117,7 @@ function lossChart(own, tricks, worst) {
     button.disabled = !mark;
     if (mark) {
       bar.style.height = `${2 + (38 * costOf(mark)) / worst}px`;
-      button.title = `${trick ? `Trick ${trick}` : "The pass"}: ${costOf(mark).toFixed(1)}`;
+      button.title = `${trick ? `Trick ${trick}` : "The pass"}: ${tenths(costOf(mark))}`;
       button.setAttribute("aria-label", button.title);
       button.onclick = () => visit(mark);
     }
@@ -191,7 +193,7 @@ function backToTheGame() {
 
 function costButton(choice, place) {
   const costs = choice.verdict ? [choice.cost, choice.hindsight] : [choice.cost];
-  const figures = make("small", "", costs.map((cost) => cost.toFixed(1)).join(" · "));
+  const figures = make("small", "", costs.map(tenths).join(" · "));
   const kind = place === studied.chosen ? "chosen" : "";
   const button = make("button", kind, choice.cards.map(pretty).join(" "), figures);
   button.disabled = !choice.verdict;
