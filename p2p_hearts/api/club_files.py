@@ -13,7 +13,7 @@ from p2p_hearts.api.nights import check_files, read_record
 from p2p_hearts.api.standings import summariser
 from p2p_hearts.api.transcript_files import Source, Watcher, unwatched
 from p2p_hearts.club.nights import ClubHistory, ClubNight, NightHeading
-from p2p_hearts.club.reading import heading_of
+from p2p_hearts.club.reading import heading_of, night_id
 from p2p_hearts.evening.checking import RecordedNight
 from p2p_hearts.evening.record import RECORD_FILE, folder_name, write_night
 from p2p_hearts.review import skim
@@ -88,7 +88,7 @@ class ClubFiles:
         self.history = ClubHistory(club, ())
         self.incomplete: list[StoredNight] = []  # backed, but with a game missing or altered
         self._nights: list[ClubNight] = []
-        self._records: dict[bytes, Path] = {}  # by night
+        self._records: dict[NightHeading, Path] = {}  # of those nights
 
     def load(
         self,
@@ -104,24 +104,23 @@ class ClubFiles:
         claimed = ClubHistory(club, (ClubNight(each.heading, ()) for each in ours))
         backed = {night.heading.digest for night in claimed.backed.values()}
         ours = [each for each in ours if each.heading.digest in backed]
-        known = {key: self._recall(key) for key in {_key(each.heading) for each in ours}}
+        known = {key: self._recall(key) for key in {each.heading.digest for each in ours}}
         if check:
-            new = [each for each in ours if known[_key(each.heading)] is None]
+            new = [each for each in ours if known[each.heading.digest] is None]
             known |= self._verify(new, progress, processes)
-        self._nights = list(claimed.unbacked)
+        self._nights = []
         for each in ours:
-            if (results := known[_key(each.heading)]) is None:
+            if (results := known[each.heading.digest]) is None:
                 self.incomplete.append(each)
             else:
                 self._nights.append(ClubNight(each.heading, results))
-        self.history = ClubHistory(club, self._nights)
-        served = {night.heading for night in self.history.backed.values()}
-        self._records = {
-            each.heading.digest: each.record for each in ours if each.heading in served
-        }
+                self._records[each.heading] = each.record
+        # The unbacked have not been read, so they stay out of the history that later nights join.
+        self.history = ClubHistory(club, (*self._nights, *claimed.unbacked))
 
     def read(self, night: bytes, ending: bytes | None, offset: int, size: int) -> bytes | None:
-        path, results = self._records[night], self.history.backed[night].results
+        held = self.history.backed[night]
+        path, results = self._records[held.heading], held.results
         name = next((r.file for r in results if r.ending == ending), None) if ending else path.name
         with contextlib.suppress(OSError):
             if name:
@@ -133,8 +132,8 @@ class ClubFiles:
     def game_files(self) -> dict[bytes, Path]:
         """Where each game of the nights that count is kept, by its ending."""
         return {
-            result.ending: self._records[digest].with_name(result.file)
-            for digest, night in self.history.backed.items()
+            result.ending: self._records[night.heading].with_name(result.file)
+            for night in self.history.backed.values()
             for result in night.results
         }
 
@@ -166,14 +165,14 @@ class ClubFiles:
         if results is None:
             raise Malformed("a night's games are not those that its calls seated")
         record = write_night(replace(night.record, games=night.result.games))
-        path = self._folder(heading) / f"club-{heading.digest[:4].hex()}.record"
+        path = self._folder(heading) / f"club-{heading.digest[:10].hex()}.record"
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_privately(path, record)
         own = stored_nights(self._home, [path.with_name(RECORD_FILE)])
         if not own or set(own[0].heading.endings) < set(heading.endings):
             replace_privately(path.with_name(RECORD_FILE), record)
-        self._memory.remember(_key(heading), "results", _Verified(results))
-        self._records[heading.digest] = path
+        self._memory.remember(heading.digest, "results", _Verified(results))
+        self._records[heading] = path
         self._nights.append(ClubNight(heading, results))
         self.history = ClubHistory(self.history.club, self._nights)
 
@@ -188,7 +187,7 @@ class ClubFiles:
 
     def keep_tonight(self, folder: Path, night: ClubNight, record: bytes) -> None:
         """The room has verified its games. Its own record may yet gain a round that nobody ends."""
-        self._memory.remember(_key(night.heading), "results", _Verified(night.results))
+        self._memory.remember(night.heading.digest, "results", _Verified(night.results))
         folder.mkdir(parents=True, exist_ok=True)
         replace_privately(folder / OWN_RECORD, record)
 
@@ -208,9 +207,10 @@ class ClubFiles:
             with contextlib.suppress(OSError, Malformed):
                 night = _parsed(read_record(each.record))
                 results = self._results(night, games[each.record.parent])
-                if results is not None and night.result.digest == each.heading.digest:
-                    verified[_key(each.heading)] = results
-                    self._memory.remember(_key(each.heading), "results", _Verified(results))
+                is_same = night_id(night.board, night.result) == each.heading.digest
+                if results is not None and is_same:
+                    verified[each.heading.digest] = results
+                    self._memory.remember(each.heading.digest, "results", _Verified(results))
         return verified
 
     def _results(
@@ -238,10 +238,6 @@ def _parsed(record: bytes) -> RecordedNight:
 def _heading(record: bytes) -> NightHeading | None:
     night = _parsed(record)
     return heading_of(night.board, night.result)
-
-
-def _key(heading: NightHeading) -> bytes:
-    return digest_of(heading.party + heading.digest)
 
 
 def _game_in(data: bytes, ending: bytes) -> tuple[list[Record], bytes]:

@@ -132,6 +132,8 @@ def party(
         raise BadArgument("A game is continued at one table; add one_table=True.")
     if final and (one_table or rounds == 1):
         raise BadArgument("A final needs a party with a round before it.")
+    if earlier is not None and club is not None:
+        raise BadArgument("A continued game cannot count for a club; finish it without --club.")
     if new_season and club is None:
         raise BadArgument("Only a club has seasons; name it with --club.")
     agenda = Agenda(rounds=rounds, players=players, one_table=one_table, spectators=spectators)

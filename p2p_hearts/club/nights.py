@@ -1,12 +1,15 @@
 """A club's nights, and which of them count. The order in which they arrived never matters."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from p2p_hearts.review.results import GameResult
 from p2p_hearts.review.standings import GameScore, Standing, ranked, scores
+
+_Place = tuple[bytes, int]  # the digest of a record that scores a key, and the key's machine there
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class KeyClaim:
     by: bytes
     new: bytes
     old: bytes
+    hands_over: bool = False  # `new` is the new laptop of `by`, and may sign in its place
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,14 @@ class Attendee:
     key: bytes
     name: str
     machine: int
-    seated: bool = True  # at a table of that night which has a game
+    seated: bool = True  # at a table of that night which has a game; of a founder, at any table
 
 
 @dataclass(frozen=True)
 class NightHeading:
     """What a night's record says, before any game is read.
 
-    `digest` is that of the night's result. It fixes every field but `signers` and `key_names`.
+    `digest` is of the party and its result. It fixes every field but `signers` and `key_names`.
     """
 
     digest: bytes
@@ -53,7 +57,7 @@ class NightHeading:
     @property
     def order(self) -> tuple[object, ...]:
         """Its place among the nights. Records with the same one tell of the same night."""
-        return not self.founders, self.day, self.second, self.party, self.season
+        return not self.founders, self.day, self.second, self.party, self.season, self.name
 
 
 @dataclass(frozen=True)
@@ -74,12 +78,12 @@ class ClubNight:
 
 
 class Backing:
-    """Whose signatures make a night the club's: any two people who have played at one of its
+    """Whose signatures make a night the club's: any two people who were scored at one of its
     nights on separate machines. One member cannot do it, however many phones they have carried."""
 
     def __init__(self) -> None:
-        self._rolls: list[dict[bytes, int]] = []  # of each backed night: each key's machine
-        self._nights_of: dict[bytes, list[int]] = defaultdict(list)
+        self._places: dict[bytes, list[_Place]] = defaultdict(list)  # by key
+        self._old_keys: dict[bytes, set[bytes]] = defaultdict(set)  # that handed over to each key
         self._members: set[bytes] = set()
         self._sole_founders: set[bytes] = set()
 
@@ -88,29 +92,55 @@ class Backing:
         return key in self._members
 
     def backs(self, night: NightHeading) -> bool:
-        if night.founders:
-            machines = {each.machine for each in night.founders}
-            signed = {each.machine for each in night.founders if each.key in night.signers}
-            if len(signed) >= min(2, len(machines)):
-                return True
-        if not self._sole_founders.isdisjoint(night.signers):
-            return True
-        first_machine: dict[int, int] = {}
-        for key in night.signers:
-            for roll in self._nights_of.get(key, ()):
-                machine = self._rolls[roll][key]
-                if first_machine.setdefault(roll, machine) != machine:
+        sole = self._sole_founders | _sole_founders(night)
+        founding = {each.key: [(b"", each.machine)] for each in night.founders if each.seated}
+        tonight = _old_keys(night)
+        signers, machines = defaultdict(set), defaultdict(set)  # by the record that has them
+        for signer in night.signers:
+            for key in self._signs_for(signer, tonight):
+                if key in sole:
                     return True
+                for record, machine in chain(founding.get(key, ()), self._places.get(key, ())):
+                    signers[record].add(signer)
+                    machines[record].add(machine)
+                    if len(signers[record]) > 1 and len(machines[record]) > 1:
+                        return True
         return False
 
-    def add(self, night: NightHeading) -> None:
-        for each in night.attendees:
+    def add(self, night: ClubNight) -> None:
+        """Of a night whose games have not been read, all the seated are taken to be scored."""
+        heading = night.heading
+        for each in heading.attendees:
             self._members.add(each.key)
-            if each.seated:
-                self._nights_of[each.key].append(len(self._rolls))
-        self._rolls.append({each.key: each.machine for each in night.attendees})
-        if len({each.machine for each in night.founders}) == 1:
-            self._sole_founders |= {each.key for each in night.founders}
+            if each.seated and (not night.results or each.key in night.scores):
+                self._places[each.key].append((heading.digest, each.machine))
+        for new, olds in _old_keys(heading).items():
+            self._old_keys[new] |= olds
+        self._sole_founders |= _sole_founders(heading)
+
+    def _signs_for(self, signer: bytes, tonight: Mapping[bytes, set[bytes]]) -> set[bytes]:
+        """That key, and those that have handed over to it, `tonight` or at a backed night."""
+        keys, latest = {signer}, {signer}
+        while latest:
+            olds = (each.get(key, ()) for each in (self._old_keys, tonight) for key in latest)
+            latest = set(chain.from_iterable(olds)) - keys
+            keys |= latest
+        return keys
+
+
+def _old_keys(night: NightHeading) -> dict[bytes, set[bytes]]:
+    """By key, those that handed over to it on that night."""
+    olds = defaultdict(set)
+    for claim in night.claims:
+        if claim.hands_over:
+            olds[claim.new].add(claim.by)
+    return olds
+
+
+def _sole_founders(night: NightHeading) -> set[bytes]:
+    """The keys of the one machine on which the club's first round was seated, if it had but one."""
+    machines = {each.machine for each in night.founders if each.seated}
+    return {each.key for each in night.founders if machines == {each.machine}}
 
 
 class ClubHistory:
@@ -127,7 +157,7 @@ class ClubHistory:
                     continue
                 if self.backing.backs(night.heading):
                     self.backed[night.heading.digest] = night
-                    self.backing.add(night.heading)
+                    self.backing.add(night)
                 else:
                     passed_over.append(night)
             waiting = passed_over

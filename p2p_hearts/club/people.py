@@ -1,7 +1,7 @@
 """Which keys are one person's, week after week."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from p2p_hearts.club.nights import ClubNight
 from p2p_hearts.wire.text import distinct_name, folded
@@ -13,14 +13,18 @@ class ClubPeople:
     """A person is known by their first key. Two people become one when one of the `speakers`
     of each has said so, on the same night or on different ones."""
 
-    def __init__(self, nights: Iterable[ClubNight]) -> None:
+    def __init__(self, nights: Sequence[ClubNight]) -> None:
         self.pending: dict[KeyPair, set[bytes]] = {}  # who has said so, of those not yet joined
+        self._said: dict[KeyPair, set[bytes]] = {}  # the same, even of keys that have yet to come
         self._person: dict[bytes, bytes] = {}  # by key, in the order of their first coming
         self._keys: dict[bytes, list[bytes]] = {}  # by person
         self._names: dict[bytes, str] = {}  # by key, the latest to play last
         self._roll_names: dict[bytes, str] = {}  # by key, for those who have yet to play
         self._lenders: dict[bytes, set[bytes]] = defaultdict(set)
-        self._laptop_keys: set[bytes] = set()
+        self.laptop_keys: set[bytes] = set()  # those that have played, and never with a lender
+        # Of all the nights, since a lender could give one an early date and play the key unlent.
+        results = (result for night in nights for result in night.results)
+        self.lent = {each.key for result in results for each in result.people if each.lender}
         for night in nights:
             self._take(night)
 
@@ -34,15 +38,15 @@ class ClubPeople:
         """The keys that can join this person to another: those on their own machines. Somebody who
         has only used a phone has no such key, so the lenders who held their keys speak too."""
         keys = self.keys_of(key)
-        if own := self._laptop_keys.intersection(keys):
+        if own := self.laptop_keys.intersection(keys):
             return own
         lenders = {lender for key in keys for lender in self._lenders[key]}
         their_keys = {each for lender in lenders for each in self.keys_of(lender)}
-        return {*keys, *lenders, *(their_keys & self._laptop_keys)}
+        return {*keys, *lenders, *(their_keys & self.laptop_keys)}
 
     def key_to_name(self, person: bytes) -> bytes:
         """The key by which a claim should name this person."""
-        return next((key for key in self.keys_of(person) if key in self._laptop_keys), person)
+        return next((key for key in self.keys_of(person) if key in self.laptop_keys), person)
 
     def latest_names(self) -> dict[bytes, str]:
         """By person. Two may have the same one."""
@@ -72,20 +76,22 @@ class ClubPeople:
             self._names[person.key] = person.name
             if person.lender:
                 self._lenders[person.key].add(person.lender)
-            elif not self._lenders[person.key]:
-                self._laptop_keys.add(person.key)
+            elif person.key not in self.lent:
+                self.laptop_keys.add(person.key)
         for claim in night.heading.claims:
-            if claim.new in self._person and claim.old in self._person:
-                self.pending.setdefault((claim.new, claim.old), set()).add(claim.by)
-        for pair, said in sorted(self.pending.items()):
+            self._said.setdefault((claim.new, claim.old), set()).add(claim.by)
+        known = sorted(pair for pair in self._said if all(key in self._person for key in pair))
+        for pair in known:
+            said = self._said[pair]
             if all(self.speakers(key) & said for key in pair) and not self._is_by_phone(pair):
                 self._join(*pair)
-        self.pending = {p: said for p, said in self.pending.items() if self[p[0]] != self[p[1]]}
+        self._said = {p: said for p, said in self._said.items() if self[p[0]] != self[p[1]]}
+        self.pending = {pair: self._said[pair] for pair in known if pair in self._said}
 
     def _is_by_phone(self, pair: KeyPair) -> bool:
         """Whether it would join two people with laptops through a key that a lender holds."""
-        have_laptops = all(self._laptop_keys.intersection(self.keys_of(key)) for key in pair)
-        return have_laptops and not self._laptop_keys.issuperset(pair)
+        have_laptops = all(self.laptop_keys.intersection(self.keys_of(key)) for key in pair)
+        return have_laptops and not self.laptop_keys.issuperset(pair)
 
     def _join(self, one: bytes, other: bytes) -> None:
         first, *later = (person for person in self._keys if person in (self[one], self[other]))

@@ -16,6 +16,11 @@ def club_id(founding_call: Call) -> bytes:
     return digest("club/id", founding_call.id)
 
 
+def night_id(board: Board, result: NightResult) -> bytes:
+    """What names a record. A result binds its party only by way of its games, and may have none."""
+    return digest("club/night", board.party, result.digest)
+
+
 def heading_of(board: Board, result: NightResult) -> NightHeading | None:
     """What a night is to its club; None unless all its calls have one club's tag."""
     calls = sorted(result.calls.values(), key=lambda c: (c.round, c.numbers_taken, c.id))
@@ -23,6 +28,8 @@ def heading_of(board: Board, result: NightResult) -> NightHeading | None:
         return None
     if any(call.agenda.club != tag for call in calls):
         return None  # else a record could move games that were signed for another date or season
+    if any(call.agenda.earlier for call in calls):
+        return None  # a continued game does not name its call, so any record could cite it
     machines, at_first = _machines(calls), _machines([first])
     names = {entrant.key: entrant.name for call in calls for entrant in call.roll}
     seated = {each.key for game in result.games for each in result.tables[game.table].people}
@@ -31,10 +38,14 @@ def heading_of(board: Board, result: NightResult) -> NightHeading | None:
         for key, name in sorted(names.items())
     }
     # The club's id binds only the first call, so no later one can put its founders on one machine.
-    founders = (replace(attendees[each.key], machine=at_first[each.key]) for each in first.roll)
+    called = {first.roll[n].key for table in first.tables for n in table if n is not None}
+    founders = (
+        replace(attendees[each.key], machine=at_first[each.key], seated=each.key in called)
+        for each in first.roll
+    )
     badges = [member.badge for member in board.members.values() if member.key in names]
     return NightHeading(
-        result.digest,
+        night_id(board, result),
         board.party,
         tag.id or club_id(first),
         tag.name,

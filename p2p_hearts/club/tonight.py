@@ -23,7 +23,7 @@ from p2p_hearts.wire.phrases import counted, listed
 from p2p_hearts.wire.text import folded
 
 _MOST_CLAIMS_SHOWN = 3
-_UNBACKED = "Tonight counts for the club only if two members come on their own laptops."
+_MOST_LAPTOPS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Tonight:
     machines: frozenset[bytes]  # the others at which somebody has been let in
     record: bytes  # with only the games that count; empty while nobody has signed it
     result: bytes = b""  # the digest of the party's result so far
+    phones: frozenset[bytes] = frozenset()  # the keys of those of `people` who have a lender
 
     @classmethod
     def of(cls, party: PartyState) -> "Tonight | None":
@@ -54,7 +55,7 @@ class Tonight:
         says = party.board.opener_says
         is_vouched_for = party.has_met_opener and says is not None and says.agenda.club == tag
         here, badges = {each.key for each in players}, party.board.members.values()
-        claims = (KeyClaim(m.key, pair.new, pair.old) for m in badges for pair in m.badge.same)
+        claims = (KeyClaim(m.key, p.new, p.old, p.hands_over) for m in badges for p in m.badge.same)
         return cls(
             tag,
             party.id,
@@ -72,6 +73,7 @@ class Tonight:
             - {party.me},
             write_night(replace(party.record(), games=result.games)) if is_signed else b"",
             result.digest,
+            frozenset(each.key for each in players if each.badge.lent),
         )
 
     @property
@@ -93,12 +95,13 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
     """`history` lacks tonight, and `awaited` of its nights have yet to come."""
     so_far = _so_far(tonight)
     everybody = frozenset(each.key for each in so_far.heading.attendees)
-    counts = not tonight.tag.id or history.backing.backs(replace(so_far.heading, signers=everybody))
+    signed = replace(so_far.heading, signers=everybody)
+    counts = not tonight.tag.id or history.backing.backs(signed)
     nights = combined([*history.nights, so_far if counts else replace(so_far, results=())])
     people = ClubPeople(combined([*history.nights, so_far]))
     notes = [f"Fetching and checking {counted(awaited, 'earlier night')}."] if awaited else []
     if history.nights and not (counts or awaited) and len(everybody) > 1:
-        notes.append(_UNBACKED)
+        notes.append(_what_would_count(signed, history, people))
     number, rows = tonight.tag.season, list[SeasonRow]()
     if history.nights or not tonight.tag.id:
         season = season_of(nights, people, _season_number(tonight, nights))
@@ -115,6 +118,21 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
         (*notes, *_claims_told(tonight, people, names)),
         (*_returning(tonight, history, people, names), *_to_confirm(tonight, people, names)),
     )
+
+
+def _what_would_count(night: NightHeading, history: ClubHistory, people: ClubPeople) -> str:
+    """For a night that its signers cannot back: whose laptop it lacks."""
+    names = people.names()
+    wanted = {
+        names[people[key]]
+        for key in people.laptop_keys - night.signers
+        if history.backing.backs(replace(night, signers=night.signers | {key}))
+    }
+    whose = [f"{name}'s" for name in sorted(wanted)[:_MOST_LAPTOPS_NAMED]]
+    needs = "two laptops that have played at one of its nights"
+    if whose:
+        needs = f"{' or '.join(whose)} laptop from an earlier night"
+    return f"Tonight will not count for the club without {needs}."
 
 
 def _season_number(tonight: Tonight, nights: Sequence[ClubNight]) -> int | None:
@@ -168,13 +186,19 @@ def _returning(
 def _to_confirm(
     tonight: Tonight, people: ClubPeople, names: Mapping[bytes, str]
 ) -> Iterator[KeyOffer]:
+    """Only a laptop hands over, and only to a laptop, since a lender holds a phone's key."""
+    here = {each.key for each in tonight.people}
+    laptops = (people.laptop_keys | here) - people.lent - tonight.phones
     for (new, old), said in sorted(people.pending.items()):
         if not said & people.speakers(new):
             continue
         name, was = names[people[new]], names[people[old]]
-        for key in sorted(people.speakers(old) & {each.key for each in tonight.people}):
+        for key in sorted(people.speakers(old) & here):
             if people[key] == people[old]:
-                yield KeyOffer(key, new, old, f"Is the {name} who came on another device you?")
+                hands_over = {key, new} <= laptops
+                device = "a new laptop" if hands_over else "another device"
+                text = f"Is the {name} who came on {device} you?"
+                yield KeyOffer(key, new, old, text, hands_over=hands_over)
             else:
                 text = f"Is {name} the {was} whose phone played through your laptop?"
                 yield KeyOffer(key, new, old, text, for_a_guest=name)

@@ -44,6 +44,7 @@ class SamePerson:
 
     new: bytes
     old: bytes
+    hands_over: bool = False  # `new` is our own new laptop, and may sign for the club as we do
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ MAX_NIGHT_BYTES = MAX_STATEMENTS * (MAX_STATEMENT_BYTES + 256)
 _MOST_NAMED = 4
 
 _Batch = Annotated[tuple[Statement, ...], Limit(MAX_BATCH)]
+_Claim = tuple[bytes, bytes, bytes, bool]  # a key, and the fields of a `KeyPair` in its badge
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class NightResult:
     digest: bytes
     signers: tuple[bytes, ...]  # the keys whose badges sign that digest
     partial: str  # why these may not be the whole night's games; empty if nothing says so
-    claims: tuple[tuple[bytes, bytes, bytes], ...]  # who says that which two keys are one person's
+    claims: tuple[_Claim, ...]
     voiced: set[bytes]  # the stand-ins' calls that could count
 
     def counting(self, results: Iterable[GameResult]) -> list[GameResult]:
@@ -115,7 +116,8 @@ def night_result(
     counted = sorted({(game.table, game.ending) for game in games if game.table in tables})
     claims = _claims(board, calls.values())
     parts = [*sorted(calls.keys() & held.voiced), *(ending for _, ending in counted)]
-    result = digest("party/result", b"".join(sorted(calls)), *parts, *map(b"".join, claims))
+    parts += [by + new + old + bytes([hands_over]) for by, new, old, hands_over in claims]
+    result = digest("party/result", b"".join(sorted(calls)), *parts)
     shown = names(board, calls.values())
     signers = sorted(
         {
@@ -143,14 +145,15 @@ def has_ended(board: Board, result: NightResult) -> bool:
     return not (badges and is_early) or any(badge.left for badge in badges)
 
 
-def _claims(board: Board, calls: Iterable[Call]) -> tuple[tuple[bytes, bytes, bytes], ...]:
+def _claims(board: Board, calls: Iterable[Call]) -> tuple[_Claim, ...]:
     """Those by or about people on the rolls. They are in the result, so its signers have seen them.
 
     An old laptop may agree and go home before the first call.
     """
     keys = {entrant.key for call in calls if call.agenda.club for entrant in call.roll}
-    said = {(m.key, pair.new, pair.old) for m in board.members.values() for pair in m.badge.same}
-    return tuple(sorted((by, new, old) for by, new, old in said if by in keys or new in keys))
+    pairs = ((m.key, pair) for m in board.members.values() for pair in m.badge.same)
+    said = {(by, p.new, p.old, p.hands_over) for by, p in pairs if by in keys or p.new in keys}
+    return tuple(sorted(said))
 
 
 def _why_partial(

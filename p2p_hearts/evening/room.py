@@ -240,8 +240,8 @@ class Room:
             case commands.Play(_, rules):
                 words = (rules or party.agenda.rules).words()
                 member.set(wish=Wish.PLAY, agreed=terms_of(replace(party.agenda, rule_words=words)))
-            case commands.SamePerson(new, old):
-                member.claim(KeyPair(new, old))
+            case commands.SamePerson(new, old, hands_over):
+                member.claim(KeyPair(new, old, hands_over))
             case commands.Rename(name):
                 member.rename(party, name)
             case commands.Say(text):

@@ -116,6 +116,8 @@ class Calling:
 class KeyPair:
     new: Bytes32
     old: Bytes32
+    hands_over: bool = False
+    """`new` is on the signer's own new laptop, and may sign for the club in their place."""
 
 
 @dataclass(frozen=True)

@@ -67,13 +67,14 @@ class SeasonRow:
 
 @dataclass(frozen=True)
 class KeyOffer:
-    """The person with the key `asked` can answer yes to `question` with `SamePerson(new, old)`."""
+    """The person with the key `asked` can answer yes to `question` with a `SamePerson` of these."""
 
     asked: bytes
     new: bytes
     old: bytes
     question: str
     for_a_guest: str = ""  # the guest's name, if it is asked of the lender of their old phone
+    hands_over: bool = False
 
 
 @dataclass(frozen=True)

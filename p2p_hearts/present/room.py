@@ -157,7 +157,7 @@ class RoomPresenter:
 
         def say_yes() -> None:
             for each in offers:
-                self.party.send(commands.SamePerson(each.new, each.old))
+                self.party.send(commands.SamePerson(each.new, each.old, each.hands_over))
 
         question = offers[0].question
         if len(offers) > 1:

@@ -16,7 +16,7 @@ def night(number, *games, lent=(), signers=None, claims=(), season=1, club=CLUB)
     """Each game is a dict of totals, in a round of its own, or else a result.
 
     Night 1 founds the club. `lent` maps a phone's name to its lender's; the rest have laptops.
-    A claim is three names: who says it, the new key and the old.
+    A claim is three names: who says it, the new key and the old. A `!` after them hands over.
     """
     lent, party = dict(lent), secret("party", number, club)
     results = []
@@ -43,7 +43,7 @@ def night(number, *games, lent=(), signers=None, claims=(), season=1, club=CLUB)
         founders=roll if number == 1 else (),
         endings=endings,
         signers=frozenset(map(key, names if signers is None else signers)),
-        claims=tuple(KeyClaim(*map(key, claim)) for claim in claims),
+        claims=tuple(KeyClaim(*map(key, claim[:3]), "!" in claim) for claim in claims),
     )
     return ClubNight(heading, tuple(results))
 

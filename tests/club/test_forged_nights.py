@@ -1,14 +1,17 @@
 """Parties and records that only pretend to be a club's, with real signatures."""
 
+from dataclasses import replace
 from unittest.mock import MagicMock
 
 import pytest
 
+import p2p_hearts as hearts
 from p2p_hearts.club.nights import ClubHistory, ClubNight, KeyClaim
 from p2p_hearts.club.reading import club_id, heading_of
 from p2p_hearts.club.tonight import Tonight
 from p2p_hearts.crypto.signing import Signer
-from p2p_hearts.evening.agenda import Agenda, ClubTag
+from p2p_hearts.errors import BadArgument
+from p2p_hearts.evening.agenda import Agenda, ClubTag, Earlier
 from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import night_result
@@ -68,6 +71,15 @@ def test_one_founder_cannot_found_the_club_again_on_one_machine():
     assert ClubHistory(club_id(first), [real, forged]).nights == [real]
 
 
+def test_a_key_that_sat_out_the_first_round_founds_nothing():
+    agenda = Agenda(club=ClubTag("Thursdays", None, 1, FIRST_DAY, 0))
+    first = Call(1, (), agenda, (*ROLL, Entrant(BOBS, BOB.key, "X", False)), ((0, 1, None, None),))
+    forged, real = recorded(SLY, [first], [SLY, BOB]), recorded(SLY, [first], [SLY, ANN])
+    assert [len(ClubHistory(club_id(first), [each]).nights) for each in (forged, real)] == [0, 1]
+    alone = replace(first, tables=((0, None, None, None),))
+    assert ClubHistory(club_id(alone), [recorded(ANN, [alone], [ANN])]).nights
+
+
 ROLL = (Entrant(ANNS, ANN.key, "A", True), Entrant(SLYS, SLY.key, "S", True))
 
 
@@ -81,13 +93,26 @@ def test_a_record_cannot_give_a_round_another_date():
     assert not recorded(ANN, [call(1, FIRST_DAY - 99), call(2, FIRST_DAY)], [ANN]).heading
 
 
+def test_a_continued_game_is_no_clubs(tmp_path):
+    usual = call(1, FIRST_DAY)
+    continued = replace(usual, agenda=replace(usual.agenda, earlier=Earlier(bytes(32), 1, ())))
+    assert recorded(ANN, [continued], [ANN]).heading is None
+    with pytest.raises(BadArgument, match="cannot count for a club"):
+        hearts.party(one_table=True, earlier="a.hearts", club="Thursdays", home=tmp_path)
+
+
+def test_a_record_with_no_game_is_named_by_its_party_too():
+    one, other = (recorded(each, [call(1, FIRST_DAY)], [each]).heading for each in (ANN, SLY))
+    assert one.digest != other.digest
+
+
 def test_a_table_with_no_game_makes_no_member():
     heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN]).heading
     assert [each.seated for each in heading.attendees] == [False, False]
 
 
 def test_an_old_laptop_can_agree_and_go_home_before_the_first_call():
-    pairs = KeyPair(ANN.key, BOB.key), KeyPair(bytes(32), BOB.key)
+    pairs = KeyPair(ANN.key, BOB.key, True), KeyPair(bytes(32), BOB.key)
     gone = BOB, Badge(BOBS, 1, "A", left=True, same=pairs)
     heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN], [gone]).heading
-    assert heading.claims == (KeyClaim(BOB.key, ANN.key, BOB.key),)
+    assert heading.claims == (KeyClaim(BOB.key, ANN.key, BOB.key, True),)

@@ -10,7 +10,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 import p2p_hearts as hearts
-from p2p_hearts.evening.commands import SamePerson
+from p2p_hearts.evening.commands import CallRound, SamePerson
+from p2p_hearts.evening.view import State
 from p2p_hearts.present.pacing import PACES
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web.party import PartyVenue
@@ -38,7 +39,7 @@ def say_yes(party):
         return view.club and view.me and [o for o in view.club.offers if o.asked == view.me.key]
 
     (offer,) = until(offers)
-    party.send(SamePerson(offer.new, offer.old))
+    party.send(SamePerson(offer.new, offer.old, offer.hands_over))
 
 
 @contextlib.contextmanager
@@ -133,3 +134,37 @@ def test_three_nights_end_with_one_season(start, tmp_path, monkeypatch):
     pages = [tmp_path / each for each in links_in(tmp_path / "our #1.html")]
     assert [page.read_text("utf-8").count(">Replay</button>") for page in pages] == [4, 1, 1]
     assert {tuple(links_in(page)) for page in pages} == {("../our #1.html",)}
+
+
+def test_the_club_goes_on_when_one_of_its_two_laptops_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setitem(PACES, "normal", 0.0)
+    ada, old, new = (
+        {"name": name, "home": tmp_path / home, "bot": "easy"}
+        for name, home in (("Ada", "Ada"), ("Bo", "old"), ("Bo", "new"))
+    )
+    night = {"club": "Thursdays", "rounds": 1, "level": "easy", **ada}
+    rules = "hands=1", "passing=none", "seats=3", *UNTIMED
+    with (
+        hearts.party(players=2, rules=rules, **night) as host,
+        hearts.enter(host.code, **old) as bo,
+    ):
+        host.wait()
+        bo.wait()
+
+    def is_warned():
+        return any("will not count for the club without Bo's" in n for n in host.view.club.notes)
+
+    with hearts.party(players=9, **night) as host, hearts.enter(host.code, **new) as bo:
+        until(lambda: host.view.club and is_warned())
+        say_yes(bo)
+        with hearts.enter(host.code, **old) as going:
+            say_yes(going)
+            until(lambda: any("Welcome back" in note for note in host.view.club.notes))
+        until(lambda: sum(each.state is State.IN for each in host.view.people) == 2)
+        assert not is_warned()
+        host.send(CallRound())
+        host.wait()
+        bo.wait()
+    for each in (ada, new):
+        season = hearts.season(home=each["home"])
+        assert ([player.nights for player in season.players], season.notes) == ([2, 2], ())

@@ -213,3 +213,53 @@ def test_a_former_lender_cannot_join_somebodys_laptop_to_another_person():
     assert later[key("V")] == later[key("P")] != later[key("M")]
     at_once = ClubPeople([by_phone, night(2, by_laptop, claims=[*honest, ("L", "L", "P")])])
     assert at_once[key("V")] != at_once[key("L")]
+
+
+def test_a_backdated_night_does_not_make_a_phones_key_its_lenders_own():
+    by_phone = night(5, {"A": 1, "B": 2, "P": 3}, lent={"P": "B"})
+    by_laptop = night(6, {"A": 1, "B": 2, "V": 3}, claims=["VVP", "BVP"])
+    unlent = night(2, {"A": 1, "B": 2, "P": 3})
+    people = ClubPeople([FIRST, unlent, by_phone, by_laptop])
+    assert people[key("V")] == people[key("P")]
+    assert people.speakers(key("P")) == {key("V")}
+
+
+def test_a_claim_waits_for_a_key_that_has_yet_to_come():
+    early = night(2, {"A": 1, "C": 2}, claims=["CNC"])
+    assert ClubPeople([FIRST, early]).pending == {}
+    assert rows(FIRST, early, night(3, {"A": 1, "B": 2, "N": 3}, claims=["NNC"]))["N"].nights == 3
+
+
+def test_a_new_laptop_signs_in_the_place_of_the_old():
+    first, later = night(1, {"A": 1, "B": 2}), night(3, {"A": 1, "N": 2})
+    newer = night(4, {"A": 1, "O": 2}, claims=["OOB", "NOB!"])
+    assert counted(first, back_with("NNB", "BNB!"), later, newer) == [1, 2, 3, 4]
+    for claims in ["NNB", "BNB"], ["NNB!"], ["NNB", "ANB!"]:
+        assert counted(first, back_with(*claims), later) == [1]
+
+
+def back_with(*claims):
+    return night(2, {"A": 1, "N": 2}, claims=claims)
+
+
+def test_an_old_laptop_and_its_new_one_are_one_machine():
+    handed = night(2, {"A": 1, "B": 2}, claims=["NNC", "CNC!"])
+    assert counted(FIRST, handed, night(3, {"C": 1, "N": 2})) == [1, 2]
+    assert counted(FIRST, handed, night(3, {"B": 1, "N": 2})) == [1, 2, 3]
+    both_played = night(2, {"A": 1, "C": 2, "N": 3}, claims=["NNC", "CNC!"])
+    assert counted(FIRST, both_played, night(3, {"N": 1, "X": 2})) == [1, 2]
+
+
+def test_a_sole_founder_hands_over_to_a_new_laptop():
+    first = night(1, {"A": 1, "P": 2}, lent={"P": "A"})
+    second = night(2, {"N": 1, "R": 2}, lent={"R": "N"}, claims=["NNA", "ANA!"])
+    assert counted(first, second, night(3, {"N": 1, "R": 2}, lent={"R": "N"})) == [1, 2, 3]
+
+
+def test_a_key_that_was_seated_and_never_scored_backs_nothing():
+    dropped = night(2, game(1, rounds=0, A=1, B=2, X=None))
+    assert counted(FIRST, dropped, night(3, {"B": 1, "X": 2})) == [1, 2]
+
+
+def test_records_with_two_names_for_the_club_are_not_of_one_night():
+    assert altered(SECOND, name="Fridays").heading.order != SECOND.heading.order

@@ -20,6 +20,7 @@ from tests.club.nights import CLUB, FIRST_DAY, night
 from tests.review.test_results import key
 
 HISTORY = ClubHistory(CLUB, [night(1, {"A": 1, "B": 2, "P": 3, "Q": 4}, lent={"P": "A", "Q": "A"})])
+LACKS = "Tonight will not count for the club without "
 
 
 def tonight(*here, played=None, claims=(), opener="A"):
@@ -48,8 +49,27 @@ def test_the_season_has_tonight_in_it_and_says_who_moved():
 
 def test_a_night_that_will_not_count_says_so_and_moves_nobody():
     club = club_view(tonight("A", "N", played=night(2, {"N": 1, "A": 2})), HISTORY, 0)
-    assert "only if two members" in club.notes[0]
+    assert club.notes == (LACKS + "B's laptop from an earlier night.",)
     assert [(each.name, each.moved) for each in club.players] == [(name, 0) for name in "ABPQ"]
+
+
+def test_the_room_is_told_before_play_what_would_make_the_night_count():
+    two = "two laptops that have played at one of its nights."
+    assert club_view(tonight("M", "N"), HISTORY, 0).notes == (LACKS + two,)
+    assert "A's laptop" in club_view(tonight("B", "N"), HISTORY, 0).notes[0]
+    assert club_view(tonight("A", "B", "N"), HISTORY, 0).notes == ()
+
+
+def test_an_old_laptop_hands_over_to_a_new_one_and_never_to_a_phone():
+    now = tonight("A", "B", "B2", claims=["B2 B2 B"])
+    for phones, hands_over in ((), True), ([key("B2")], False):
+        room, sent = presenter("B", club_view(replace(now, phones=frozenset(phones)), HISTORY, 0))
+        assert ("a new laptop" in room.knowing[0].warning) == hands_over
+        room.knowing[0].command()
+        assert sent == [SamePerson(key("B2"), key("B"), hands_over)]
+    gone = tonight("A", "B2", claims=["B2 B2 B"])
+    gone = replace(gone, claims=(*gone.claims, KeyClaim(key("B"), key("B2"), key("B"), True)))
+    assert club_view(gone, HISTORY, 0).notes == ("Welcome back on another device, B.",)
 
 
 def test_the_room_shows_the_season_that_tonight_counts_in():

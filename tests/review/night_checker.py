@@ -44,9 +44,9 @@ def check(folder):
     counted = sorted(game for game in games if game[0] in tables)
     on_a_roll = {entrant[1] for call in calls.values() for entrant in call["roll"]}
     claims = {
-        key + new + old
+        key + new + old + bytes([hands_over])
         for key, b in badges
-        for new, old in b["same"] or ()
+        for new, old, hands_over in b["same"] or ()
         if {key, new} & on_a_roll
     }
     parts = *sorted(of_stand_ins), *(ending for _, ending in counted), *sorted(claims)
