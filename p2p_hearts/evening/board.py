@@ -225,11 +225,11 @@ def counted_calls(
     on_a_roll: set[bytes] = set()
     for round, calls in sorted(by_round.items()):
         on_a_roll |= _keys_on(filter(board.is_openers, calls))
-        voices = {board.opener.key, *(on_a_roll or line)}
+        voices = {board.opener.key, *line, *on_a_roll}
         for call in calls:
             if board.is_openers(call):
                 held.counted[call.id] = call
-            elif round <= last_round and board.callers[call.id] & (voices | line):
+            elif round <= last_round and board.callers[call.id] & voices:
                 held.voiced.add(call.id)
                 if call.id not in but and not _objectors(board, call, voices, played):
                     held.counted[call.id] = call

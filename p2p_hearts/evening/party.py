@@ -30,6 +30,7 @@ from p2p_hearts.evening.rounds import CallHistory, CurrentRound
 from p2p_hearts.evening.statements import (
     MAX_LINE,
     RECENT_LINES,
+    Call,
     Calling,
     Listed,
     Opener,
@@ -270,20 +271,28 @@ class PartyState:
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
 
-        Without the opener a room goes by the calls that it saw, even if they do not count,
-        unless they were made apart from its caller, or by this machine while it was alone.
+        Without the opener a room also goes by calls that do not count, if they are its own.
         """
-        calls, followed = self.board.calls, dict(self.night.calls)
+        followed = dict(self.night.calls)
         if not (caller and caller.key == self.board.opener.key):
-            for call in map(calls.__getitem__, self.witness.seen):
-                is_ours = caller is None or any(each.key == caller.key for each in call.roll)
-                was_alone = has_company and all(each.machine == self.me for each in call.roll)
-                if is_ours and not was_alone and call.round <= self.agenda.last_round:
+            for call in map(self.board.calls.__getitem__, self.witness.seen):
+                if self._is_the_rooms_own(call, caller, has_company):
                     followed[call.id] = call
         before = self.history.round
         self.history.follow(followed)
         if self.history.round > before:
             self.agenda = self.history.calls_of(self.history.round)[-1].agenda
+
+    def _is_the_rooms_own(self, call: Call, caller: Member | None, has_company: bool) -> bool:
+        """Of a call that we only believed, we go by what our caller would."""
+        machine = self.me
+        if caller and call.id in self.witness.believed:
+            if caller.key not in self.board.callers[call.id]:
+                return False
+            machine = caller.badge.machine
+        was_alone = has_company and all(each.machine == machine for each in call.roll)
+        has_caller = caller is None or any(each.key == caller.key for each in call.roll)
+        return has_caller and not was_alone and call.round <= self.agenda.last_round
 
     def _take_up(self, caller: Member | None, says: Calling | None) -> None:
         """The caller's agenda and line, unless others have called a round since they were signed.

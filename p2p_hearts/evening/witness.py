@@ -49,6 +49,7 @@ class Witness:
     def __init__(self, board: Board) -> None:
         self._board = board
         self.seen: set[bytes] = set()
+        self.believed: set[bytes] = set()  # those of them that we were in no position to judge
         self.pending: dict[bytes, float] = {}  # when each arrived
         self._key = b""  # of this machine's own person
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
@@ -59,6 +60,7 @@ class Witness:
     def recall(self, key: bytes) -> None:
         """After a restart: every stored call was judged."""
         self._key, self.seen = key, set(self._board.calls)
+        self.believed = {id for id, signers in self._board.callers.items() if key not in signers}
 
     def unjudged(self) -> set[bytes]:
         board = self._board
@@ -69,6 +71,7 @@ class Witness:
         """A call that could not count anyway is left unjudged, unless it is our own caller's."""
         board = self._board
         self.seen = {id for id in self.seen if id in board.calls and not self._refuses(id)}
+        self.believed &= self.seen
         self.pending = {
             id: self.pending.get(id, now)
             for id in self.unjudged()
@@ -95,10 +98,12 @@ class Witness:
         for id in sorted(self.pending, key=lambda id: board.calls[id].round):
             call = board.calls[id]
             is_ahead = opener_calls and says is not None and call.round > says.round
-            if me.key in board.callers[id] or (room.is_returning and not is_ahead):
+            if me.key in board.callers[id]:
                 self.seen.add(id)
             elif room.is_returning:
-                continue
+                if not is_ahead:
+                    self.seen.add(id)
+                    self.believed.add(id)
             elif not is_opener and self._is_in_order(call, room):
                 self.seen.add(id)
                 break  # the rest are held against the room as this call leaves it

@@ -107,6 +107,12 @@ def test_somebody_who_played_at_a_calls_table_cannot_object_to_it():
     assert SECOND.id in counting(board, [table.id for table in board.tables_of(SECOND)])
 
 
+def test_those_on_the_openers_line_keep_their_voices_whatever_roll_a_guest_makes():
+    first, later = call(1, "Mal"), call(2, "Mal")
+    calls = signed("Mal", first), signed("Mal", later)
+    assert counting(board_of(opening(), *calls, objects("Bo", 2, (later.id,)))) == [first.id]
+
+
 def test_before_any_round_the_voices_are_those_on_the_openers_line():
     first = call(1, "Mal")
     for objector, counts in (("Bo", False), ("Stranger", True)):

@@ -118,12 +118,16 @@ def test_a_caller_cannot_call_the_next_round_before_people_have_sat_down(world):
     assert guests[1].state.history.round == 1
 
 
-def test_a_caller_who_played_the_last_round_alone_calls_it_again_for_the_room(world):
+@pytest.mark.parametrize("one_sleeps", [False, True])
+def test_a_caller_who_played_the_last_round_alone_calls_it_again_for_the_room(world, one_sleeps):
     loner, *others = guests = without_opener(world, rounds=1, bots=2)
     world.cut([loner], others)
     world.run(15)
     loner.send(commands.CallRound())
     world.run(20)
+    if one_sleeps:
+        others[0].sleep(4)
+        world.run(5)
     world.cuts.clear()
     world.run(45)
     loner.send(commands.CallRound())
@@ -342,3 +346,16 @@ def test_a_key_that_is_not_on_the_line_does_not_call_before_those_who_are(world)
     bo.state.passed_over.update(each.key for each in bo.state.line)
     world.run(2)
     assert bo.state.current.caller.key == mallory.key
+
+
+def test_somebody_who_believed_a_false_call_goes_back_to_the_room_when_it_is_objected_to(world):
+    bo, cy, mallory = without_opener(world, rounds=3)
+    cy.sleep(4)
+    world.run(6)
+    roll = tuple(Entrant(e.state.me, e.key, e.name, e is mallory) for e in (mallory, bo))
+    false = Call(3, (), bo.state.agenda, roll, ((0, None, None),))
+    mallory.room.owner.act = lambda party: None
+    Altered(mallory).sign(mallory.room.owner.signer, false)
+    world.until(lambda: cy.view.round == 3)
+    world.run(15)
+    assert cy.view.round == 0 and not cy.view.over

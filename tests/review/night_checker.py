@@ -107,7 +107,7 @@ def counting_calls(party, opener, batches, games):
             if other["round"] < round or (other["round"] == round and opener in other["signers"])
             for entrant in other["roll"]
         }
-        voices = {opener, *(voices or line)}
+        voices |= {opener, *line}
         cannot_object = call["signers"] | {
             call["roll"][index][1]
             for table, (*_, seats) in tables_of(id, call)
@@ -119,7 +119,7 @@ def counting_calls(party, opener, batches, games):
             for key, each in objections
             if each["round"] == round and key in voices - cannot_object
         )
-        if call["signers"] & (voices | line) and not is_doubted:
+        if call["signers"] & voices and not is_doubted:
             counting[id] = call
             of_stand_ins.add(id)
     return badges, counting, of_stand_ins
