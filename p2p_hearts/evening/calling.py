@@ -81,7 +81,7 @@ class Caller:
         is_sure |= self.is_opener(party)
         if not (is_sure and (is_due or (is_asked and self._may_start(party)))):
             return
-        if call := make_call(party.id, current, again, party.names, party.scores.standings):
+        if call := make_call(current, again, party.names, party.scores.standings):
             self._owner.publish(party, call)
 
     def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> None:

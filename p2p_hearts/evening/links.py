@@ -99,8 +99,9 @@ class RoomPresence:
         self.summaries = {m: each for m, each in self.summaries.items() if m in linked}
         members = {id: m for id, m in self._board.members.items() if not m.badge.left}
         self._renewed_at = {id: at for id, at in self._renewed_at.items() if id in members}
+        own = set(self._own())
         for member in members.values():
-            self._listen_for(now, member)
+            self._listen_for(now, member, own)
         self._heard_at = {id: at for id, at in self._heard_at.items() if id in members}
         self.here = [members[id] for id, at in self._heard_at.items() if now - at < AWAY_AFTER_S]
         others = {member.badge.machine for member in members.values()} - {self._me}
@@ -109,11 +110,11 @@ class RoomPresence:
         gone = {m.badge.machine for m in self._board.members.values()} - others
         self._admit(now, members.values(), {*line, *others} - gone - {self._me}, line)
 
-    def _listen_for(self, now: float, member: Member) -> None:
+    def _listen_for(self, now: float, member: Member, own: Collection[bytes]) -> None:
         """Anybody can write another's machine on a badge, so that machine must own to it."""
         machine = member.badge.machine
         summary = self.summaries.get(machine)
-        owned = self._own() if machine == self._me else summary.members if summary else None
+        owned = own if machine == self._me else summary.members if summary else None
         if owned is not None and member.id not in owned:
             self._heard_at.pop(member.id, None)
         elif machine == self._me or machine in self.linked:

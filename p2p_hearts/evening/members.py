@@ -114,7 +114,8 @@ class LocalMember:
         return bool(self.sitting or self._filing)
 
     def set(self, **changes: Any) -> None:
-        self.badge = replace(self.badge, **changes)
+        if any(getattr(self.badge, name) != value for name, value in changes.items()):
+            self.badge = replace(self.badge, **changes)
 
     def publish(self, party: PartyState, content: Content) -> None:
         party.gossip.publish(Statement.sign(party.id, self.signer, content))

@@ -72,6 +72,16 @@ class CallHistory:
                 waiting += call.after
         return [found[each] for each in sorted(found)]
 
+    def seated(
+        self, round: int, agenda: Agenda, roll: tuple[Entrant, ...], numbers_taken: int
+    ) -> Call:
+        """The call that follows all that we go by."""
+        after = self.heads()
+        tables = seat(self._board.party, round, agenda, roll, self.before(after))
+        call = Call(round, after, agenda, roll, tables, numbers_taken)
+        self._fair.add(call.id)
+        return call
+
     def is_fair(self, call: Call) -> bool:
         """Whether we work out the same seating. It may turn true when an earlier call arrives."""
         if call.id not in self._fair:
@@ -256,7 +266,6 @@ class CurrentRound:
 
 
 def make_call(
-    party: bytes,
     current: CurrentRound,
     again: bool,
     names: Mapping[bytes, str],
@@ -276,10 +285,7 @@ def make_call(
         Entrant(each.badge.machine, each.key, names.get(each.key, each.badge.name), each in playing)
         for each in current.players
     )
-    roll = in_order(roll, agenda, round, ranks)
-    after = history.heads()
-    tables = seat(party, round, agenda, roll, history.before(after))
-    return Call(round, after, agenda, roll, tables, taken)
+    return history.seated(round, agenda, in_order(roll, agenda, round, ranks), taken)
 
 
 def in_order(
