@@ -16,6 +16,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -150,14 +151,14 @@ class Crowd:
         while not (client.state["sheet"]["won"] and client.state["keepsakes"]):
             table, hand = client.state["table"], int(client.state["heading"][0].split()[1])
             self._note(name, hand, client.state)
-            if table["ask"] and table["ask"]["number"] != answered:
-                answered = table["ask"]["number"]
-                threading.Thread(
-                    target=self._tap, args=(client, name, hand, table), daemon=True
-                ).start()
-            elif client.state["sheet"]["open"] and answered != -hand and hand < HANDS:
-                answered = -hand
+            offers = [offer["id"] for offer in client.state["sheet"]["offers"]]
+            asked = table["ask"] or "ready" in offers
+            if asked != answered and table["ask"]:
+                tap = partial(self._tap, client, name, hand, table)
+                threading.Thread(target=tap, daemon=True).start()
+            elif asked != answered and asked:
                 client.send("press", id="ready")
+            answered = asked
             client.read()
         for file in client.state["keepsakes"]["files"]:
             client.fetch(file["name"])
