@@ -27,7 +27,7 @@ from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.help import HELP_BLOCKS, rule_blocks
 from p2p_hearts.web.views.parts import Buttons, Json, game_links, remarks
 from p2p_hearts.web.views.questions import carried, menu, question
-from p2p_hearts.web.views.sheet import sheet
+from p2p_hearts.web.views.sheet import proved, sheet
 from p2p_hearts.web.views.table import clock, heading, hint, table
 
 _log = logging.getLogger(__name__)
@@ -300,6 +300,7 @@ class PhoneGuest:
             "sheet": sheet(
                 presenter, game, offers, ways_out + self._coaching(offers) if over else [], links
             ),
+            "proved": proved(presenter, game),
             "clock": clock(presenter.follower),
             "question": question(presenter, offers),
             "hint": hint(presenter),

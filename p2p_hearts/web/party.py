@@ -161,7 +161,7 @@ class PartyPlace:
         view = self._room.view
         if self.has_ended or view.over:
             return None
-        if self._room.prompt.mine and view.round and not view.tables_in_play:
+        if view.round and not view.tables_in_play and self._room.prompt.mine:
             ways_in = self._answers(offers)[:1]
             return {"text": "The next round is waiting for you.", "offers": ways_in}
         return {"text": self._missed, "offers": []} if self._missed else None

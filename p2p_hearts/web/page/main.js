@@ -82,7 +82,7 @@ function show(changes) {
   if (changes.hint && hint && hint.question === asked) choose(hint.cards);
   if (changes.talk) showNews(changes.talk);
   if (changes.clock !== undefined) showClock(changes.clock);
-  if (changes.sheet !== undefined) showSheet(changes.sheet);
+  if (changes.sheet !== undefined || changes.proved) showSheet(state.sheet, state.proved ?? "");
   if (changes.question !== undefined) showQuestion(changes.question);
   showPanels(state);
 }

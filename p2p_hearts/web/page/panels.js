@@ -82,10 +82,10 @@ function scores() {
     const taker = trick.find((laid) => laid.high)?.name ?? "";
     return make("li", "", chips, make("span", "taker", taker));
   };
-  const { grid, tricks, proved } = state.sheet;
+  const { grid, tricks } = state.sheet;
   return [
     drawGrid(grid),
-    make("p", "quiet", proved),
+    make("p", "quiet", state.proved ?? ""),
     tricks.length > 0 && make("h3", "", "The last hand, and who took each trick"),
     make("ol", "tricks", ...tricks.map(line)),
   ];

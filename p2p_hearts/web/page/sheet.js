@@ -10,8 +10,8 @@ import { signal } from "./signals.js";
 const element = byId("sheet");
 let title = "";
 
-/** @param {Sheet | null | undefined} sheet */
-export function showSheet(sheet) {
+/** @type {(sheet: Sheet | null | undefined, proved: string) => void} */
+export function showSheet(sheet, proved) {
   element.hidden = !sheet?.open;
   byId("table").classList.toggle("covered", !element.hidden);
   if (!sheet?.open) {
@@ -33,7 +33,7 @@ export function showSheet(sheet) {
     make("h2", "", sheet.title),
     make("div", "lines", ...drawLines(sheet.lines)),
     make("div", "scroll", drawGrid(sheet.grid)),
-    make("p", "quiet", sheet.proved),
+    make("p", "quiet", proved),
     drawLinks(sheet.links),
     drawOffers(sheet.offers),
   );

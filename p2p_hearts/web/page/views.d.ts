@@ -78,7 +78,6 @@ export interface Sheet {
   lines: string[];
   grid: Grid;
   tricks: Laid[][];
-  proved: string;
   offers: Offer[];
   links: Link[];
 }
@@ -204,6 +203,7 @@ export interface State {
   table?: Table | null;
   clock?: Clock | null;
   sheet?: Sheet | null;
+  proved?: string;
   question?: { lines: string[]; offers: Offer[] } | null;
   hint?: { question: number; cards: string[] } | null;
   talk?: Remark[];

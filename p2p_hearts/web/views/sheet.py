@@ -2,9 +2,8 @@
 
 import functools
 import math
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import replace
 
 from p2p_hearts.peer.view import GameView, Outcome
 from p2p_hearts.present import words
@@ -12,22 +11,7 @@ from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import Match, sentences
 from p2p_hearts.table.events import Scored
 from p2p_hearts.web.views.parts import Buttons, Json
-from p2p_hearts.web.views.table import laid
-
-_KEPT_SHEETS = 32  # more than a lender has guests
-
-
-@dataclass(frozen=True)
-class _Scores:
-    """A game, compared only by what its finished hands are drawn from."""
-
-    key: Hashable
-    game: GameView = field(compare=False)
-
-    @classmethod
-    def of(cls, game: GameView) -> Self:
-        names = tuple(player.name for player in game.players)
-        return cls((game.game, game.seat, len(game.scores), game.totals, names), game)
+from p2p_hearts.web.views.table import KEPT_GAMES, GameAsOf, laid
 
 
 def sheet(
@@ -47,7 +31,6 @@ def sheet(
         waiting, buttons = _next_hand(presenter, offers)
         said += waiting
     said += filter(None, [presenter.points_lost])
-    fingerprint = game.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
     return {
         "open": follower.on_sheet or ended is not None,
         "title": title,
@@ -55,11 +38,16 @@ def sheet(
         "won": follower.won,
         "cheer": follower.won and last is not None and game.seat in last.match.winners,
         "lines": said,
-        **_hands_so_far(_Scores.of(game)),
-        "proved": "" if follower.is_solo else f"{words.proved(game)} · {fingerprint}",
+        **_hands_so_far(GameAsOf((id(last), game.seat, game.totals, *words.names(game)), game)),
         "offers": buttons,
         "links": links,
     }
+
+
+def proved(presenter: TablePresenter, game: GameView) -> str:
+    """The line under the scores. It changes with every card, so it is sent apart from them."""
+    fingerprint = game.fingerprint.replace(" ", "\N{NO-BREAK SPACE}")
+    return "" if presenter.follower.is_solo else f"{words.proved(game)} · {fingerprint}"
 
 
 def why_ended(outcome: Outcome, text: str) -> str:
@@ -89,10 +77,10 @@ def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], l
     return [prompt.text] if prompt.text else [], buttons
 
 
-@functools.lru_cache(_KEPT_SHEETS)
-def _hands_so_far(scores: _Scores) -> Json:
+@functools.lru_cache(KEPT_GAMES)
+def _hands_so_far(as_of: GameAsOf) -> Json:
     """It is in every view, and changes once a hand."""
-    game = scores.game
+    game = as_of.game
     tricks = game.scores[-1].public.tricks if game.scores else ()
     return {"grid": _grid(game), "tricks": [laid(game, trick) for trick in tricks]}
 

@@ -1,6 +1,8 @@
 """The game in play, as one seat sees it."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass, field
 
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.present import words
@@ -9,6 +11,16 @@ from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import PASS_SIZE, Card, Trick
 from p2p_hearts.web.views.parts import Buttons, Json
 from p2p_hearts.web.views.questions import prompt_line
+
+KEPT_GAMES = 32  # more than a lender has guests
+
+
+@dataclass(frozen=True)
+class GameAsOf:
+    """A game as the key of a cache. It is compared by `key`, which may hold its parts' ids."""
+
+    key: Hashable
+    game: GameView = field(compare=False)
 
 
 def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: list[Json]) -> Json:
@@ -72,16 +84,9 @@ def hint(presenter: TablePresenter) -> Json | None:
 
 
 def _seats(follower: Follower, game: GameView, seats: list[int]) -> list[Json]:
-    public, room, rules = game.public, follower.room, game.public.rules
+    public, room = game.public, follower.room
     absent = {each.seat for each in room.absent}
-    threat = words.moon_threat(public, public.tricks)
-    shooting = () if threat is None else rules.side(threat)
-    trophies = [
-        (trick.winner, str(card))
-        for trick in public.tricks
-        for card in trick.cards
-        if card in rules.costly_spades or rules.bonus(card)
-    ]
+    trophies, shooting = _won(GameAsOf(id(public.tricks), game))
     awaited = follower.awaited
     return [
         {
@@ -98,6 +103,20 @@ def _seats(follower: Follower, game: GameView, seats: list[int]) -> list[Json]:
         }
         for seat in seats
     ]
+
+
+@functools.lru_cache(KEPT_GAMES)
+def _won(as_of: GameAsOf) -> tuple[list[tuple[int | None, str]], Collection[int]]:
+    """The cards of note that have been taken, each with its taker; and who has every point."""
+    public, rules = as_of.game.public, as_of.game.public.rules
+    trophies = [
+        (trick.winner, str(card))
+        for trick in public.tricks
+        for card in trick.cards
+        if card in rules.costly_spades or rules.bonus(card)
+    ]
+    threat = words.moon_threat(public, public.tricks)
+    return trophies, () if threat is None else rules.side(threat)
 
 
 def _notes(
