@@ -95,13 +95,13 @@ def in_browsers():
             phone.join(url, f"Guest {number}").press("I'm in")
         phones[0].page.wait_for_selector("#hand .card")
         print(f"Sent to a phone by its first card: {sum(sizes) / 1000:.0f} KB")
-        for phone in phones:
-            phone.take_turn()
         delays = []
         while len(delays) < 2 * TAPS:
             for phone in filter(Phone.is_asked, phones):
                 time.sleep(THINK_S)
-                (card,) = phone.take_turn()
+                card, *passed_too = phone.take_turn()
+                if passed_too:
+                    continue
                 tapped = phone.page.evaluate("times.tap")
                 for other in (each for each in phones if each is not phone):
                     seen = other.page.wait_for_selector(f"#trick [data-card='{card}']")
