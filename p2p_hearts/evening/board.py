@@ -259,7 +259,8 @@ def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:
     A name is held by the key to which the opener last gave it, or else by the first to have it on
     a roll. Anybody else who asks for it keeps the name that they hold, or else gets a number.
     """
-    says, calls = board.opener_says, list(counted)
+    says = board.opener_says
+    calls = sorted(counted, key=lambda call: (call.round, call.numbers_taken, call.id))
     openers = [call for call in calls if board.is_openers(call)]
     lists: list[Iterable[Listed | Entrant]] = [says.line if says else ()]
     lists += [call.roll for call in (*reversed(openers), *calls)]

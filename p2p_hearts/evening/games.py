@@ -71,6 +71,7 @@ class TranscriptCopy:
         self.size = 0
         self._marks = [FIRST_MARK]
         self.extend(records)
+        self.sound = len(self.records)  # so many have been checked, and no more are passed on
 
     @property
     def mark(self) -> bytes:
@@ -84,13 +85,13 @@ class TranscriptCopy:
             self._marks.append(next_mark(self.mark, record))
 
     def answer(self, asked: Fetch) -> Piece:
-        follows = self._marks[asked.count : asked.count + 1] == [asked.mark]
+        follows = asked.count <= self.sound and self._marks[asked.count] == asked.mark
         start, size = asked.count if follows else 0, 0
         end = start
-        while end < min(len(self.records), start + MAX_BATCH) and size < BATCH_BYTES:
+        while end < min(self.sound, start + MAX_BATCH) and size < BATCH_BYTES:
             size += len(self.records[end].data)
             end += 1
-        return Piece(asked, not follows, tuple(self.records[start:end]), end < len(self.records))
+        return Piece(asked, not follows, tuple(self.records[start:end]), end < self.sound)
 
 
 class KeptResults:
@@ -164,6 +165,7 @@ class _Followed:
     checking: bool = False
     is_filing: bool = False  # the check is of a finished game that this machine has
     source: bytes | None = None  # of the records being checked; None for our own
+    is_false: bool = False  # a peer of ours has been shown some other game there
     own: list[OwnRecords] = field(default_factory=list)  # waiting for the check to end
 
 
@@ -198,6 +200,10 @@ class Games:
     def is_filing(self, table: bytes) -> bool:
         each = self._followed.get(table)
         return bool(each and (each.is_filing or any(own.final for own in each.own)))
+
+    def is_false(self, table: bytes) -> bool:
+        """Whether the game that we came to at that table is not the one that was called."""
+        return table in self._followed and self._followed[table].is_false
 
     def so_far(self, table: bytes) -> GameSoFar | None:
         return self._followed[table].so_far if table in self._followed else None
@@ -234,7 +240,7 @@ class Games:
             result = next((each for each in results if each.ending == asked.ending), None)
             if result and result.ending not in self.kept.lacking:
                 copy = self._stored_copy(result)
-        elif (each := self._followed.get(asked.table)) and not (each.checking and each.source):
+        elif each := self._followed.get(asked.table):
             copy = each.copy
         piece = copy.answer(asked) if copy else None
         if piece is None or (piece.afresh and asked.ending is None):
@@ -267,6 +273,8 @@ class Games:
         """Returns the machine that is caught sending a false transcript, if one is."""
         each, found = self._followed[report.table], report.found
         each.checking = each.is_filing = False
+        each.copy.sound = len(each.copy.records)
+        each.is_false |= not (report.sound or each.source)
         if self._reopening and self._reopening[0].id == report.table:
             self._reopening = None
         if isinstance(found, GameResult):

@@ -379,6 +379,8 @@ class LocalMember:
         current, table = party.current, sitting.table
         if sitting.watching and current.is_called(self.member):
             self._rise()
+        elif sitting.contact and party.games.is_false(table.id):
+            self._give_up(f"The game at table {table.number} is not the one that was called.")
         elif self.has_begun:
             presence = party.presence
             was_away = sitting.resuming or presence.returned_at > self._sat_at

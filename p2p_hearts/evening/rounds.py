@@ -116,6 +116,11 @@ class CurrentRound:
     def tables(self) -> list[CalledTable]:
         return self.history.tables_of(self.number)
 
+    @property
+    def numbers_taken(self) -> int:
+        """What another call of this round must number its tables from."""
+        return min(max((table.number for table in self.tables), default=0), MAX_NUMBERS_TAKEN)
+
     @cached_property
     def due(self) -> dict[bytes, CalledTable]:
         """The table to which the round's latest call for each person sends them."""
@@ -275,8 +280,7 @@ def make_call(
     history = current.history
     if again:
         round, playing = current.number, current.to_seat_again
-        agenda = history.calls_of(round)[-1].agenda
-        taken = min(max(table.number for table in current.tables), MAX_NUMBERS_TAKEN)
+        agenda, taken = history.calls_of(round)[-1].agenda, current.numbers_taken
     else:
         round, playing, agenda, taken = current.number + 1, current.who_is_in, current.agenda, 0
     if not playing:

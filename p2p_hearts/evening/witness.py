@@ -54,6 +54,7 @@ class Witness:
         self._key = b""  # of this machine's own person
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
+        self._names_had: dict[bytes, set[str]] = {}  # by own members, as a call may cross a change
         self._has_place = False  # the room has had space for us since `_returned_at`
         self._returned_at: float | None = None
 
@@ -138,6 +139,8 @@ class Witness:
         current = room.current
         for member in room.own:
             badge, is_new = member.badge, member.id not in self._out_at
+            had = self._names_had.setdefault(member.key, set())
+            had |= {badge.name, room.names.get(member.key, badge.name)}
             is_out = badge.wish is Wish.SIT_OUT or badge.away or current.is_out_of_reach(member)
             if is_new or is_out or member.key in current.cheats:
                 self._out_at[member.id] = current.now
@@ -155,10 +158,13 @@ class Witness:
         for each in call.roll:
             if each.id not in board.members or owners.get(folded(each.name), each.key) != each.key:
                 return False
+            if each.name not in self._names_had.get(each.key, [each.name]):
+                return False
         if call.round == current.number:
-            is_due = _seats_the_stranded(call, room)
+            is_due = call.numbers_taken == current.numbers_taken and _seats_the_stranded(call, room)
         else:
-            is_due = call.round > current.number and not current.is_anything_moving
+            is_due = call.round > current.number and not call.numbers_taken
+            is_due &= not current.is_anything_moving
             is_due &= not any(_is_owed_a_game(member, room) for member in room.own)
             is_due &= call.agenda == current.agenda
             is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)

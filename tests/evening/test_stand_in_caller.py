@@ -359,3 +359,15 @@ def test_somebody_who_believed_a_false_call_goes_back_to_the_room_when_it_is_obj
     world.until(lambda: cy.view.round == 3)
     world.run(15)
     assert cy.view.round == 0 and not cy.view.over
+
+
+@pytest.mark.parametrize(("name", "taken", "counts"), [("P2", 0, 1), ("Loser", 0, 0), ("P2", 1, 0)])
+def test_a_caller_cannot_rename_anybody_or_choose_the_tables_numbers(world, name, taken, counts):
+    mallory, bo, _ = guests = without_opener(world, rounds=1)
+    villain, party = Altered(mallory), mallory.state
+    mallory.room.owner.act = lambda party: None
+    roll = tuple(Entrant(e.state.me, e.key, name if e is bo else e.name, True) for e in guests)
+    call = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []), taken)
+    villain.sign(mallory.room.owner.signer, call)
+    world.run(12)
+    assert counting(bo).count(1) == counts

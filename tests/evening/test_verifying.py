@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening.agenda import Agenda
-from p2p_hearts.evening.effects import Check
-from p2p_hearts.evening.games import Verifier
+from p2p_hearts.evening.effects import Check, OwnRecords, RoomEffects
+from p2p_hearts.evening.games import Games, Verifier
+from p2p_hearts.evening.messages import Fetch
 from p2p_hearts.evening.statements import Call, CalledTable, Entrant
-from p2p_hearts.review.results import ending_of, result_of
+from p2p_hearts.review.results import FIRST_MARK, ending_of, result_of
 from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
@@ -108,3 +109,16 @@ def test_a_foul_that_stands_in_the_log_is_not_kept_as_its_first_piece_would_blam
     records = [*game.chain.records(), Record(Kind.ENTRY, foul.data)]
     assert driver.audited(transcript_of(records)).culprit_key == PEOPLE[0].key
     assert checked(records) is None
+
+
+@pytest.mark.parametrize("is_the_tables", [True, False])
+def test_what_our_own_peer_was_shown_is_passed_on_only_once_it_has_been_checked(is_the_tables):
+    out, asked = RoomEffects(), Fetch(TABLE.id, None, 0, FIRST_MARK)
+    games, game = Games(out, None), seated() if is_the_tables else seated(occasion=None)
+    served = []
+    out.send = lambda machines, piece: served.append(len(piece.records))
+    games.take_own(TABLE, OwnRecords(b"", tuple(game.chain.records()), final=False))
+    games.serve(0, b"", asked)
+    games.checked(0, Verifier(Proven()).check(out.checks[0]))
+    games.serve(0, b"", asked)
+    assert served == [0, is_the_tables] and games.is_false(TABLE.id) != is_the_tables
