@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 _HAND_OVER_S = 60  # for phones that are open to fetch the night; it usually takes a second or two
 _FOR_ABSENT_S = 180  # for the others, if somebody is at the keyboard to call them
+# After each write to a socket, the phones' thread may wait this long for the loop. Usually 5 ms.
+_LENDING_SWITCH_S = 0.001
 _STATUSES = {hearts.Outcome.FINISHED: ExitStatus.DONE, hearts.Outcome.FRAUD: ExitStatus.CHEATING}
 
 
@@ -251,6 +253,7 @@ class Lending:
         if not self._server:
             venue, ask = PartyVenue(self._party), self.interruption.ask
             self._server = PhoneServer(venue, home_at(None), bind, self._port, ask)
+            sys.setswitchinterval(_LENDING_SWITCH_S)
         return self._server
 
     def announce(self) -> None:

@@ -23,8 +23,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from p2p_hearts.web.files import NIGHT_PAGE
 from p2p_hearts.web.guards import MAX_GUESTS
-from tests.processes import Player
-from tests.web.client import DEADLINE_S, Client
+from tests.processes import DEADLINE_S, Player
+from tests.web.client import Client
 from tests.web.phone import Phone, chromium
 
 RULES = ("--level", "easy", "--rule", "pass-timer=0", "--rule", "play-timer=0")

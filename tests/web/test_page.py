@@ -25,10 +25,6 @@ NARROWEST_PX = """all => {
 }"""
 SMALL, SMALL_ON_ITS_SIDE = {"width": 320, "height": 568}, {"width": 568, "height": 320}
 # Calls a function of one of the page's own modules.
-CALL = """async ([module, name, argument]) => {
-    const main = document.querySelector('script[type=module]').src;
-    return (await import(new URL(module, main)))[name](argument);
-}"""
 
 
 def answers(show):
@@ -211,7 +207,9 @@ def test_picks_outlast_a_pause_and_go_when_the_timer_passes(stage, phone):
     assert heads[1].split()[:2] == ["You", "&"] and heads[3].split()[1:] == ["&", "You"]
 
 
-def test_a_long_sheet_is_legible_and_keeps_its_place_while_it_counts_down(stage, phone):
+def test_a_long_sheet_is_legible_and_keeps_its_place_while_it_counts_down(
+    stage, phone, monkeypatch
+):
     ada = phone(SMALL).join(stage(Company(*UNTIMED)).url)
     ada.await_turn()
     rows = [[str(hand), "-26 ☾", *["26"] * 5] for hand in range(1, 30)]
@@ -221,7 +219,8 @@ def test_a_long_sheet_is_legible_and_keeps_its_place_while_it_counts_down(stage,
     def count(left):
         offer = {"id": "ready", "label": f"Next hand ({left})"}
         sheet = {"open": True, "title": "Hand 29", "lines": [], "links": [], "offers": [offer]}
-        ada.page.evaluate(CALL, ["sheet.js", "showSheet", sheet | {"grid": grid}])
+        monkeypatch.setattr("p2p_hearts.web.guest.sheet", lambda *_: sheet | {"grid": grid})
+        ada.sees(offer["label"])
 
     count(9)
     button = ada.page.query_selector("[data-offer=ready]")

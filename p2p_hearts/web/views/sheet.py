@@ -31,6 +31,7 @@ def sheet(
         waiting, buttons = _next_hand(presenter, offers)
         said += waiting
     said += filter(None, [presenter.points_lost])
+    drawn_from = id(last), id(game.public.rules), game.seat, game.totals, *words.names(game)
     return {
         "open": follower.on_sheet or ended is not None,
         "title": title,
@@ -38,7 +39,7 @@ def sheet(
         "won": follower.won,
         "cheer": follower.won and last is not None and game.seat in last.match.winners,
         "lines": said,
-        **_hands_so_far(GameAsOf((id(last), game.seat, game.totals, *words.names(game)), game)),
+        **_hands_so_far(GameAsOf(drawn_from, game)),
         "offers": buttons,
         "links": links,
     }
