@@ -7,10 +7,9 @@ from p2p_hearts.evening.agenda import MAX_BARRED, Agenda
 from p2p_hearts.evening.board import Member
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.members import LocalMember
-from p2p_hearts.evening.party import PartyState
+from p2p_hearts.evening.party import PATIENCE_S, PartyState
 from p2p_hearts.evening.rounds import IDLE_S, make_call
 from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, terms_of
-from p2p_hearts.evening.witness import PATIENCE_S
 from p2p_hearts.peer.view import Note
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
@@ -114,8 +113,8 @@ class Caller:
             party.agenda.one_table and current.in_play
         ):
             return False
-        is_early = current.in_play or (current.undecided and not party.scores.is_impatient)
-        if current.number and is_early and not self.is_opener(party):
+        is_early = current.in_play or (current.undecided and not party.has_waited_for_answers)
+        if is_early and not self.is_opener(party):
             self._tell(
                 "In the host's place you can start once every table has finished, and everybody "
                 f"has answered or had {PATIENCE_S} s to."
@@ -136,7 +135,8 @@ class Caller:
         if scores.settled < current.number or current.in_play:
             return False
         # Nobody is at an unattended caller's keyboard to start without those who never answer.
-        if current.undecided and not (self._owner.arrival.auto and scores.quiet_s > IDLE_S):
+        is_idle = scores.quiet_s > IDLE_S and party.has_waited_for_answers
+        if current.undecided and not (self._owner.arrival.auto and is_idle):
             return False
         is_behind = any(
             m.badge.settled < current.number or m.badge.seated_at for m in current.players

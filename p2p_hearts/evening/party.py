@@ -36,14 +36,16 @@ from p2p_hearts.evening.statements import (
     Opener,
     Stay,
     Wish,
+    terms_of,
 )
 from p2p_hearts.evening.view import Chat, Ranked
-from p2p_hearts.evening.witness import PATIENCE_S, Witness
+from p2p_hearts.evening.witness import Witness
 from p2p_hearts.review.columns import Honour, Standing
 from p2p_hearts.review.results import GameResult
 from p2p_hearts.review.standings import honours, standings
 from p2p_hearts.wire.allowance import Allowance, Rate
 
+PATIENCE_S = 30
 MAX_UNCOUNTED_GAMES = 64
 KEPT_LINES = 100
 CHAT_LINES_PER_SECOND = 1
@@ -75,7 +77,7 @@ class PartyState:
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
-        self._looked_at = 0.0
+        self._looked_at = self._terms_at = 0.0
 
     @property
     def names(self) -> dict[bytes, str]:
@@ -105,6 +107,19 @@ class PartyState:
         """Whether some machine offers a game of ours that we have yet to verify."""
         wanted = self.games.expected(self.presence.linked)
         return self.games.is_checking_own or not self.history.tables.keys().isdisjoint(wanted)
+
+    @property
+    def has_waited_for_answers(self) -> bool:
+        """Whether everybody has had time to answer, since the last game and the last new rules."""
+        is_quiet = self.scores.is_impatient or not self.current.number
+        return is_quiet and self.current.now - self._terms_at > PATIENCE_S
+
+    @property
+    def enrolled(self) -> set[bytes]:
+        """The keys on our line, on the opener's, or on a roll that counts."""
+        says = self.board.opener_says
+        listed = {each.key for each in (*self.line, *(says.line if says else ()))}
+        return listed | {each.key for call in self.night.calls.values() for each in call.roll}
 
     @property
     def uncounted(self) -> list[GameResult]:
@@ -171,11 +186,11 @@ class PartyState:
         self._take_up(caller, says)
         players = self._with_places(self._in_line(here))
         self.is_overfull = len({member.key for member in here}) > MAX_PEOPLE
-        listed = [each.key for each in (*self.line, *(says.line if says else ()))]
         own = filter(None, map(board.members.get, self._own()))
-        need = {each.key: 1 for call in self.night.calls.values() for each in call.roll}
-        need |= dict.fromkeys([*listed, *(member.key for member in players)], 2)
-        board.need = need | {member.key: 3 for member in own}
+        need = dict.fromkeys([*self.enrolled, *(member.key for member in players)], 1)
+        board.need = need | {member.key: 2 for member in own}
+        if terms_of(self.agenda) != self.current.terms:
+            self._terms_at = now
         self.current = CurrentRound(
             now, self.agenda, players, caller, self.history, self.games, cheats, own_tables
         )

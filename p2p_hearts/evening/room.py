@@ -324,14 +324,14 @@ class Room:
         while True:
             pending = set(witness.pending)
             own = [each.member for each in self.members.values() if each.shown]
-            listed, scores = {each.key for each in party.line}, party.scores
+            scores = party.scores
             sight = RoomAsSeen(
                 party.current,
                 own,
-                listed,
+                party.enrolled,
                 party.names,
                 scores.standings,
-                scores.quiet_s,
+                party.has_waited_for_answers,
                 scores.settled,
                 party.is_overfull,
                 presence.returned_at,
@@ -339,6 +339,7 @@ class Room:
             )
             for objection in witness.judge(sight):
                 self.owner.publish(party, objection)
+                self._out.save = True  # before it is sent, so that no later one forgets it
             if witness.pending.keys() == pending:
                 return
             self._has_news = True

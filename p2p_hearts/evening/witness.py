@@ -20,7 +20,6 @@ from p2p_hearts.review.columns import Standing
 from p2p_hearts.wire.text import folded
 
 JUDGE_WITHIN_S = AWAY_AFTER_S
-PATIENCE_S = 30
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,10 @@ class RoomAsSeen:
 
     current: CurrentRound
     own: Sequence[Member]  # its own person first
-    listed: Collection[bytes]  # the keys on its line
+    listed: Collection[bytes]  # the keys on its line, or on a roll that counts
     names: Mapping[bytes, str]
     standings: Sequence[Standing]
-    quiet_s: float  # since a game was last on
+    has_waited: bool  # for the answers of the undecided
     settled: int
     is_overfull: bool
     returned_at: float  # when it was last out of touch
@@ -180,9 +179,8 @@ class Witness:
             had_space = self._has_place or len(call.roll) < MAX_PEOPLE
             return had_space and member.key not in room.current.agenda.barred
         since = self.pending[call.id] - AWAY_AFTER_S
-        has_waited = room.quiet_s > PATIENCE_S or not room.current.number
         was_undecided = self._undecided_at.get(member.id, since) > since
-        return not (self._out_at[member.id] > since or (was_undecided and has_waited))
+        return not (self._out_at[member.id] > since or (was_undecided and room.has_waited))
 
 
 def _is_owed_a_game(member: Member, room: RoomAsSeen) -> bool:

@@ -371,3 +371,29 @@ def test_a_caller_cannot_rename_anybody_or_choose_the_tables_numbers(world, name
     villain.sign(mallory.room.owner.signer, call)
     world.run(12)
     assert counting(bo).count(1) == counts
+
+
+def test_a_caller_cannot_leave_people_out_by_changing_the_rules_for_a_moment(world):
+    mallory, *others = without_opener(world, rounds=1)
+    villain, agenda = Altered(mallory), mallory.state.agenda
+    for each in others:
+        each.room.owner.arrival = replace(each.room.owner.arrival, auto=False)
+    for words in (agenda.rules.amended(["jack-of-diamonds"]).words(), agenda.rule_words):
+        mallory.send(commands.SetAgenda(replace(agenda, rule_words=words)))
+        world.run(1.2)
+    roll = tuple(Entrant(e.state.me, e.key, e.name, e is mallory) for e in (mallory, *others))
+    villain.sign(mallory.room.owner.signer, Call(1, (), agenda, roll, ((0, None, None),)))
+    world.run(15)
+    assert others[0].state.board.calls and counting(others[0]) == []
+
+
+def test_an_objection_is_stored_before_it_is_sent(world):
+    mallory, bo, cy = without_opener(world, rounds=1)
+    roll = (Entrant(mallory.state.me, mallory.key, "P1", True),)
+    mallory.room.owner.act = lambda party: None
+    secret = Call(1, (), bo.state.agenda, roll, ((0, None, None),))
+    Altered(mallory).sign(mallory.room.owner.signer, secret)
+    bo.after_step = lambda: setattr(bo.room, "_saved_at", bo.room._now)  # no save is ever due
+    world.until(lambda: bo.key in cy.state.board.objections.get(1, ()))
+    bo.kill()
+    assert bo.resume().state.board.objections[1][bo.key].refused == (secret.id,)
