@@ -232,9 +232,9 @@ def mean(figures: Sequence[float]) -> str:
 if __name__ == "__main__":
     runs = {
         "speed": (speed, 12),
-        "arena": (arena, 360),
-        "scores": (scores, 3000),
-        "skill": (skill, 90),
+        "arena": (arena, 240),
+        "scores": (scores, 2400),
+        "skill": (skill, 60),
     }
     if len(sys.argv) < 2 or sys.argv[1] not in runs:
         sys.exit(__doc__)
