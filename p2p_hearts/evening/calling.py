@@ -184,7 +184,7 @@ def may_urge(party: PartyState, member: Member) -> bool:
     current, caller = party.current, party.current.caller
     if caller is None or caller.key in (member.key, party.board.opener.key) or member.badge.lent:
         return False
-    return current.could_start and member in current.who_is_in and member not in current.urging
+    return current.could_start and member in current.players and member not in current.urging
 
 
 def calls_to_count(party: PartyState) -> list[Call]:

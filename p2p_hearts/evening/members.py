@@ -166,8 +166,8 @@ class LocalMember:
         line = ChatLine(number, text)
         self.publish(party, ChatLines(self.badge.machine, (*lines, line)))
 
-    def let_in(self, party: PartyState) -> str | None:
-        """Brings their badge up to date, or says why they cannot stay."""
+    def let_in(self, party: PartyState, held: list[HeldSeat]) -> str | None:
+        """Brings their badge up to date and takes up their game, or says why they cannot stay."""
         agenda, arrival = party.agenda, self.arrival
         if not self.shown:
             self._arrive(party)
@@ -176,6 +176,7 @@ class LocalMember:
             self.set(agreed=party.current.terms)
         if arrival.auto and self.badge.wish is Wish.UNDECIDED:
             self.set(wish=Wish.PLAY)
+        self._resume(party, held)
         if self.is_at_table:
             if self.signer.key in agenda.barred:
                 self._tell_once(REMOVED_AT_TABLE)
@@ -281,7 +282,7 @@ class LocalMember:
         if not sitting.watching:
             self.set(stay=stay)
 
-    def resume(self, party: PartyState, held: list[HeldSeat]) -> None:
+    def _resume(self, party: PartyState, held: list[HeldSeat]) -> None:
         """Takes up the first of their journals whose table we know."""
         for each in held if not self.is_at_table else ():
             if each.seat[:ID_BYTES] == self.member.id:

@@ -98,9 +98,13 @@ class PartyState:
 
     @property
     def is_caught_up(self) -> bool:
-        """Whether we have heard all that somebody knows, since we were last out of touch."""
-        at = self.gossip.caught_up_at
-        return at is not None and (at >= self.presence.returned_at or not self.presence.linked)
+        """Whether we have heard all that somebody knows since we were last out of touch.
+
+        Those who do not answer are waited for only while we are returning.
+        """
+        at, presence = self.gossip.caught_up_at, self.presence
+        is_awaited = presence.linked and presence.is_returning(self.current.now)
+        return at is not None and (at >= presence.returned_at or not is_awaited)
 
     @property
     def is_fetching(self) -> bool:

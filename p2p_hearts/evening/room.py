@@ -12,7 +12,7 @@ from p2p_hearts.evening.calling import Caller
 from p2p_hearts.evening.effects import CheckDone, OwnRecords, RoomEffects, RoomReport
 from p2p_hearts.evening.games import GameFiles
 from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
-from p2p_hearts.evening.members import Arrival, HeldSeat, LocalMember
+from p2p_hearts.evening.members import REMOVED, Arrival, HeldSeat, LocalMember
 from p2p_hearts.evening.messages import Offers, Summary, read_message
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
@@ -293,10 +293,9 @@ class Room:
         members, owner = list(self.members.values()), self.owner
         for member in members:
             member.file_game(party)
-            if not member.leaving and (why := member.let_in(party)):
+            why = None if member.leaving else member.let_in(party, self._held)
+            if why and (why != REMOVED or self._has_passed_on_all(party, member)):
                 self._leave(member, Ended(Outcome.STOPPED, why), for_good=True)
-            if not member.leaving:
-                member.resume(party, self._held)
         self._sign(party)
         if owner.shown and 0 in self.members:
             self._judge_calls(party)
@@ -413,6 +412,11 @@ class Room:
         return (
             table in others or table not in kept.by_table or is_alone or party.scores.is_impatient
         )
+
+    def _has_passed_on_all(self, party: PartyState, member: LocalMember) -> bool:
+        own = (each.table for each in party.games.kept if member.signer.key in each.stayed)
+        is_known = self._has_arrived and not party.games.is_checking_own
+        return is_known and all(self._is_passed_on(party, table) for table in own)
 
     def _leave(self, member: LocalMember, ended: Ended, for_good: bool) -> None:
         """When the machine's own person goes, so do those whom it lends a seat."""

@@ -181,7 +181,7 @@ class Usurper(Altered):
         party, room = self.party, self.laptop.room
         agenda = replace(party.agenda, rounds=9, barred=tuple(each.key for each in self.honest))
         room._caller.stand_by = room._caller.act = lambda party: None
-        room.owner.let_in = lambda party: None
+        room.owner.let_in = lambda party, held: None
         calling = Calling(agenda, 99, tuple(party.line[::-1]), 1)
         room.owner.set(name=self.chance.choice(self.honest).name, calling=calling)
         self.invent("Phantom", wish=Wish.UNDECIDED)

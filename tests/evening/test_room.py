@@ -586,3 +586,29 @@ def test_an_opponent_who_finishes_alone_does_not_make_a_player_leave_the_game(wo
     villain.offer(mallory.room.owner.sitting.table, ending)
     world.until(lambda: cy.games[-1].result)
     assert cy.games[-1].result.finished
+
+
+def test_somebody_who_was_removed_in_a_game_can_resume_it_and_it_counts(world):
+    ada, bo = world.gather(2, rules=["seats=3", "hands=2"], rounds=1, players=2, bots=2)
+    world.until(all_playing([bo]))
+    ada.send(commands.Remove(bo.key))
+    world.until(lambda: members.REMOVED_AT_TABLE in bo.notes and bo.state.agenda.barred)
+    world.until(lambda: bo.room._saved[0] == bo.state.holdings or not bo.is_playing)
+    bo.kill()
+    bo.resume()
+    world.stays_open = True
+    world.until(lambda: bo.ended)
+    assert bo.ended.text == members.REMOVED
+    world.until(lambda: {each.name for each in ada.view.standings} == {"Ada", "P1"}, 5)
+
+
+@slow
+def test_a_guest_who_never_answers_does_not_keep_the_opener_from_calling(world):
+    ada, mallory = world.gather(2, auto=False)
+    gossip = Altered(mallory).party.gossip
+    speak, gossip.answer = gossip.speak, lambda *given: None
+    gossip.speak = lambda now, summary: speak(now, replace(summary, holdings=bytes(32)))
+    ada.sleep(5)
+    world.run(40)
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.view.round == 1, 5)
