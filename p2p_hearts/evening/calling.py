@@ -72,7 +72,7 @@ class Caller:
         again = self._must_seat_again(party)
         is_due = again or self._is_round_due(party)
         self._watch_the_caller(party, is_due or bool(current.urging))
-        if not self.is_calling(party):
+        if not self.is_calling(party) or party.witness.is_judging(current.caller):
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
         # And only the opener has the file of a game that is to be continued.
@@ -128,7 +128,7 @@ class Caller:
         """Whether the next round starts without the caller's word."""
         current, agenda, scores = party.current, party.agenda, party.scores
         count, may_play_alone = len(current.who_is_in), self._may_play_alone(party)
-        if current.number >= agenda.last_round or party.witness.is_judging(current.caller):
+        if current.number >= agenda.last_round:
             return False
         if not current.number:
             return agenda.quota is not None and count >= agenda.quota

@@ -78,6 +78,7 @@ class PartyState:
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
         self._looked_at = self._terms_at = 0.0
+        self._level_at = 0.0  # the last moment at which we were not behind
 
     @property
     def names(self) -> dict[bytes, str]:
@@ -100,11 +101,15 @@ class PartyState:
     def is_caught_up(self) -> bool:
         """Whether we have heard all that somebody knows since we were last out of touch.
 
-        Those who do not answer are waited for only while we are returning.
+        Those who do not answer are waited for only so long.
         """
+        is_waiting = self._is_behind and self.current.now - self._level_at <= PATIENCE_S
+        return self.gossip.caught_up_at is not None and not is_waiting
+
+    @property
+    def _is_behind(self) -> bool:
         at, presence = self.gossip.caught_up_at, self.presence
-        is_awaited = presence.linked and presence.is_returning(self.current.now)
-        return at is not None and (at >= presence.returned_at or not is_awaited)
+        return bool(presence.linked) and (at is None or at < presence.returned_at)
 
     @property
     def is_fetching(self) -> bool:
@@ -175,6 +180,8 @@ class PartyState:
         presence.take(now, linked, [each.machine for each in self.line])
         if presence.is_alone(now) and self._could_be_missed():
             presence.returned_at = now
+        if not self._is_behind:
+            self._level_at = now
         self._count()
         self.witness.note_arrivals(now, self.night.voiced, self.current.caller)
         says = board.opener_says
@@ -279,10 +286,10 @@ class PartyState:
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
         """The opener, or else the first in line of those who were passed over least often.
 
-        Those on the line go first, since anybody can bring in new keys without end.
+        Those on a line or a roll go first, since anybody can bring in new keys without end.
         """
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
-        listed = {self.board.opener.key, *(each.key for each in self.line)}
+        listed = {self.board.opener.key, *self.enrolled}
         return min(
             [m for m in able if m.key in listed] or able, key=self.times_passed_over, default=None
         )

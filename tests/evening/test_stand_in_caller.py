@@ -17,7 +17,7 @@ from p2p_hearts.evening.statements import (
     Wish,
     seat_name,
 )
-from tests.evening.altered import Altered, SecretRounds
+from tests.evening.altered import Altered, JunkCalls, SecretRounds
 from tests.evening.world import Laptop
 
 pytestmark = pytest.mark.slow
@@ -397,3 +397,48 @@ def test_an_objection_is_stored_before_it_is_sent(world):
     world.until(lambda: bo.key in cy.state.board.objections.get(1, ()))
     bo.kill()
     assert bo.resume().state.board.objections[1][bo.key].refused == (secret.id,)
+
+
+def test_a_caller_who_signs_only_junk_is_passed_over(world):
+    mallory, bo, _ = without_opener(world, rounds=2)
+    mallory.send(commands.CallRound())
+    world.until(lambda: bo.is_playing)
+    mallory.room._caller.act = lambda party: None
+    world.until(lambda: bo.ranked.round == 1)
+    JunkCalls(mallory).strike()
+    world.until(lambda: bo.view.me.calls, 100)
+
+
+def test_somebody_on_a_roll_whom_the_caller_never_listed_can_take_over(world):
+    world.stays_open = True
+    ada, mallory = world.gather(2, rules=["seats=3"], rounds=2)
+    world.run(36)
+    ada.kill()
+    party = Altered(mallory).party
+    party.list_players = lambda: tuple(party.line)
+    bo = world.join("Bo", mallory)
+    world.run(45)
+    mallory.send(commands.CallRound())
+    world.until(lambda: bo.is_playing)
+    mallory.room._caller.act = lambda party: None
+    world.until(lambda: bo.view.over)
+    assert bo.view.round == 2 and bo.view.me.calls
+
+
+def test_a_guest_who_keeps_leaving_and_never_answers_does_not_keep_the_last_from_calling(world):
+    world.stays_open = True
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=1)
+    world.run(36)
+    ada.kill()
+    gossip = Altered(mallory).party.gossip
+    speak, gossip.answer = gossip.speak, lambda *given: None
+    gossip.speak = lambda now, summary: speak(now, replace(summary, holdings=bytes(32)))
+    mallory.room._act = lambda party: None
+    for turn in range(6):
+        for left, seconds in ((True, 8), (False, 2)):
+            mallory.room.owner.set(left=left, wish=Wish.SIT_OUT)
+            mallory.room.owner.sign(mallory.state)
+            world.run(seconds)
+        if turn == 1:
+            bo.send(commands.CallRound())
+    assert bo.view.round == 1
