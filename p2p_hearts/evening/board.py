@@ -274,7 +274,10 @@ def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:
             wanted[member.key] = member.badge.name
     shown = _Names()
     for key, name in held.items():
-        shown.give(key, name)
+        if shown.is_free(key, name):
+            shown.give(key, name)
+    for key in [key for key in held if key not in shown.by_key]:
+        shown.give(key, held[key])
     for key in sorted(wanted.keys() - held.keys()):
         shown.give(key, wanted[key])
     for key in held:

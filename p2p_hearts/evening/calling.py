@@ -190,7 +190,11 @@ def may_urge(party: PartyState, member: Member) -> bool:
 def calls_to_count(party: PartyState) -> list[Call]:
     """The calls that do not count, have a finished game, and would give nobody a second one."""
     current, tables, calls = party.current, party.board.tables, []
-    taken = {(r.round, key) for r in party.night.counting(party.games.kept) for key in r.stayed}
+    taken = {
+        (result.round, key)
+        for result in party.night.counting(party.games.kept)
+        for key in (*result.stayed, *(each.dropped for each in result.partings if each.rounds))
+    }
     for member in current.players:
         table = party.night.tables.get(member.badge.seated_at or b"")
         if table or current.is_called(member):

@@ -212,7 +212,7 @@ class PartyState:
         When it is too long, it loses the latest comers among those who are away.
         """
         players = {member.key: member for member in self.current.players}
-        line = {each.key: each for each in self.line}
+        line = {e.key: replace(e, name=self.names.get(e.key, e.name)) for e in self.line}
         for key, member in players.items():
             line[key] = Listed(member.badge.machine, key, self.names.get(key, member.badge.name))
         away = [key for key in reversed(line) if key not in players]

@@ -20,6 +20,7 @@ from p2p_hearts.review.columns import Standing
 from p2p_hearts.wire.text import folded
 
 JUDGE_WITHIN_S = AWAY_AFTER_S
+MAX_ROUNDS_AHEAD = 3  # the caller may have gone by calls that we did not
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,7 @@ class Witness:
         if call.round == current.number:
             is_due = call.numbers_taken == current.numbers_taken and _seats_the_stranded(call, room)
         else:
-            is_due = call.round > current.number and not call.numbers_taken
+            is_due = 0 < call.round - current.number <= MAX_ROUNDS_AHEAD and not call.numbers_taken
             is_due &= not current.is_anything_moving
             is_due &= not any(_is_owed_a_game(member, room) for member in room.own)
             is_due &= call.agenda == current.agenda

@@ -10,6 +10,7 @@ from p2p_hearts.evening import commands, members
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
 from p2p_hearts.evening.board import MAX_CALLS_A_KEY
 from p2p_hearts.evening.messages import News
+from p2p_hearts.evening.statements import Badge
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
@@ -612,3 +613,19 @@ def test_a_guest_who_never_answers_does_not_keep_the_opener_from_calling(world):
     world.run(40)
     ada.send(commands.CallRound())
     world.until(lambda: ada.view.round == 1, 5)
+
+
+def test_a_name_that_somebody_gave_up_on_leaving_cannot_be_taken_back_from_its_holder(world):
+    ada, mallory = world.gather(2, auto=False)
+    villain = Altered(mallory)
+    party, real = villain.party, villain.party._own
+    puppet, entrant = villain.invent("Di", party.me)
+    party._own = lambda: [*real(), entrant.id]
+    world.until(lambda: len(ada.state.line) == 3)
+    villain.sign(puppet, Badge(party.me, 2, "Gone", left=True))
+    world.run(1)
+    di = world.join("Di", ada, auto=False)
+    world.until(lambda: len(ada.state.line) == 4)
+    villain.sign(puppet, Badge(party.me, 3, "Di", left=True))
+    world.run(2)
+    assert ada.state.names[di.key] == di.view.me.name == "Di"
