@@ -242,7 +242,7 @@ class LocalMember:
             if len(seated) == agenda.rules.seats and me.key not in seated:
                 return TABLE_FULL
         listed = {each.key for each in party.line}
-        self._is_admitted |= me.key in listed
+        self._is_admitted |= me.key in party.enrolled
         is_full = sum(each.key in listed for each in current.players) >= MAX_PEOPLE
         return FULL if is_full and not self._is_admitted else None
 

@@ -279,7 +279,7 @@ class PartyState:
         """In a full room those who have a place keep it, and whoever comes back must wait."""
         roll = (each for call in self.history.calls_of(self.history.round) for each in call.roll)
         placed = {each.key for each in self.current.players} or {each.key for each in roll}
-        placed = placed & {each.key for each in self.line} | {self.board.opener.key}
+        placed = placed & self.enrolled | {self.board.opener.key}
         kept = {m.key for m in sorted(here, key=lambda m: m.key not in placed)[:MAX_PEOPLE]}
         return [member for member in here if member.key in kept]
 
@@ -356,10 +356,10 @@ class Scoreboard:
         self.standings: tuple[Standing, ...] = ()
         self.honours: tuple[Honour, ...] = ()
         self.history: tuple[tuple[Standing, ...], ...] = ()
-        self.quiet_s = 0.0  # for how long no game has been on
+        self.quiet_s = 0.0  # for how long no game has been on, and no round has been called
         self._ranked_from: tuple[frozenset[GameResult], dict[bytes, str]] = frozenset(), {}
         self._told: frozenset[GameResult] = frozenset()
-        self._busy_at = 0.0
+        self._busy_at, self._round = 0.0, 0
 
     @property
     def is_impatient(self) -> bool:
@@ -369,7 +369,8 @@ class Scoreboard:
     def update(self, party: PartyState) -> list[Ranked]:
         """Each round that is newly settled, or the last one again if its games have changed."""
         current, names = party.current, party.names
-        if current.in_play or not current.number or party.games.is_checking_own:
+        is_new_round, self._round = current.number > self._round, current.number
+        if current.in_play or is_new_round or not current.number or party.games.is_checking_own:
             self._busy_at = current.now
         self.quiet_s = current.now - self._busy_at
         if party.games.is_reopening:

@@ -442,3 +442,19 @@ def test_a_guest_who_keeps_leaving_and_never_answers_does_not_keep_the_last_from
         if turn == 1:
             bo.send(commands.CallRound())
     assert bo.view.round == 1
+
+
+def test_a_false_last_round_does_not_send_home_an_opener_who_has_just_woken(world):
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=3)
+    ada.room._caller._is_round_due = lambda party: False
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.ranked.round == 1)
+    world.run(35)
+    ada.sleep(4)
+    world.run(6)
+    party, mallory.room.owner.act = mallory.state, lambda party: None
+    roll = (Entrant(party.me, mallory.key, "P2", True),)
+    false = Call(3, (), party.agenda, roll, ((0, None, None),))
+    Altered(mallory).sign(mallory.room.owner.signer, false)
+    world.run(40)
+    assert not ada.ended and counting(ada) == counting(bo) == [1]
