@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_BARRED, Agenda
 from p2p_hearts.evening.board import Member
@@ -18,8 +19,8 @@ PASS_OVER_AFTER_S = 2 * PATIENCE_S
 
 
 class Caller:
-    def __init__(self, owner: LocalMember) -> None:
-        self._owner = owner
+    def __init__(self, owner: LocalMember, entropy: Entropy) -> None:
+        self._owner, self._entropy = owner, entropy
         self._is_asked = False
         self._waited_s: dict[tuple[int, bytes], float] = {}  # after each round, for each caller
         self._watched_at: float | None = None
@@ -60,7 +61,7 @@ class Caller:
         """Puts the agenda and the line on the owner's badge while they call the rounds."""
         if self.is_calling(party):
             calling = Calling(party.agenda, party.current.number, party.list_players(), party.day)
-            self._owner.set(calling=calling, urges=0)
+            self._owner.set(calling=calling)
         elif not self.is_opener(party):
             self._owner.set(calling=None)
 
@@ -80,7 +81,8 @@ class Caller:
         is_sure |= self.is_opener(party)
         if not (is_sure and (is_due or (is_asked and self._may_start(party)))):
             return
-        if call := make_call(current, again, party.names, party.scores.standings):
+        nonce = None if self.is_opener(party) else self._entropy(32)
+        if call := make_call(current, again, party.names, party.scores.standings, nonce):
             self._owner.publish(party, call)
 
     def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> None:

@@ -62,7 +62,7 @@ class Room:
         self.club_done_with: bytes | None = None
         """The result whose season is on show, once no nights are being passed on. An unattended
         machine stays until that is the night's. None if there is no club to wait for."""
-        self._caller = Caller(self.owner)
+        self._caller = Caller(self.owner, entropy)
         self._held: list[HeldSeat] = []
         self._contact: bytes | None = None
         self._linked: Collection[bytes] = ()

@@ -73,12 +73,12 @@ class CallHistory:
         return [found[each] for each in sorted(found)]
 
     def seated(
-        self, round: int, agenda: Agenda, roll: tuple[Entrant, ...], numbers_taken: int
+        self, round: int, agenda: Agenda, roll: tuple[Entrant, ...], taken: int, nonce: bytes | None
     ) -> Call:
         """The call that follows all that we go by."""
         after = self.heads()
         tables = seat(self._board.party, round, agenda, roll, self.before(after))
-        call = Call(round, after, agenda, roll, tables, numbers_taken)
+        call = Call(round, after, agenda, roll, tables, taken, nonce)
         self._fair.add(call.id)
         return call
 
@@ -155,8 +155,8 @@ class CurrentRound:
 
     @property
     def urging(self) -> list[Member]:
-        """Those who have asked for the next round, now that it could start."""
-        asking = (member for member in self.players if member.badge.urges == self.number + 1)
+        """Those who have asked the caller for the next round, now that it could start."""
+        asking = (m for m in self.players if m.badge.urges == self.number + 1 and m != self.caller)
         return list(asking) if self.could_start else []
 
     @cached_property
@@ -275,6 +275,7 @@ def make_call(
     again: bool,
     names: Mapping[bytes, str],
     ranks: Sequence[Standing],
+    nonce: bytes | None,
 ) -> Call | None:
     """The next round's call or, with `again`, one for those whose table did not gather."""
     history = current.history
@@ -289,7 +290,7 @@ def make_call(
         Entrant(each.badge.machine, each.key, names.get(each.key, each.badge.name), each in playing)
         for each in current.players
     )
-    return history.seated(round, agenda, in_order(roll, agenda, round, ranks), taken)
+    return history.seated(round, agenda, in_order(roll, agenda, round, ranks), taken, nonce)
 
 
 def in_order(

@@ -177,6 +177,8 @@ class Call:
     tables: Annotated[tuple[_Seats, ...], Limit(MAX_PEOPLE, 1)]
     numbers_taken: Annotated[int, Limit(MAX_NUMBERS_TAKEN)] = field(default=0, metadata=ADDED)
     """By the earlier tables of this round, if it seats some people again."""
+    nonce: Bytes32 | None = field(default=None, metadata=ADDED)
+    """Random in a stand-in's call, so that nobody can sign it first and have it objected to."""
 
     @property
     def numbers(self) -> range:

@@ -51,6 +51,7 @@ class Witness:
         self.seen: set[bytes] = set()
         self.believed: set[bytes] = set()  # those of them that we were in no position to judge
         self.pending: dict[bytes, float] = {}  # when each arrived
+        self._unlisted: set[bytes] = set()  # refused when our objection had no more room
         self._key = b""  # of this machine's own person
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
@@ -73,6 +74,7 @@ class Witness:
         board = self._board
         self.seen = {id for id in self.seen if id in board.calls and not self._refuses(id)}
         self.believed &= self.seen
+        self._unlisted &= board.calls.keys()
         self.pending = {
             id: self.pending.get(id, now)
             for id in self.unjudged()
@@ -112,17 +114,22 @@ class Witness:
                 refused.setdefault(call.round, []).append(id)
         judged = self.seen.union(*refused.values())
         self.pending = {id: at for id, at in self.pending.items() if id not in judged}
-        return [self._objection(round, ids) for round, ids in refused.items()]
+        return [new for round, ids in refused.items() if (new := self._objection(round, ids))]
 
     def _held_objection(self, round: int) -> Objection:
         return self._board.objections.get(round, {}).get(self._key) or Objection(round, 0, ())
 
     def _refuses(self, call: bytes) -> bool:
-        return self._held_objection(self._board.calls[call].round).doubts(call)
+        """A full objection doubts more, but a call in order is still played, if not counted."""
+        listed = self._held_objection(self._board.calls[call].round).refused
+        return call in listed or call in self._unlisted
 
-    def _objection(self, round: int, more: Sequence[bytes]) -> Objection:
+    def _objection(self, round: int, more: Sequence[bytes]) -> Objection | None:
         old, calls = self._held_objection(round), self._board.calls
         refused = (*old.refused, *sorted(more))[:MAX_CALLS_REFUSED]
+        self._unlisted |= {*more} - {*refused}
+        if refused == old.refused:
+            return None
         seen = sorted(id for id in self.seen if calls[id].round == round)[:MAX_CALLS_SEEN]
         spared = tuple(seen) if len(refused) == MAX_CALLS_REFUSED else ()
         return Objection(round, old.number + 1, refused, spared)

@@ -458,3 +458,36 @@ def test_a_false_last_round_does_not_send_home_an_opener_who_has_just_woken(worl
     Altered(mallory).sign(mallory.room.owner.signer, false)
     world.run(40)
     assert not ada.ended and counting(ada) == counting(bo) == [1]
+
+
+def test_a_call_that_a_guest_signed_first_does_not_block_the_callers_own(world):
+    bo, cy, mallory = without_opener(world, rounds=1)
+    party, mallory.room.owner.act = mallory.state, lambda party: None
+    foreseen = rounds.make_call(party.current, False, party.names, (), None)
+    Altered(mallory).sign(mallory.room.owner.signer, foreseen)
+    world.run(15)
+    bo.send(commands.CallRound())
+    world.until(lambda: cy.view.round == 1, 5)
+
+
+def test_a_room_whose_objections_are_full_still_plays(world, monkeypatch):
+    for module in ("statements", "witness"):
+        monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_CALLS_REFUSED", 3)
+    bo, cy, mallory = without_opener(world, rounds=1)
+    mallory.room.owner.act = lambda party: None
+    JunkCalls(mallory).strike(left=4)
+    world.run(50)
+    mallory.kill()
+    world.run(15)
+    bo.send(commands.CallRound())
+    world.until(lambda: cy.view.over, 60)
+    assert counting(cy) == [1]
+
+
+def test_the_next_in_line_who_asked_for_the_round_can_call_it(world):
+    _, bo, cy = guests = without_opener(world, rounds=1)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.view.me.calls)
+    bo.send(commands.CallRound())
+    world.until(lambda: all(each.view.over for each in guests), 60)
+    assert counting(cy) == [1]
