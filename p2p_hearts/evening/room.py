@@ -168,7 +168,6 @@ class Room:
             self._has_news = True
             self._command(number, command)
         for report in reports:
-            self._has_news = True
             self._take(report)
         if self._has_news or self._has_something_to_tell() or self._now >= self._beat_at:
             before = self._outline()
@@ -252,6 +251,8 @@ class Room:
     def _take(self, report: RoomReport) -> None:
         party = self.party
         assert party, "nothing is asked of the world before there is a party"
+        # A peer's records are news once they have been checked.
+        self._has_news |= not isinstance(report, OwnRecords)
         if isinstance(report, CheckDone):
             liar = party.games.checked(self._now, report)
             there = [m for m in party.presence.here if m.badge.machine == liar]
@@ -260,6 +261,7 @@ class Room:
                 self.tell(Note(f"{name} sent a false transcript; it does not count."))
         elif (member := self._member_at(report.seat)) and member.sitting:
             if isinstance(report, OwnRecords):
+                self._has_news |= not member.has_begun
                 member.has_begun = True
                 party.games.take_own(member.sitting.table, report)
             else:

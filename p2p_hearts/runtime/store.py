@@ -156,6 +156,8 @@ class OwnTranscript:
         self._spare = _AHEAD_OF_JOURNAL if resumed else _AHEAD_OF_TABLE
         self._copies: list[Path] = []
         self._header = b""  # which takes the charter's signatures to work out
+        self._records: list[Record] = []
+        self._data = b""  # of those records, so that only what is new need be written out
 
     @property
     def path(self) -> Path | None:
@@ -177,9 +179,12 @@ class OwnTranscript:
         if not self._copies:
             self._copies = [*filter(None, [self._extra]), self._own_path(records, names)]
         self._header = self._header or transcript_of(records[:1])[: len(HEADER)]
-        data = self._header + b"".join(map(write_record, records))
+        if not self._records or records[: len(self._records)] != self._records:
+            self._records, self._data = [], self._header
+        self._data += b"".join(map(write_record, records[len(self._records) :]))
+        self._records = records
         for path in self._copies:
-            self._store.write(path, data, growing=not final)
+            self._store.write(path, self._data, growing=not final)
 
     def _own_path(self, records: list[Record], names: tuple[str, ...]) -> Path:
         """One file for each game and player, unless that would overwrite a different telling."""
