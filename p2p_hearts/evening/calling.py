@@ -192,11 +192,7 @@ def may_urge(party: PartyState, member: Member) -> bool:
 def calls_to_count(party: PartyState) -> list[Call]:
     """The calls that do not count, have a finished game, and would give nobody a second one."""
     current, tables, calls = party.current, party.board.tables, []
-    taken = {
-        (result.round, key)
-        for result in party.night.counting(party.games.kept)
-        for key in (*result.stayed, *(each.dropped for each in result.partings if each.rounds))
-    }
+    taken = {(r.round, key) for r in party.night.counting(party.games.kept) for key in r.played}
     for member in current.players:
         table = party.night.tables.get(member.badge.seated_at or b"")
         if table or current.is_called(member):

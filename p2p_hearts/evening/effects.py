@@ -68,7 +68,7 @@ class GameSoFar:
     machines: tuple[bytes, ...]  # of the people now seated, as the table's peers know them
     keys: tuple[bytes, ...]
     has_hands_left: bool
-    has_begun: bool  # a round has closed, so its seated people have had their game
+    begun: frozenset[bytes]  # the seated for whom a round has closed, who have had their game
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ from p2p_hearts.review.results import (
     result_of,
     worth_keeping,
 )
-from p2p_hearts.table.audit import Audit, Auditor, Verdict
+from p2p_hearts.table.audit import Audit, Auditor, Part, Verdict
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Referee
 from p2p_hearts.table.transcript import Record
@@ -420,7 +420,9 @@ class Verifier:
             result = None if place is None else result_of(found, *where, place)
             return CheckDone(table.id, result and table.own(result), sound=result is not None)
         self._auditors[table.id] = auditor
-        return CheckDone(table.id, None if place is None else _so_far(auditor.referee, table))
+        if place is None:
+            return CheckDone(table.id, None)
+        return CheckDone(table.id, _so_far(auditor.referee, table, found.parts[place:]))
 
     def forget(self, table: bytes) -> None:
         self._auditors.pop(table, None)
@@ -444,7 +446,7 @@ class Verifier:
         return found if is_sound else None
 
 
-def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:
+def _so_far(referee: Referee, table: CalledTable, parts: Sequence[Part]) -> GameSoFar:
     charter, public, match = referee.charter, referee.deal.public, referee.match
     players = charter.players
     trick = public.trick if public.trick.plays or not public.tricks else public.tricks[-1]
@@ -465,6 +467,8 @@ def _so_far(referee: Referee, table: CalledTable) -> GameSoFar:
     people = [player for player in players if not player.bot]
     is_last = match.winner is not None or public.number >= (match.rules.hands or math.inf)
     machines, keys = tuple(p.machine for p in people), tuple(p.key for p in people)
-    return GameSoFar(
-        view, machines, keys, not is_last, bool(referee.round or charter.terms.previous)
-    )
+    played = (part for part in parts if len(part.rounds) > 1)  # a log's last round is open
+    begun = {key for part in played for key in part.charter.people_keys}
+    begun |= charter.people_keys if charter.terms.previous else set()
+    seated = frozenset(each.key for each in table.people)
+    return GameSoFar(view, machines, keys, not is_last, seated & begun)

@@ -50,7 +50,8 @@ REMOVED_AT_TABLE = (
 )
 OWN_SEAT_AGAIN = "You take your own seat again at the next deal."
 A_BOTS_SEAT = (
-    "You take a bot's seat at the next deal. It counts if somebody who began the game finishes it."
+    "You take a bot's seat at the next deal. It counts only if somebody who began the game "
+    "finishes it with you."
 )
 NO_SPECTATORS = (
     "This table allows no spectators; its host can open one that does "
@@ -320,7 +321,7 @@ class LocalMember:
             opener = party.names.get(party.board.opener.key, "The opener")
             self._tell_once(
                 f"{opener} did not call round {order.table.call.round}. Its games count for "
-                "everyone unless somebody from earlier rounds has been playing on without you."
+                "everyone, unless somebody at the party says that they did not see it called."
             )
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:

@@ -200,10 +200,10 @@ class CurrentRound:
         """The keys seated at this round's tables whose games have begun, whatever they now say."""
         keys: set[bytes] = set()
         for table in self.tables:
-            if (game := self.games.so_far(table.id)) and game.has_begun:
-                keys |= {each.key for each in table.people}
+            if game := self.games.so_far(table.id):
+                keys |= game.begun
             for result in self.games.kept.finished(table.id):
-                keys |= result.signers | {each.dropped for each in result.partings if each.rounds}
+                keys |= result.seated & result.played
         return keys
 
     def has_played(self, member: Member) -> bool:
@@ -211,12 +211,8 @@ class CurrentRound:
         here = {table.id for table in self.tables}
         if member.badge.table in here and member.badge.stay in (Stay.FINISHED, Stay.LEFT):
             return True
-        return any(
-            person.key == member.key
-            for table in here
-            for result in self.games.kept.finished(table)
-            for person in result.people
-        )
+        results = (result for table in here for result in self.games.kept.finished(table))
+        return any(member.key in result.played for result in results)
 
     def is_called(self, member: Member) -> bool:
         """Whether a table waits for them, and they have not yet answered."""
@@ -227,17 +223,21 @@ class CurrentRound:
         last = self.history.tables.get(member.badge.table or b"")
         return not (last and last.call.round == self.number and member.badge.seated_at)
 
+    def may_seat_again(self, key: bytes) -> bool:
+        """Whether this round has called them, not too often, and their game has not begun."""
+        calls = sum(each.key == key for table in self.tables for each in table.people)
+        return 0 < calls < MAX_CALLS_A_ROUND and key not in self.under_way
+
     @cached_property
     def to_seat_again(self) -> list[Member]:
         """Those whose table did not gather."""
-        if len(self.history.calls_of(self.number)) >= MAX_CALLS_A_ROUND:
-            return []
         return [
             member
             for member in self.who_is_in
             if (due := self.due.get(member.key))
             and (member.badge.table, member.badge.stay) == (due.id, Stay.GAVE_UP)
-            and not (self.has_played(member) or member.key in self.under_way)
+            and self.may_seat_again(member.key)
+            and not self.has_played(member)
         ]
 
     @property

@@ -7,7 +7,6 @@ from p2p_hearts.evening.agenda import MAX_PEOPLE
 from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.rounds import CurrentRound, in_order
-from p2p_hearts.evening.seating import MAX_CALLS_A_ROUND
 from p2p_hearts.evening.statements import (
     MAX_CALLS_REFUSED,
     MAX_CALLS_SEEN,
@@ -201,10 +200,10 @@ def _seats_the_stranded(call: Call, room: RoomAsSeen) -> bool:
     """Whether another call of the current round seats only people whose table did not gather."""
     current = room.current
     calls = current.history.calls_of(call.round)
-    if not 0 < len(calls) < MAX_CALLS_A_ROUND or call.agenda != calls[-1].agenda:
+    if not calls or call.agenda != calls[-1].agenda:
         return False
     players = {each.key for each in call.roll if each.plays}
-    return players <= current.due.keys() - current.under_way and all(
+    return all(map(current.may_seat_again, players)) and all(
         (member.badge.table, member.badge.stay) == (current.due[member.key].id, Stay.GAVE_UP)
         for member in room.own
         if member.key in players

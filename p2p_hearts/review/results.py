@@ -83,6 +83,11 @@ class GameResult:
         """The seated people who signed this ending. Only they have a voice in a table's result."""
         return self.seated & self.stayed
 
+    @property
+    def played(self) -> frozenset[bytes]:
+        """Those who stayed, and those who were dropped after the game had begun for them."""
+        return self.stayed | {each.dropped for each in self.partings if each.rounds}
+
 
 def file_name(round: int, table: int, ending: bytes) -> str:
     """The name of a game in a party's folder. Nobody can make another game with that name."""

@@ -629,3 +629,23 @@ def test_a_name_that_somebody_gave_up_on_leaving_cannot_be_taken_back_from_its_h
     villain.sign(puppet, Badge(party.me, 3, "Di", left=True))
     world.run(2)
     assert ada.state.names[di.key] == di.view.me.name == "Di"
+
+
+@slow
+def test_a_guest_who_keeps_the_whole_charter_to_herself_does_not_cost_the_others_their_game(world):
+    world.stays_open = True
+    ada, _, mallory = world.gather(3, rules=["seats=3"], rounds=1)
+    villain, kinds = SecondEnding(mallory), []
+    send = villain.party.post.send
+
+    def only_say_hello(signer, sender, to, data):
+        kinds.append(data[:2])
+        if data[:2] == kinds[0]:
+            send(signer, sender, to, data)
+
+    villain.party.post.send = only_say_hello
+    ada.send(commands.CallRound())
+    world.until(lambda: mallory.seat and mallory.seat.peer.machine.chain.logs)
+    machine, table = mallory.seat.peer.machine, mallory.room.owner.sitting.table
+    villain.offer(table, villain.play_offline(lambda offline: villain._cut(offline, machine)))
+    world.until(lambda: {each.name for each in ada.view.standings} == {"Ada", "P1", "P2"}, 150)
