@@ -50,6 +50,7 @@ MAX_MISSES = 3  # after which nobody waits for what a machine offers
 FOLLOW_EVERY_S = 0.5
 ANSWER_WITHIN_S = 2.0
 SERVED_BYTES_PER_SECOND = 2 * 1024 * 1024
+_ANYBODY_EVERY = 4  # turns
 _LEAST_COST_BYTES = 16 * 1024  # of an answer, since it may mean reading a file
 
 
@@ -281,9 +282,9 @@ class Games:
             if each.source:
                 self._misses[each.source] = max(0, self._misses[each.source] - 2)
             self._keep(found, each.copy.records)
-            each.copy = TranscriptCopy()
+            each.copy, each.flowing = TranscriptCopy(), None
         elif not report.sound or each.copy.size > MAX_COPY_BYTES:
-            each.copy = TranscriptCopy()
+            each.copy, each.flowing = TranscriptCopy(), None
         elif found != each.so_far:
             each.so_far, self.moved_at[report.table] = found, now
         liar = None if report.sound else each.source
@@ -328,7 +329,10 @@ class Games:
     def _next_source(
         self, each: _Followed, offered: list[tuple[bytes, bytes]], live: list[bytes]
     ) -> tuple[bytes, bytes | None]:
-        """The machine that has let us down the least, so that empty offers hold nothing up."""
+        """The machine that has let us down the least, so that empty offers hold nothing up.
+
+        Every few turns it is any that offers, so that none can keep us to itself.
+        """
         if each.asked:
             machine, unanswered = each.asked
             self._misses[machine] += unanswered.ending is not None
@@ -337,9 +341,14 @@ class Games:
             return each.flowing
         each.turn += 1
         fewest = min((self._misses[machine] for machine, _ in offered), default=MAX_MISSES)
-        if live and (not offered or (fewest >= MAX_MISSES and each.turn % 4)):
+        if live and (not offered or (fewest >= MAX_MISSES and each.turn % _ANYBODY_EVERY)):
             return live[each.turn % len(live)], None
-        best = [source for source in offered if self._misses[source[0]] == fewest]
+        if each.turn % _ANYBODY_EVERY == 0:
+            machines = sorted({machine for machine, _ in offered})
+            chosen = machines[each.turn // _ANYBODY_EVERY % len(machines)]
+            best = [source for source in offered if source[0] == chosen]
+        else:
+            best = [source for source in offered if self._misses[source[0]] == fewest]
         return best[each.turn % len(best)]
 
     def _is_whole(self, result: GameResult) -> bool:

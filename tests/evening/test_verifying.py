@@ -8,7 +8,7 @@ import pytest
 from p2p_hearts.evening.agenda import Agenda
 from p2p_hearts.evening.effects import Check, OwnRecords, RoomEffects
 from p2p_hearts.evening.games import Games, Verifier
-from p2p_hearts.evening.messages import Fetch
+from p2p_hearts.evening.messages import MAX_BATCH, Fetch, KeptGame, Piece
 from p2p_hearts.evening.statements import Call, CalledTable, Entrant
 from p2p_hearts.review.results import FIRST_MARK, ending_of, result_of
 from p2p_hearts.review.standings import standings
@@ -61,6 +61,7 @@ def test_a_game_is_followed_piece_by_piece_to_its_result():
         {"occasion": replace(TABLE.occasion, round=2)},
         {"players": (*PEOPLE[:2], driver.person("Puppet"))},
         {"players": tuple(PEOPLE[::-1])},
+        {"players": (*PEOPLE[:2], replace(PEOPLE[2], name="Di"))},
         {"rules": Rules.parse([*RULES, "jack-of-diamonds"]).words()},
     ],
 )
@@ -122,3 +123,17 @@ def test_what_our_own_peer_was_shown_is_passed_on_only_once_it_has_been_checked(
     games.checked(0, Verifier(Proven()).check(out.checks[0]))
     games.serve(0, b"", asked)
     assert served == [0, is_the_tables] and games.is_false(TABLE.id) != is_the_tables
+
+
+def test_a_machine_that_sends_junk_and_says_that_there_is_more_is_not_asked_again():
+    out, asked, linked = RoomEffects(), [], [b"Mallory", b"Bo"]
+    games = Games(out, None)
+    out.send = lambda machines, fetch: asked.append((*machines, fetch))
+    for now, machine in enumerate(linked):
+        games.take_offers(now, machine, (KeptGame(TABLE.id, machine),), linked)
+        games.fetch(now, {TABLE.id: TABLE}, {}, linked, ())
+        if machine == b"Mallory":
+            junk = (Record(Kind.ENTRY, b"?"),) * MAX_BATCH
+            games.receive(now, machine, Piece(asked[0][1], False, junk, more=True))
+            assert games.checked(now, Verifier(Proven()).check(out.checks[0])) == machine
+    assert [machine for machine, _ in asked] == linked

@@ -145,6 +145,8 @@ def rank(party, played):
     for (id, call, number, seats), data in played:
         verdict, _, totals, winner = verify(data)
         terms = msgpack.unpackb(msgpack.unpackb(next(records(data))[1])[0])
+        names = [player[0] for player in terms[4] if not player[2]]
+        require(names == [call["roll"][index][2] for index in seats if index is not None])
         keys = [None if player[2] else player[1] for player in terms[4]]
         require(verdict == "fair" and terms[6] == [party, id, call["round"], number])
         require(keys == [None if index is None else call["roll"][index][1] for index in seats])
