@@ -105,6 +105,7 @@ class KeptResults:
         self.digest = digest("party/games")
         self.lacking: set[bytes] = set()  # the endings of results whose file has been damaged
         self._seen: set[KeptGame] = set()
+        self._openers: Collection[bytes] = ()  # the tables that the opener has called
 
     def __iter__(self) -> Iterator[GameResult]:
         return (result for results in self.by_table.values() for result in results)
@@ -119,6 +120,11 @@ class KeptResults:
         self.lacking -= {result.ending, *(each.ending for each in useless)}
         self._list_offers()
         return useless
+
+    def put_first(self, openers: Collection[bytes]) -> None:
+        if openers != self._openers:
+            self._openers = openers
+            self._list_offers()
 
     def lose_file(self, result: GameResult) -> None:
         """The result stands, and its transcript is fetched again."""
@@ -141,15 +147,15 @@ class KeptResults:
         return wanted
 
     def _list_offers(self) -> None:
-        """Every table's best ending comes before any table's second, in case they do not fit."""
+        """In case they do not all fit, the best endings of the opener's tables come first."""
         games = sorted(
-            (place, each.table, each.ending)
+            (place > 0 or each.table not in self._openers, place, each.table, each.ending)
             for results in self.by_table.values()
             for place, each in enumerate(results)
             if each.ending not in self.lacking
         )
-        self.offers = Offers(tuple(KeptGame(*game) for _, *game in games[:MAX_OFFERS]))
-        self.digest = digest("party/games", *(ending for *_, ending in games))
+        self.offers = Offers(tuple(KeptGame(*game[2:]) for game in games[:MAX_OFFERS]))
+        self.digest = digest("party/games", *sorted(ending for *_, ending in games))
 
 
 @dataclass

@@ -237,9 +237,8 @@ class LocalMember:
             return NO_MORE_SCREENS if len(others) >= MAX_WATCHERS and not self.shown else None
         says = party.board.opener_says
         if says and says.agenda.is_single_game and current.number and not self.last_game:
-            seated = {
-                key for t in current.tables if (g := party.games.so_far(t.id)) for key in g.keys
-            }
+            tables = (t for t in current.tables if party.board.is_openers(t.call))
+            seated = {key for t in tables if (g := party.games.so_far(t.id)) for key in g.keys}
             if len(seated) == agenda.rules.seats and me.key not in seated:
                 return TABLE_FULL
         listed = {each.key for each in party.line}

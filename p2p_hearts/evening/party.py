@@ -31,6 +31,7 @@ from p2p_hearts.evening.statements import (
     MAX_LINE,
     RECENT_LINES,
     Call,
+    CalledTable,
     Calling,
     Listed,
     Opener,
@@ -137,6 +138,12 @@ class PartyState:
         results = (r for r in self.games.kept if r.table in tables and r.table not in counted)
         return sorted((r for r in results if r.stayed), key=lambda r: (r.round, r.number, r.ending))
 
+    def name_at(self, machine: bytes) -> str | None:
+        """The room's name for whoever runs that machine, which their badge alone does not give."""
+        there = [member for member in self.presence.here if member.badge.machine == machine]
+        runs_it = min(there, key=lambda each: each.badge.lent, default=None)
+        return self.names.get(runs_it.key, "A big screen") if runs_it else None
+
     def times_passed_over(self, member: Member) -> int:
         """Their own word tells a machine that was not there to see it."""
         return max(self.passed_over[member.key], member.badge.passed_over)
@@ -231,12 +238,17 @@ class PartyState:
             self._out.send(linked, kept.offers)
         hears = tuple(machine[:HEARD_BYTES] for machine in linked)
         self.gossip.speak(now, Summary(self.board.opener, tuple(self._own()), hears, self.holdings))
-        tables = self.history.tables
-        if len(self.uncounted) < MAX_UNCOUNTED_GAMES:
-            calls = self.night.voiced - self.witness.pending.keys()
-            tables = tables | {id: t for id, t in self.board.tables.items() if t.call.id in calls}
+        tables = self.history.tables | self._other_tables_to_fetch()
         seated = {t: [m.badge.machine for m in at] for t, at in current.in_play.items()}
         self.games.fetch(now, tables, seated, linked, current.own_tables)
+
+    def _other_tables_to_fetch(self) -> dict[bytes, CalledTable]:
+        """Of calls that could count and that we do not follow, as many as there is room for."""
+        calls, tables = self.night.voiced - self.witness.pending.keys(), self.board.tables
+        wanted = self.games.wanted(self.presence.linked).keys() - self.history.tables.keys()
+        others = sorted(id for id in wanted if id in tables and tables[id].call.id in calls)
+        room = MAX_UNCOUNTED_GAMES - len(self.games.kept.by_table.keys() - self.night.tables.keys())
+        return {id: tables[id] for id in others[: max(room, 0)]}
 
     def _could_be_missed(self) -> bool:
         """Whether there is a room that could have played on while we heard nobody.
@@ -260,7 +272,8 @@ class PartyState:
         if state != self._night_of:
             self._night_of = state
             games = [KeptGame(result.table, result.ending) for result in self.games.kept]
-            self.night = night_result(self.board, games, but=unjudged)
+            self.night = night = night_result(self.board, games, but=unjudged)
+            kept.put_first({id for id, t in night.tables.items() if t.call.id not in night.voiced})
 
     def _in_line(self, here: Iterable[Member]) -> list[Member]:
         """One member for each key: first those on the line, then the rest as we heard them come."""

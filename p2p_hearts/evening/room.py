@@ -255,9 +255,7 @@ class Room:
         self._has_news |= not isinstance(report, OwnRecords)
         if isinstance(report, CheckDone):
             liar = party.games.checked(self._now, report)
-            there = [m for m in party.presence.here if m.badge.machine == liar]
-            if sender := min(there, key=lambda each: each.badge.lent, default=None):
-                name = party.names.get(sender.key, "A big screen")
+            if liar and (name := party.name_at(liar)):
                 self.tell(Note(f"{name} sent a false transcript; it does not count."))
         elif (member := self._member_at(report.seat)) and member.sitting:
             if isinstance(report, OwnRecords):

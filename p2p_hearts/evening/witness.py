@@ -77,7 +77,7 @@ class Witness:
         self.pending = {
             id: self.pending.get(id, now)
             for id in self.unjudged()
-            if id in voiced or (caller and caller.key in board.callers[id])
+            if id in voiced or id in self.pending or (caller and caller.key in board.callers[id])
         }
 
     def is_judging(self, caller: Member | None) -> bool:

@@ -105,8 +105,6 @@ class RoomNetwork:
                 tries = "1 try" if tries_left == 1 else f"{tries_left} tries"
                 room.tell(Note(f"Someone at {address} gave a wrong code ({tries} left)."))
             case events.CutOff(machine):
-                members = room.party.presence.here if room.party else ()
-                name = next((m.badge.name for m in members if m.badge.machine == machine), None)
-                room.tell(Note(event.text(name)))
+                room.tell(Note(event.text(room.party and room.party.name_at(machine))))
             case events.OtherVersion(text):
                 room.tell(Note(text))

@@ -7,7 +7,7 @@ import pytest
 
 from p2p_hearts.evening.agenda import Agenda
 from p2p_hearts.evening.effects import Check, OwnRecords, RoomEffects
-from p2p_hearts.evening.games import Games, Verifier
+from p2p_hearts.evening.games import Games, KeptResults, Verifier
 from p2p_hearts.evening.messages import MAX_BATCH, Fetch, KeptGame, Piece
 from p2p_hearts.evening.statements import Call, CalledTable, Entrant
 from p2p_hearts.review.results import FIRST_MARK, ending_of, result_of
@@ -137,3 +137,12 @@ def test_a_machine_that_sends_junk_and_says_that_there_is_more_is_not_asked_agai
             games.receive(now, machine, Piece(asked[0][1], False, junk, more=True))
             assert games.checked(now, Verifier(Proven()).check(out.checks[0])) == machine
     assert [machine for machine, _ in asked] == linked
+
+
+def test_no_number_of_other_games_pushes_the_openers_out_of_the_offers(monkeypatch):
+    monkeypatch.setattr("p2p_hearts.evening.games.MAX_OFFERS", 3)
+    kept, result = KeptResults(), checked(true_records())
+    kept.put_first({TABLE.id})
+    for table in (TABLE.id, *(n.to_bytes(32) for n in range(5))):
+        kept.add(replace(result, table=table))
+    assert kept.offers.games[0].table == TABLE.id and len(kept.offers.games) == 3
