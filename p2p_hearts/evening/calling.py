@@ -10,7 +10,7 @@ from p2p_hearts.evening.links import AWAY_AFTER_S
 from p2p_hearts.evening.members import LocalMember
 from p2p_hearts.evening.party import PATIENCE_S, PartyState
 from p2p_hearts.evening.rounds import IDLE_S, make_call
-from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, terms_of
+from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, Stay, terms_of
 from p2p_hearts.peer.view import Note
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
@@ -194,9 +194,12 @@ def calls_to_count(party: PartyState) -> list[Call]:
     current, tables, calls = party.current, party.board.tables, []
     taken = {(r.round, key) for r in party.night.counting(party.games.kept) for key in r.played}
     for member in current.players:
-        table = party.night.tables.get(member.badge.seated_at or b"")
-        if table or current.is_called(member):
-            taken.add((table.call.round if table else current.number, member.key))
+        has_sat = member.badge.stay is not Stay.GAVE_UP
+        table = party.night.tables.get(member.badge.table or b"") if has_sat else None
+        if table:
+            taken.add((table.call.round, member.key))
+        if current.is_called(member):
+            taken.add((current.number, member.key))
     for call in dict.fromkeys(tables[result.table].call for result in party.uncounted):
         people = (each for table in party.board.tables_of(call) for each in table.people)
         seated = {(call.round, each.key) for each in people}

@@ -318,7 +318,7 @@ class PartyState:
                 if self._is_the_rooms_own(call, caller, has_company):
                     followed[call.id] = call
         before = self.history.round
-        self.history.follow(followed)
+        self.history.follow(followed, self.night.calls.keys())
         if self.history.round > before:
             self.agenda = self.history.calls_of(self.history.round)[-1].agenda
 

@@ -30,6 +30,7 @@ class CallHistory:
     def __init__(self, board: Board) -> None:
         self._board = board
         self.followed: dict[bytes, Call] = {}
+        self.counting: Collection[bytes] = ()
         self.tables: dict[bytes, CalledTable] = {}
         self._fair: set[bytes] = set()
         self._unfair: dict[bytes, int] = {}  # with the number of earlier calls that we then had
@@ -39,7 +40,8 @@ class CallHistory:
         """The current one; 0 before the first."""
         return max((call.round for call in self.followed.values()), default=0)
 
-    def follow(self, calls: Mapping[bytes, Call]) -> None:
+    def follow(self, calls: Mapping[bytes, Call], counting: Collection[bytes]) -> None:
+        self.counting = counting
         if calls.keys() != self.followed.keys():
             self.followed = dict(calls)
             self.tables = {
@@ -55,10 +57,18 @@ class CallHistory:
         tables = [table for table in self.tables.values() if table.call.round == round]
         return sorted(tables, key=lambda t: (t.call.numbers_taken, t.call.id, t.number))
 
-    def heads(self) -> tuple[bytes, ...]:
-        """The latest calls, which between them lead back to all the others."""
-        named = {earlier for call in self.followed.values() for earlier in call.after}
-        heads = sorted((-c.round, c.id) for c in self.followed.values() if c.id not in named)
+    def heads(self, round: int = 0) -> tuple[bytes, ...]:
+        """What a call of that round comes after: the latest of those that count, or are its own.
+
+        A stand-in's call is left out if it leads back to any other, which could steer the seating.
+        """
+        sound: dict[bytes, Call] = {}
+        for call in sorted(self.followed.values(), key=lambda c: (c.round, c.numbers_taken)):
+            is_wanted = call.id in self.counting or call.round == round
+            if is_wanted and (self._board.is_openers(call) or sound.keys() >= {*call.after}):
+                sound[call.id] = call
+        named = {earlier for call in sound.values() for earlier in call.after}
+        heads = sorted((-call.round, call.id) for call in sound.values() if call.id not in named)
         return tuple(call for _, call in heads[:MAX_EARLIER_CALLS])
 
     def before(self, after: Iterable[bytes]) -> list[Call]:
@@ -76,7 +86,7 @@ class CallHistory:
         self, round: int, agenda: Agenda, roll: tuple[Entrant, ...], taken: int, nonce: bytes | None
     ) -> Call:
         """The call that follows all that we go by."""
-        after = self.heads()
+        after = self.heads(round)
         tables = seat(self._board.party, round, agenda, roll, self.before(after))
         call = Call(round, after, agenda, roll, tables, taken, nonce)
         self._fair.add(call.id)

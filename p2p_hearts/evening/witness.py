@@ -175,7 +175,8 @@ class Witness:
             is_due &= call.agenda == current.agenda
             is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)
             is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
-        return is_due and current.history.is_fair(call)
+        history = current.history
+        return is_due and call.after == history.heads(call.round) and history.is_fair(call)
 
     def _is_left_out(self, member: Member, call: Call, room: RoomAsSeen) -> bool:
         """An answer may cross the call. And the undecided are waited for only so long."""

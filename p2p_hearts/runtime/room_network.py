@@ -105,6 +105,7 @@ class RoomNetwork:
                 tries = "1 try" if tries_left == 1 else f"{tries_left} tries"
                 room.tell(Note(f"Someone at {address} gave a wrong code ({tries} left)."))
             case events.CutOff(machine):
-                room.tell(Note(event.text(room.party and room.party.name_at(machine))))
+                name = room.party.name_at(machine) if room.party and machine else None
+                room.tell(Note(event.text(name)))
             case events.OtherVersion(text):
                 room.tell(Note(text))

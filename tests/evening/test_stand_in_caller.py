@@ -491,3 +491,18 @@ def test_the_next_in_line_who_asked_for_the_round_can_call_it(world):
     bo.send(commands.CallRound())
     world.until(lambda: all(each.view.over for each in guests), 60)
     assert counting(cy) == [1]
+
+
+@pytest.mark.parametrize("is_believed", [False, True])
+def test_a_caller_cannot_steer_later_seatings_by_what_she_comes_after(world, is_believed):
+    mallory, bo, cy = guests = without_opener(world, rounds=2)
+    for each in (bo, cy) if is_believed else ():
+        each.sleep(4)
+    world.run(6)
+    party, mallory.room.owner.act = mallory.state, lambda party: None
+    roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in guests)
+    call = Call(1, (bytes(32),), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    Altered(mallory).sign(mallory.room.owner.signer, call)
+    world.run(12)
+    assert (call.id in bo.state.night.calls) == is_believed
+    assert call.id not in bo.state.history.heads(2)
