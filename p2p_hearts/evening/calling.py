@@ -59,7 +59,9 @@ class Caller:
 
     def stand_by(self, party: PartyState) -> None:
         """Puts the agenda and the line on the owner's badge while they call the rounds."""
-        if self.is_calling(party):
+        # An opener who has come back without her files must first be shown her own last word.
+        is_lost = self.is_opener(party) and party.me != party.board.opener.machine
+        if self.is_calling(party) and not (is_lost and party.board.opener_says is None):
             calling = Calling(party.agenda, party.current.number, party.list_players(), party.day)
             self._owner.set(calling=calling)
         elif not self.is_opener(party):

@@ -200,8 +200,11 @@ class PartyState:
             m.key == board.opener.key and m.badge.machine in linked for m in presence.here
         )
         caller = self._caller(self._in_line(here), cheats)
+        held_bars = self.agenda.barred
         self._follow(caller, has_company=any(m.badge.machine != self.me for m in here))
         self._take_up(caller, says)
+        if says is None:
+            self._amend(barred=held_bars)
         players = self._with_places(self._in_line(here))
         self.is_overfull = len({member.key for member in here}) > MAX_PEOPLE
         own = filter(None, map(board.members.get, self._own()))
@@ -291,7 +294,9 @@ class PartyState:
     def _with_places(self, here: list[Member]) -> list[Member]:
         """In a full room those who have a place keep it, and whoever comes back must wait."""
         roll = (each for call in self.history.calls_of(self.history.round) for each in call.roll)
-        placed = {each.key for each in self.current.players} or {each.key for each in roll}
+        placed, on_roll = {each.key for each in self.current.players}, {each.key for each in roll}
+        if self.presence.is_returning(self.current.now):  # we have not heard everybody yet
+            placed = on_roll or placed
         placed = placed & self.enrolled | {self.board.opener.key}
         kept = {m.key for m in sorted(here, key=lambda m: m.key not in placed)[:MAX_PEOPLE]}
         return [member for member in here if member.key in kept]

@@ -14,6 +14,7 @@ from p2p_hearts.evening.statements import Badge
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
+from p2p_hearts.table.keyring import lasting_signer
 from tests.evening.altered import Altered, JunkCalls, SecondEnding, SecondTry, SecretRounds
 from tests.evening.promises import agree_at_the_end
 from tests.evening.world import FakeDisk, Laptop
@@ -649,3 +650,18 @@ def test_a_guest_who_keeps_the_whole_charter_to_herself_does_not_cost_the_others
     machine, table = mallory.seat.peer.machine, mallory.room.owner.sitting.table
     villain.offer(table, villain.play_offline(lambda offline: villain._cut(offline, machine)))
     world.until(lambda: {each.name for each in ada.view.standings} == {"Ada", "P1", "P2"}, 150)
+
+
+def test_a_guests_word_bars_nobody_who_has_not_been_shown_the_openers(world):
+    ada, mallory = world.gather(2, auto=False)
+    ada.kill()
+    world.until(lambda: mallory.room.owner.badge.calling)
+    party, bo = Altered(mallory).party, Laptop(world, "Bo", auto=False)
+    missing, barred = party.board.missing_from, (lasting_signer(bo.home.secret, "Bo").key,)
+    party.board.missing_from = lambda tags: [each for each in missing(tags) if each.key != ada.key]
+    mallory.room._caller.stand_by = lambda party: None
+    calling = mallory.room.owner.badge.calling
+    mallory.room.owner.set(calling=replace(calling, agenda=replace(calling.agenda, barred=barred)))
+    world.join(bo, mallory)
+    world.run(5)
+    assert not bo.ended and "Bo" in names(bo)
