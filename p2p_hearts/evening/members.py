@@ -204,17 +204,19 @@ class LocalMember:
     def _yield_to_a_twin(self, party: PartyState) -> None:
         """Terminals that share a home folder and a name share a key, and one must take another.
 
-        Unless the other's own machine says that they are there, this is the same person come back.
+        The other must be linked to us, or name our machine as its twin's. Any other badge may be
+        an old one of the same person, who has come back and keeps the key.
         """
         listed = {each.id for each in party.line}
         while True:
             me = self.member
-            if not any(
-                each.key == me.key
-                and each.badge.machine in party.presence.summaries
-                and (each.id not in listed, each.id) < (me.id not in listed, me.id)
-                for each in party.presence.here
-            ):
+            here = (each for each in party.presence.here if each.key == me.key)
+            twins = sorted([*here, me], key=lambda each: (each.id not in listed, each.id))
+            place = [each.id for each in twins].index(me.id)
+            behind = [each.badge.machine for each in twins[place:] if each.id != me.id]
+            self.set(twin=behind[0] if behind else None)
+            ahead, linked = [each.badge for each in twins[:place]], party.presence.summaries
+            if not any(each.machine in linked or each.twin == me.badge.machine for each in ahead):
                 return
             if self.shown:
                 self.set(left=True)

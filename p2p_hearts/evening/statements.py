@@ -148,6 +148,8 @@ class Badge:
     """The round that they have asked whoever stands in for the opener to start."""
     passed_over: Count = field(default=0, metadata=ADDED)
     """How often they have lost the place of caller, by leaving a round uncalled."""
+    twin: Bytes32 | None = field(default=None, metadata=ADDED)
+    """Another machine that has their key, and must take a new one."""
 
     @property
     def seated_at(self) -> bytes | None:

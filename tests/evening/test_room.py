@@ -665,3 +665,12 @@ def test_a_guests_word_bars_nobody_who_has_not_been_shown_the_openers(world):
     world.join(bo, mallory)
     world.run(5)
     assert not bo.ended and "Bo" in names(bo)
+
+
+def test_twins_who_cannot_reach_each_other_still_take_keys_of_their_own(world):
+    ada = world.open(rules=["seats=3"], players=3, rounds=1)
+    twins = [Laptop(world, "Ada", ada.home.secret) for _ in range(2)]
+    world.cut(twins[:1], twins[1:])
+    for each in twins:
+        world.join(each, ada)
+    assert sorted(agree_at_the_end(world, [ada, *twins], 1)) == ["Ada", "Ada 2", "Ada 3"]

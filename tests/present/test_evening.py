@@ -170,7 +170,7 @@ def test_a_phone_that_turned_to_the_room_is_shown_the_table_once_it_has_a_seat()
     table = SimpleNamespace(latest=replace(game, game=replace(game.game, seat=None)), result=None)
     party = Party(table=table)
     party.view = ROOM
-    place = PartyPlace(party, "Ada", Talk(), None)
+    place = PartyPlace(party, "Ada", Talk(), None, lambda: None)
     place.take_news(0)
     assert place.in_room
     table.latest = game
