@@ -27,6 +27,7 @@ from p2p_hearts.table.transcript import Record
 
 MAX_UNREAD_POST = 256
 _IDLE_S = 0.5
+_CLOSE_WITHIN_S = 30
 _REST_A_SECOND_S = 3  # of checking, so that the cards go first
 _REST_AFTER_TROUBLE_S = 30
 _log = logging.getLogger(__name__)
@@ -67,11 +68,11 @@ class ClubLink:
             self._stirred.set()
 
     def close(self) -> None:
-        """Returns once the night's last signed record is on the disk."""
+        """Returns once the night's last signed record is on the disk, or the disk has hung."""
         self._closing.set()
         self._stirred.set()
         if self._thread.ident is not None:
-            self._thread.join()
+            self._thread.join(_CLOSE_WITHIN_S)
 
     def step(self) -> float:
         """One turn of the club's thread. Returns how long the next can wait, if nothing arrives."""
@@ -98,8 +99,8 @@ class ClubLink:
                 self._stirred.clear()
             self._keep_up()
         except OSError as error:
-            _log.info("The club's record was not kept: %s", error)
-        except Exception as error:  # the night matters more than its season
+            _log.warning("The club's record was not kept: %s", error)
+        except BaseException as error:  # the night matters more than its season
             _log.exception("The club's thread failed.")
             self.done_with = None
             self._tell(

@@ -1,6 +1,7 @@
 """One person's place at a party, running in this process: a room, and a table for each game."""
 
 import itertools
+import logging
 import queue
 import threading
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ MAX_UNREAD = 4096
 NIGHT_PAGE = "night.html"
 
 _lent_numbers = itertools.count(1)
+_log = logging.getLogger(__name__)
 
 
 class Party(Running):
@@ -120,6 +122,9 @@ class Party(Running):
                 note = Note("The night's page is ready to send.")
             except FileTrouble as trouble:
                 note = Note(str(trouble))
+            except BaseException as error:
+                _log.exception("The night's page failed.")
+                note = Note(f"The night's page could not be made ({type(error).__name__}).")
             self._node.post(partial(self._room.tell, note))
 
         threading.Thread(target=write, name="night's page", daemon=False).start()

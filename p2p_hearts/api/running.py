@@ -81,7 +81,7 @@ class Running:
                 self._engine.close()
             tell()
             self._on_change()
-        except Exception:
+        except BaseException:
             _log.exception("A callback failed; the game goes on.")
         finally:
             if is_last:

@@ -64,8 +64,7 @@ def write_page(page: Page) -> bytes:
 def read_pages(data: bytes) -> tuple[list[Page], int]:
     """The whole pages, and where they end. Only the very end may be torn."""
     if not data.startswith((HEADER, _HEADER_1)):
-        newer = data.startswith(MAGIC) and data[: len(HEADER)] > HEADER
-        raise Malformed("it is from a newer version" if newer else "it is not a journal")
+        raise Malformed("it is not a journal")
     pages, end = [], len(HEADER)
     while (page := _page_at(data, end)) is not None:
         pages.append(cast(Page, decode_any(Page, page, _MAX_PAGE_BYTES)))
@@ -162,6 +161,8 @@ def read_journal(disk: Disk, path: Path) -> Unfinished:
         data = disk.read(path, MAX_JOURNAL_BYTES)
         if len(data) > MAX_JOURNAL_BYTES:
             raise Malformed("it is too large")
+        if data.startswith(MAGIC) and data[: len(HEADER)] > HEADER:
+            raise FileTrouble(f"The journal {path} is from a newer version; upgrade to resume it.")
         pages, end = read_pages(data)
         signed = [page for page in pages if isinstance(page, Signed)]
         if not signed or not isinstance(pages[0], Sitting):

@@ -64,13 +64,14 @@ def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
         on_failure.callback(files.close, forget=False)
         arrival = _arrival(replace(setup, name=saved.names[0]), one_game)
         room, held = Room(sitting.machine, arrival, node.platform.entropy, files), []
+        damaged_journals = []
         for journal in files.journals():
             try:
                 found = read_journal(disk, journal)
                 held.append(HeldSeat(found.sitting.machine, (*found.charters, found.signed)))
             except DamagedJournal as trouble:  # they come back as a latecomer would
                 room.tell(Note(str(trouble)))
-                disk.delete(journal, wipe=True)
+                damaged_journals.append(journal)
         files.rename_games_of_format_1()
         try:
             room.resume(saved.room, held)
@@ -80,6 +81,8 @@ def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
             raise FileTrouble(
                 "That party was joined under another identity file; restore it first."
             )
+        for journal in damaged_journals:
+            disk.delete(journal, wipe=True)
         extra, code = extra_copy(setup, sitting), TableCode.parse(sitting.code or "")
         link = RoomNetwork(room, same_network(setup, sitting), code)
         on_failure.pop_all()

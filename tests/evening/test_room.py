@@ -1,6 +1,7 @@
 """The room's behaviour, on the simulator."""
 
 import errno
+import sys
 from dataclasses import replace
 
 import pytest
@@ -14,6 +15,7 @@ from p2p_hearts.evening.statements import Badge
 from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
+from p2p_hearts.runtime import journal
 from p2p_hearts.table.keyring import lasting_signer
 from tests.evening.altered import Altered, JunkCalls, SecondEnding, SecondTry, SecretRounds
 from tests.evening.promises import agree_at_the_end
@@ -674,3 +676,24 @@ def test_twins_who_cannot_reach_each_other_still_take_keys_of_their_own(world):
     for each in twins:
         world.join(each, ada)
     assert sorted(agree_at_the_end(world, [ada, *twins], 1)) == ["Ada", "Ada 2", "Ada 3"]
+
+
+def test_a_journal_of_a_newer_version_is_left_as_it_is(world):
+    _, bo = world.gather(2, players=2, rounds=1)
+    world.until(all_playing([bo]))
+    bo.kill()
+    (path,) = (each for each in bo.files if each.suffix == ".journal")
+    newer = bo.files[path] = bo.files[path].replace(journal.HEADER, journal.MAGIC + b"\0\x09", 1)
+    with pytest.raises(FileTrouble, match="newer version"):
+        bo.resume()
+    assert bo.files[path] == newer
+
+
+def test_a_guests_callback_that_exits_does_not_keep_the_end_from_the_lender(world):
+    ada = world.open()
+    world.run(1)
+    ada.lend("Pat").on_change(sys.exit)
+    world.run(1)
+    ada.send(commands.Leave(for_good=True))
+    world.until(lambda: ada.ended, 10)
+    assert ada.node.failure is None
