@@ -12,6 +12,7 @@ from p2p_hearts.web import messages
 from p2p_hearts.web.door import PhoneDoor, SeatClaim
 from p2p_hearts.web.files import FinishedGames
 from p2p_hearts.web.guards import MAX_CONNECTIONS
+from p2p_hearts.web.invitation import psk_of
 from p2p_hearts.web.register import Register
 from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
@@ -147,7 +148,9 @@ class PhoneReception:
     def _greet(self, tab: Tab, message: messages.PageMessage) -> None:
         if isinstance(message, messages.GuestHello):
             tab.token, tab.page = message.token, message.page
-        if not (tab.is_invited or self._door.proved_by(tab)):
+        # Asked only now, as the invitation may have been retired since the socket was opened.
+        is_invited = tab.psk == psk_of(self._register.invitation)
+        if not (is_invited or self._door.proved_by(tab)):
             tab.show({"dismissed": "retired"})
             return
         if isinstance(message, messages.GuestHello):

@@ -37,7 +37,7 @@ class Tab:
     """
 
     def __init__(self, socket: web.WebSocketResponse, psks: Sequence[bytes], host: str) -> None:
-        self.host, self.is_invited = host, False
+        self.host, self.psk = host, b""  # the key with which its handshake was made
         self.heard_at = time.monotonic()
         self.token = self.page = ""
         self._socket, self._psks = socket, psks
@@ -82,7 +82,7 @@ class Tab:
             with contextlib.suppress(Malformed):
                 handshake = NoiseHandshake(psk)
                 handshake.read(first)
-                self.is_invited = psk == self._psks[0]
+                self.psk = psk
                 return handshake
         raise Malformed("not made with any of our invitations")
 

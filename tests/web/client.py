@@ -26,8 +26,10 @@ def socket(url, **options):
 class Client:
     """It answers the lender's beat by itself. `state` changes only when the test reads."""
 
-    def __init__(self, url, token="", greeting="hello", page=None, keeps=True, **options):
-        self.url, self.socket = url, socket(url, **options)
+    def __init__(
+        self, url, token="", greeting="hello", page=None, keeps=True, over=None, **options
+    ):
+        self.url, self.socket = url, over or socket(url, **options)
         self.state, self.received = {}, []
         self.page = page or secrets.token_hex(16)
         self._keeps = keeps  # whether it says that it holds its keepsakes, which it never fetches

@@ -98,6 +98,16 @@ def test_an_invitation_that_came_in_the_clear_lets_nobody_in(typed):
         assert Client(new).until(lambda state: state["door"])["names"] == []
 
 
+def test_nor_does_it_on_a_socket_that_was_opened_before():
+    with lend() as server:
+        old = server.invitation().url
+        waiting = socket(old)
+        get(old, f"/{urlsplit(old).fragment}")
+        recorder = Client(old, over=waiting)
+        recorder.until(lambda state: state)
+        assert recorder.state == {"dismissed": "retired"}
+
+
 def test_a_seated_guest_keeps_a_retired_invitation_through_many_more_and_a_restart():
     with lend() as server:
         old = server.invitation().url

@@ -60,7 +60,9 @@ function show(changes) {
   const { door, room, table, question, heading, hint } = Object.assign(state, changes);
   if (door === undefined) return;
   if (changes.token) keepToken(changes.token);
-  if (changes.url && state.token) keepToken(state.token, lettersOf(changes.url));
+  if ((changes.url || changes.token) && state.url && state.token) {
+    keepToken(state.token, lettersOf(state.url));
+  }
   byId("door").hidden = !door;
   byId("bar").hidden = Boolean(door);
   byId("room").hidden = Boolean(door || !room);
