@@ -21,10 +21,10 @@ class ClubPeople:
         self._names: dict[bytes, str] = {}  # by key, the latest to play last
         self._roll_names: dict[bytes, str] = {}  # by key, for those who have yet to play
         self._lenders: dict[bytes, set[bytes]] = defaultdict(set)
-        self.laptop_keys: set[bytes] = set()  # those that have played, and never with a lender
-        # Of all the nights, since a lender could give one an early date and play the key unlent.
-        results = (result for night in nights for result in night.results)
-        self.lent = {each.key for result in results for each in result.people if each.lender}
+        # Of all the nights, since a lender could play a key unlent before or after it is joined.
+        played = [each for night in nights for result in night.results for each in result.people]
+        self.lent = {each.key for each in played if each.lender}
+        self.laptop_keys = {each.key for each in played} - self.lent
         for night in nights:
             self._take(night)
 
@@ -76,19 +76,17 @@ class ClubPeople:
             self._names[person.key] = person.name
             if person.lender:
                 self._lenders[person.key].add(person.lender)
-            elif person.key not in self.lent:
-                self.laptop_keys.add(person.key)
         for claim in night.heading.claims:
             self._said.setdefault((claim.new, claim.old), set()).add(claim.by)
         known = sorted(pair for pair in self._said if all(key in self._person for key in pair))
         for pair in known:
             said = self._said[pair]
-            if all(self.speakers(key) & said for key in pair) and not self._is_by_phone(pair):
+            if all(self.speakers(key) & said for key in pair) and not self.is_by_phone(pair):
                 self._join(*pair)
         self._said = {p: said for p, said in self._said.items() if self[p[0]] != self[p[1]]}
         self.pending = {pair: self._said[pair] for pair in known if pair in self._said}
 
-    def _is_by_phone(self, pair: KeyPair) -> bool:
+    def is_by_phone(self, pair: KeyPair) -> bool:
         """Whether it would join two people with laptops through a key that a lender holds."""
         have_laptops = all(self.laptop_keys.intersection(self.keys_of(key)) for key in pair)
         return have_laptops and not self.laptop_keys.issuperset(pair)

@@ -156,13 +156,15 @@ def season_of(nights: Sequence[ClubNight], people: ClubPeople, number: int | Non
 
 
 def _by_person(night: ClubNight, people: ClubPeople) -> dict[bytes, list[GameScore]]:
-    """Somebody who played under two keys in one round has the worse game."""
+    """Somebody who played under two keys in one round has their laptop's game, or the worse."""
     rounds: dict[bytes, dict[int, GameScore]] = defaultdict(dict)
     for key, games in sorted(night.scores.items()):
         theirs = rounds[people[key]]
         for game in games:
             other = theirs.setdefault(game.result.round, game)
-            theirs[game.result.round] = min(other, game, key=lambda each: each.points)
+            theirs[game.result.round] = min(
+                other, game, key=lambda each: (each.person.key in people.lent, each.points)
+            )
     return {person: list(theirs.values()) for person, theirs in rounds.items()}
 
 

@@ -190,6 +190,12 @@ def _to_confirm(
     here = {each.key for each in tonight.people}
     laptops = (people.laptop_keys | here) - people.lent - tonight.phones
     for (new, old), said in sorted(people.pending.items()):
+        if people.is_by_phone((new, old)):  # it must be said again, of the laptops' own keys
+            new, old = people.key_to_name(new), people.key_to_name(old)
+            if new in here and new not in people.pending.get((new, old), ()):
+                text = f"Are you the {names[people[old]]} of earlier nights?"
+                yield KeyOffer(new, new, old, text)
+            continue
         if not said & people.speakers(new):
             continue
         name, was = names[people[new]], names[people[old]]

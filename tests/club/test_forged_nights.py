@@ -6,7 +6,8 @@ from unittest.mock import MagicMock
 import pytest
 
 import p2p_hearts as hearts
-from p2p_hearts.club.nights import ClubHistory, ClubNight, KeyClaim
+from p2p_hearts.club.nights import Attendee, ClubHistory, ClubNight, KeyClaim
+from p2p_hearts.club.people import ClubPeople
 from p2p_hearts.club.reading import club_id, heading_of
 from p2p_hearts.club.tonight import Tonight
 from p2p_hearts.crypto.signing import Signer
@@ -25,7 +26,8 @@ from p2p_hearts.evening.statements import (
     Opener,
     Statement,
 )
-from tests.club.nights import CLUB, FIRST_DAY
+from tests.club.nights import CLUB, FIRST_DAY, night, season
+from tests.review.test_results import game, key
 
 ANN, BOB, SLY = (Signer(bytes([n]) * 32) for n in range(3))
 OURS, ANNS, BOBS, SLYS = (bytes([n]) * 32 for n in range(10, 14))
@@ -116,3 +118,22 @@ def test_an_old_laptop_can_agree_and_go_home_before_the_first_call():
     gone = BOB, Badge(BOBS, 1, "A", left=True, same=pairs)
     heading = recorded(ANN, [call(1, FIRST_DAY)], [ANN], [gone]).heading
     assert heading.claims == (KeyClaim(BOB.key, ANN.key, BOB.key, True),)
+
+
+def test_a_lender_cannot_speak_for_a_laptop_through_a_key_that_plays_only_later():
+    first = night(1, {"A": 1, "B": 2, "M": 3, "P": 4}, lent={"P": "M"})
+    planted = night(2, {"A": 1, "B": 2, "M": 3}, claims=["ZZP", "MZP"])
+    attendees = (*planted.heading.attendees, Attendee(key("Z"), "Z", 2))
+    planted = replace(planted, heading=replace(planted.heading, attendees=attendees))
+    joined = night(3, {"A": 2, "B": 3, "M": 4, "V": 1}, claims=["VVP", "MVP"])
+    merging = night(4, {"A": 1, "B": 2, "Z": 3}, claims=["ZMZ", "MMZ"])
+    people = ClubPeople(ClubHistory(CLUB, [first, planted, joined, merging]).nights)
+    assert people[key("V")] != people[key("M")]
+
+
+def test_a_phones_game_that_its_lender_adds_does_not_replace_that_of_the_guests_laptop():
+    first = night(1, {"A": 1, "M": 2, "X": 3, "P": 4}, lent={"P": "M"})
+    real = night(2, {"V": 1, "A": 2, "M": 3}, claims=["VVP", "MVP"])
+    forged = night(2, game(1, "t9", M=1, X=2, P=3), lent={"P": "M"})
+    for nights in ((first, real), (first, real, forged)):
+        assert [each.points for each in season(*nights).players if each.name == "V"] == [50.0]
