@@ -71,12 +71,12 @@ class Disk:
     def delete_folder(self, folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
-    def lock(self, path: Path) -> Callable[[], None] | None:
+    def lock(self, path: Path, wait_s: float = 0) -> Callable[[], None] | None:
         """What releases the lock; None if another has it. A crash releases it too."""
         from filelock import FileLock, Timeout
 
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(path, timeout=0, thread_local=False)
+        lock = FileLock(path, timeout=wait_s, thread_local=False)
         try:
             lock.acquire()
         except Timeout:

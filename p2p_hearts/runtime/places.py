@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ from p2p_hearts.table.keyring import curve_secret
 
 if TYPE_CHECKING:
     from p2p_hearts.net.network import Network
+
+_TIDY_WAIT_S = 10
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,22 @@ def _party_at(disk: Disk, path: Path, changed: float) -> StoredPlace:
     return StoredPlace(path, True, ids, (name, room.key_name), tuple(people), changed, is_single)
 
 
+@contextlib.contextmanager
+def turn_to_tidy(setup: Setup) -> Iterator[None]:
+    """Processes that share a data folder delete places one at a time, if they can have the lock.
+
+    Windows cannot delete a folder in which another of them is reading a file, or trying a lock.
+    """
+    release = None
+    with contextlib.suppress(OSError):
+        release = setup.platform.disk.lock(setup.home.data / "tidying.lock", _TIDY_WAIT_S)
+    try:
+        yield
+    finally:
+        if release:
+            release()
+
+
 def forget_game(setup: Setup, game: bytes) -> None:
     """Deletes what other sittings of a finished single game left, unless they are running."""
     disk = setup.platform.disk
@@ -79,7 +98,6 @@ def forget_game(setup: Setup, game: bytes) -> None:
                 disk.delete(place.path, wipe=True)
                 release()
                 disk.delete(held)
-            # If its owner was just then deleting the folder, trying the lock has made it again.
             if place.is_party and disk.size(place.path) is None:
                 disk.delete_folder(place.path.parent)
 

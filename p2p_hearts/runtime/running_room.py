@@ -40,7 +40,7 @@ from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.journal import Journal, Sitting, read_journal
 from p2p_hearts.runtime.node import AnyCommand, Node, Participant
 from p2p_hearts.runtime.party_files import PartyFiles, SavedParty
-from p2p_hearts.runtime.places import forget_game, resumed_peer
+from p2p_hearts.runtime.places import forget_game, resumed_peer, turn_to_tidy
 from p2p_hearts.runtime.room_network import RoomNetwork
 from p2p_hearts.runtime.seat import RunningSeat, Stepped
 from p2p_hearts.runtime.store import OwnTranscript
@@ -197,7 +197,7 @@ class RunningRoom:
             self.room.owner.events.append(note)
 
     def close(self) -> Ended:
-        with contextlib.closing(self.link.network):
+        with contextlib.closing(self.link.network), turn_to_tidy(self._node.members[0].setup):
             ended = self._close_files()
         if self._club:
             self._club.close()

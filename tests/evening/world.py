@@ -86,7 +86,7 @@ class FakeDisk:
         for path in [path for path in self._files if folder in path.parents]:
             self.delete(path)
 
-    def lock(self, path):
+    def lock(self, path, wait_s=0):
         if path in self._locks:
             return None
         self._locks.add(path)
