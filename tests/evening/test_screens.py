@@ -15,7 +15,7 @@ from p2p_hearts.evening.view import PartyUpdate, State
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.table import Manner
 from tests.console.player import Player
-from tests.evening.test_room import answer, play_a_round
+from tests.evening.playing import answer, play_a_round
 
 CODE = "57-crocodile-fossil"
 SIZES = [(60, 16), (80, 24), (200, 60)]
