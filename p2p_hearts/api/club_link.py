@@ -15,7 +15,7 @@ from p2p_hearts.api.standings import SUMMARY
 from p2p_hearts.club.exchange import PIECES_PER_SECOND, NightExchange
 from p2p_hearts.club.tonight import Tonight, club_view
 from p2p_hearts.evening.party import PartyState
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.review.ranking import CheckedFile, checked_file
 from p2p_hearts.review.results import ending_of
 from p2p_hearts.runtime.home import Home
@@ -156,4 +156,4 @@ class ClubLink:
             memory.remember(digest, SUMMARY, checked_file(found, ending_of(records)))
 
     def _tell(self, text: str) -> None:
-        self._node.post(partial(self._room.tell, Note(text)))
+        self._node.post(partial(self._room.tell, Announcement(text)))

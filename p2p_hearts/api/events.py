@@ -151,10 +151,13 @@ class Stopped(Event):
 
 
 @dataclass(frozen=True)
-class Party(Event):
+class PartyOpened(Event):
     kind = "party"
     code: str
     port: int
+
+
+Party = PartyOpened  # its name in 0.1.0
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def _deal(game: GameView) -> events.Deal:
 
 def _event(update: Update) -> Iterator[events.Event]:
     match update.event, update.game:
-        case view.Hosting(code, port), _:
+        case view.TableOpened(code, port), _:
             yield events.Hosting(code, port)
         case announced.Dealt(), GameView() as game:
             yield _deal(game)
@@ -70,13 +70,13 @@ def _event(update: Update) -> Iterator[events.Event]:
             yield events.Play(hand, seat, card, timed_out)
         case announced.Scored(public, _, match), _:
             yield events.Score(public.number, public.taken, match.totals)
-        case view.Reseated(text), GameView() as game:
+        case view.PlayersChanged(text), GameView() as game:
             yield events.Reseated(**_seating(game), text=text)
-        case view.Fraud(accused), _:
+        case view.FraudProved(accused), _:
             yield events.Fraud(accused.seat, accused.hand, accused.trick, accused.text)
         case view.Said(seat, _, text), _:
             yield events.Chat(seat, text)
-        case view.Note(text), _:
+        case view.Announcement(text), _:
             yield events.Note(text)
         case Ended(Outcome.FINISHED, _, path), GameView(totals=totals, winner=winner) as game:
             winners = () if winner is None else game.public.rules.side(winner)

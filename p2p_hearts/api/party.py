@@ -17,7 +17,7 @@ from p2p_hearts.errors import BadArgument, FileTrouble, NoGame, UnsoundTranscrip
 from p2p_hearts.evening import view
 from p2p_hearts.evening.members import Arrival
 from p2p_hearts.evening.view import PartyUpdate, PartyView, Seated
-from p2p_hearts.peer.view import Ended, Note, Outcome, Update
+from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.node import Node, Participant
@@ -111,7 +111,7 @@ class Party(Running):
         return night_page(self.folder, home=home)
 
     def save_night_page(self) -> Path:
-        """Starts to write `night_page` into `folder`, and returns its path. A `Note` follows."""
+        """Starts to write `night_page` into `folder`, and returns its path. The room is told."""
         from p2p_hearts.api.records import save_page
 
         path = self.folder / NIGHT_PAGE
@@ -119,12 +119,12 @@ class Party(Running):
         def write() -> None:
             try:
                 save_page(path, self.night_page())
-                note = Note("The night's page is ready to send.")
+                note = Announcement("The night's page is ready to send.")
             except FileTrouble as trouble:
-                note = Note(str(trouble))
+                note = Announcement(str(trouble))
             except BaseException as error:
                 _log.exception("The night's page failed.")
-                note = Note(f"The night's page could not be made ({type(error).__name__}).")
+                note = Announcement(f"The night's page could not be made ({type(error).__name__}).")
             self._node.post(partial(self._room.tell, note))
 
         threading.Thread(target=write, name="night's page", daemon=False).start()
@@ -207,13 +207,13 @@ def _told(update: PartyUpdate) -> events.Event | None:
     is_party = not update.view.agenda.one_table
     match update.event:
         case view.Opened(code, port):
-            return events.Party(code, port) if is_party else events.Hosting(code, port)
+            return events.PartyOpened(code, port) if is_party else events.Hosting(code, port)
         case view.RoundCalled(number, tables) if is_party:
             return events.Round(number, tables)
         case view.Ranked(round, players) if is_party:
             return events.Standings(round, players)
-        case view.Chat(name, text, said_at_table=False):
+        case view.ChatHeard(name, text, said_at_table=False):
             return events.RoomChat(name, text)
-        case Note(text):
+        case Announcement(text):
             return events.Note(text)
     return None

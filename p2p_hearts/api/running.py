@@ -13,7 +13,7 @@ from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.bots import Engine
 from p2p_hearts.errors import Error
 from p2p_hearts.peer.commands import Leave
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.runtime.node import AnyCommand, Node
 from p2p_hearts.system import LONGEST_WAIT_S
 
@@ -70,7 +70,9 @@ class Running:
         """Puts the outside program, if there is one, in this person's seat."""
         if command := self.options.get("engine"):
             tell = node.surroundings.tell
-            self._engine = Engine(command, lambda text: node.post(partial(tell, Note(text))))
+            self._engine = Engine(
+                command, lambda text: node.post(partial(tell, Announcement(text)))
+            )
             person = node.members[self._member]
             person.setup = replace(person.setup, bots=replace(person.setup.bots, own=self._engine))
 

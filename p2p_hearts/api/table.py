@@ -14,9 +14,17 @@ from p2p_hearts.api.running import Running
 from p2p_hearts.api.seat import SeatOptions
 from p2p_hearts.errors import Error, NoGame
 from p2p_hearts.evening import view as room
-from p2p_hearts.evening.commands import Leave, Play
+from p2p_hearts.evening.commands import Leave, PlayNext
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Ended, GameView, Hosting, Note, Outcome, Question, Update
+from p2p_hearts.peer.view import (
+    Announcement,
+    Ended,
+    GameView,
+    Outcome,
+    Question,
+    TableOpened,
+    Update,
+)
 from p2p_hearts.rules import Card, SeatView, timer_moon
 from p2p_hearts.runtime.node import AnyCommand, Node
 from p2p_hearts.system import LONGEST_WAIT_S
@@ -191,8 +199,8 @@ class WholeMachine(Table):
                     ended = replace(self._game_ended, way_back=ended.way_back)
                 self.receive(replace(shown, event=ended))
             case room.Opened(code, port):
-                self.receive(replace(shown, event=Hosting(code, port)))
-            case Note() as note:
+                self.receive(replace(shown, event=TableOpened(code, port)))
+            case Announcement() as note:
                 self.receive(replace(shown, event=note))
             case _ if shown.lobby != self.latest.lobby:
                 self.receive(replace(shown, event=None))
@@ -202,7 +210,7 @@ def _consents(update: Update, has_waited: bool) -> Iterator[AnyCommand]:
     """What a bot would say yes to."""
     table = update.room
     if update.lobby and update.lobby.must_agree:
-        yield Play(True, update.lobby.agenda.rules)
+        yield PlayNext(True, update.lobby.agenda.rules)
     if table.elsewhere and table.elsewhere.is_real:
         yield commands.Rejoin(table.elsewhere.game)
     if table.poll and not table.poll.agreed and has_waited:

@@ -11,7 +11,7 @@ from p2p_hearts.evening.members import LocalMember
 from p2p_hearts.evening.party import PATIENCE_S, PartyState
 from p2p_hearts.evening.rounds import IDLE_S, make_call
 from p2p_hearts.evening.statements import MAX_STATEMENT_BYTES, Call, Calling, Stay, terms_of
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
 
@@ -180,7 +180,7 @@ class Caller:
             party.agenda = new
 
     def _tell(self, text: str) -> None:
-        self._owner.events.append(Note(text))
+        self._owner.events.append(Announcement(text))
 
 
 def may_urge(party: PartyState, member: Member) -> bool:

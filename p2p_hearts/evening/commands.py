@@ -14,6 +14,7 @@ __all__ = [
     "EndNight",
     "Leave",
     "Play",
+    "PlayNext",
     "Remove",
     "Rename",
     "SamePerson",
@@ -24,11 +25,14 @@ __all__ = [
 
 
 @dataclass(frozen=True)
-class Play:
+class PlayNext:
     """Be in for the next round, or sit it out. To be in is to agree to the rules on the screen."""
 
     plays: bool = True
     rules: Rules | None = None  # None: whatever they are when the command arrives
+
+
+Play = PlayNext  # the name that the manual of 0.1.0 shows
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ class Attend:
 
 
 Command = (
-    Play
+    PlayNext
     | Rename
     | SamePerson
     | Say

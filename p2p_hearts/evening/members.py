@@ -28,7 +28,7 @@ from p2p_hearts.evening.statements import (
     terms_of,
 )
 from p2p_hearts.evening.view import Event
-from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.peer.view import Announcement, Ended
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.keyring import lasting_signer
 from p2p_hearts.wire.allowance import Allowance, Rate
@@ -150,7 +150,9 @@ class LocalMember:
     def rename(self, party: PartyState, wanted: str) -> None:
         name, key = clean(wanted, MAX_NAME_CHARS) or self.badge.name, self.signer.key
         if any(k != key and folded(used) == folded(name) for k, used in party.names.items()):
-            self.events.append(Note(f"Somebody here is called {name}; choose another name."))
+            self.events.append(
+                Announcement(f"Somebody here is called {name}; choose another name.")
+            )
         else:
             self.set(name=name, key_name=self.key_name)
 
@@ -158,7 +160,9 @@ class LocalMember:
         if not (text := clean(text, MAX_CHAT_CHARS)) or not self.shown:
             return
         if not self._may_say.take(party.current.now):
-            self.events.append(Note(f"Not sent, as chat is limited to a line a second: {text}"))
+            self.events.append(
+                Announcement(f"Not sent, as chat is limited to a line a second: {text}")
+            )
             return
         old = party.board.chat.get(self.member.id)
         lines = old.lines[1 - RECENT_LINES :] if old else ()
@@ -407,7 +411,7 @@ class LocalMember:
 
     def _give_up(self, why: str) -> None:
         if not self._is_rising:
-            self.events.append(Note(why))
+            self.events.append(Announcement(why))
         self._rise()
 
     def _rise(self, for_good: bool = True) -> None:
@@ -418,7 +422,7 @@ class LocalMember:
     def _tell_once(self, text: str, occasion: object = None) -> None:
         if (text, occasion) not in self._told:
             self._told.add((text, occasion))
-            self.events.append(Note(text))
+            self.events.append(Announcement(text))
 
 
 def _lacks_someone(party: PartyState, table: CalledTable, waited_s: float) -> bool:

@@ -39,7 +39,7 @@ from p2p_hearts.evening.statements import (
     Wish,
     terms_of,
 )
-from p2p_hearts.evening.view import Chat, Ranked
+from p2p_hearts.evening.view import ChatHeard, Ranked
 from p2p_hearts.evening.witness import Witness
 from p2p_hearts.review.columns import Honour, Standing
 from p2p_hearts.review.results import GameResult
@@ -454,7 +454,7 @@ class ChatLog:
         self._last: dict[bytes, int] = {}  # by member
         self._may_hear = Allowance(Rate(2 * RECENT_LINES, 1 / CHAT_LINES_PER_SECOND))
 
-    def hear(self, party: PartyState) -> list[Chat]:
+    def hear(self, party: PartyState) -> list[ChatHeard]:
         said, now = [], party.current.now
         for member in party.current.players:
             chat, name = party.board.chat.get(member.id), party.names.get(member.key)
@@ -462,6 +462,6 @@ class ChatLog:
                 is_new = line.number > self._last.get(member.id, 0)
                 if name and is_new and self._may_hear.take(now, member.id):
                     self._last[member.id] = line.number
-                    said.append(Chat(name, line.text, member.key))
+                    said.append(ChatHeard(name, line.text, member.key))
         self.lines += [(each.name, each.text) for each in said]
         return said

@@ -19,7 +19,7 @@ from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
 from p2p_hearts.evening.witness import RoomAsSeen
-from p2p_hearts.peer.view import Ended, Note, Outcome
+from p2p_hearts.peer.view import Announcement, Ended, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
 
@@ -228,7 +228,7 @@ class Room:
                 )
             case commands.Attend(present) if member.arrival.lent:
                 member.set(away=not present)
-            case commands.Play(False) if not member.arrival.watching:
+            case commands.PlayNext(False) if not member.arrival.watching:
                 member.set(wish=Wish.SIT_OUT)
             case _ if party is None:
                 pass
@@ -236,7 +236,7 @@ class Room:
                 member.watch(party, table)
             case _ if member.arrival.watching:
                 pass
-            case commands.Play(_, rules):
+            case commands.PlayNext(_, rules):
                 words = (rules or party.agenda.rules).words()
                 member.set(wish=Wish.PLAY, agreed=terms_of(replace(party.agenda, rule_words=words)))
             case commands.SamePerson(new, old, hands_over):
@@ -256,7 +256,7 @@ class Room:
         if isinstance(report, CheckDone):
             liar = party.games.checked(self._now, report)
             if liar and (name := party.name_at(liar)):
-                self.tell(Note(f"{name} sent a false transcript; it does not count."))
+                self.tell(Announcement(f"{name} sent a false transcript; it does not count."))
         elif (member := self._member_at(report.seat)) and member.sitting:
             if isinstance(report, OwnRecords):
                 self._has_news |= not member.has_begun

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from p2p_hearts.evening.agenda import Agenda
-from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.peer.view import Announcement, Ended
 from p2p_hearts.review.columns import Honour as Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.rules import Card
@@ -170,7 +170,7 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Chat:
+class ChatHeard:
     """There is one chat. Those at the speaker's table are also told the line there, as `Said`."""
 
     name: str
@@ -179,7 +179,7 @@ class Chat:
     said_at_table: bool = field(default=False, compare=False)
 
 
-Event = Opened | RoundCalled | Seated | Ranked | Chat | Note | Ended
+Event = Opened | RoundCalled | Seated | Ranked | ChatHeard | Announcement | Ended
 
 
 @dataclass(frozen=True)

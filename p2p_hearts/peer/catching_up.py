@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from p2p_hearts.peer.effects import Consider, Effect, Entered, Remember, Send
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Message
-from p2p_hearts.peer.view import Fraud
+from p2p_hearts.peer.view import FraudProved
 from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import read_signed, read_terms
 from p2p_hearts.table.entry import Entry
@@ -107,4 +107,4 @@ def _new_fouls(log: Log, known: dict[int, Foul]) -> Iterator[Effect]:
             record = write_evidence(foul.evidence)
             yield from (Remember(record), record)
             if seat not in known:
-                yield Fraud(foul.accusation)
+                yield FraudProved(foul.accusation)

@@ -190,14 +190,14 @@ class Started:
 
 
 @dataclass(frozen=True)
-class Reseated:
+class PlayersChanged:
     """A new charter is in force; any unfinished hand is dealt again. `text` tells the story."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Fraud:
+class FraudProved:
     accusation: Accusation
 
 
@@ -209,14 +209,14 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Note:
+class Announcement:
     """A sentence for the player: a refused choice, a wrong try at the code, a pause."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Hosting:
+class TableOpened:
     code: str
     port: int
 
@@ -243,7 +243,16 @@ class Ended:
         return f"{self.text} To go back: {self.way_back}" if self.way_back else self.text
 
 
-Event = events.Event | Started | Reseated | Fraud | Said | Note | Hosting | Ended
+Event = (
+    events.Event
+    | Started
+    | PlayersChanged
+    | FraudProved
+    | Said
+    | Announcement
+    | TableOpened
+    | Ended
+)
 
 
 @dataclass(frozen=True)

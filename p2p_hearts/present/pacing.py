@@ -7,20 +7,20 @@ from typing import Protocol
 
 from p2p_hearts.peer.commands import Answer, Command, Ready, ScoresShown, Shown
 from p2p_hearts.peer.view import (
+    Announcement,
     Countdown,
     Ended,
     Event,
-    Fraud,
+    FraudProved,
     GameView,
-    Hosting,
-    Note,
     Outcome,
+    PlayersChanged,
     Question,
-    Reseated,
     RoomView,
     Said,
     Stage,
     Started,
+    TableOpened,
     Update,
 )
 from p2p_hearts.present.moments import Moment
@@ -291,7 +291,7 @@ class Follower:
         if isinstance(event, Ended) and event.outcome is not Outcome.FINISHED:
             self.ended = event
             return [*(self._show(self._queue.take()) for _ in range(len(self._queue))), update]
-        urgent = isinstance(event, Said | Note | Hosting | Fraud)
+        urgent = isinstance(event, Said | Announcement | TableOpened | FraudProved)
         if self._start and (game := update.game):
             is_behind = (game.public.number, len(game.public.tricks)) < self._start
             if is_behind and game.seat is None and game.winner is None:
@@ -342,8 +342,8 @@ class Follower:
         if isinstance(event, Played):
             if game and not game.public.trick.plays and game.public.tricks:
                 self.resting = game.public.tricks[-1]
-        elif isinstance(event, Scored | Reseated):
-            self.ready = isinstance(event, Reseated)
+        elif isinstance(event, Scored | PlayersChanged):
+            self.ready = isinstance(event, PlayersChanged)
         elif isinstance(event, Ended):
             self.ended = event
         return update

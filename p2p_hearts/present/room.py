@@ -8,8 +8,8 @@ from typing import Protocol
 
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda
-from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, PersonView, Seated, State
-from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.evening.view import ChatHeard, PartyUpdate, PartyView, PersonView, Seated, State
+from p2p_hearts.peer.view import Announcement, Ended
 from p2p_hearts.present import room_words
 from p2p_hearts.present.pacing import RunningTable
 from p2p_hearts.present.prompt import Action, Prompt
@@ -62,11 +62,11 @@ class RoomPresenter:
             return None
         self.view = view = update.view
         match update.event:
-            case Chat(name, text):
+            case ChatHeard(name, text):
                 self.talk.add(text, name, own=view.me is not None and name == view.me.name)
             case Seated() as seated:
                 self._seated = seated
-            case Note(text):
+            case Announcement(text):
                 self.talk.add(text)
             case Ended() as ended:
                 self.ended = ended
@@ -246,10 +246,10 @@ class RoomPresenter:
         is_last = view.round >= view.agenda.last_round
         if me is None or me.cheat or (is_last and (view.last_game or not view.tables_in_play)):
             return ()
-        agree = self._sender(commands.Play(True, rules))
+        agree = self._sender(commands.PlayNext(True, rules))
         come = Action(f"in:{' '.join(rules.words())}", "I'm in", "enter", "in", agree, "to play")
         come = replace(come, long_label="Play again" if view.last_game else "", usual=True)
-        rest = Action("out", "sit out", "o", "out", self._sender(commands.Play(False)))
+        rest = Action("out", "sit out", "o", "out", self._sender(commands.PlayNext(False)))
         by_state = {State.IN: (rest,), State.UNDECIDED: (come, rest), State.SITTING_OUT: (come,)}
         return by_state.get(me.state, ())
 

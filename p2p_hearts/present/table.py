@@ -8,11 +8,11 @@ from functools import partial
 from p2p_hearts.advice import Coach
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import (
-    Fraud,
+    FraudProved,
     GameView,
     Outcome,
+    PlayersChanged,
     Question,
-    Reseated,
     Said,
     Stage,
     Started,
@@ -400,7 +400,7 @@ class TablePresenter:
     def _tell(self, update: Update) -> bool:
         """Add the update's news to the talk. False if it is the room's to tell."""
         event, game = update.event, update.game
-        if self._coach and isinstance(event, Dealt | Reseated):
+        if self._coach and isinstance(event, Dealt | PlayersChanged):
             self._coach.forget_the_hand()
         if isinstance(event, Said):
             if self._room_chat:
@@ -409,7 +409,11 @@ class TablePresenter:
         elif isinstance(event, Dealt):
             self.talk.forget(About.HAND, About.SCORE)
         elif said := " ".join(words.announcements(update)):
-            about = About.GAME if isinstance(event, Started | Reseated | Fraud) else About.HAND
+            about = (
+                About.GAME
+                if isinstance(event, Started | PlayersChanged | FraudProved)
+                else About.HAND
+            )
             self.talk.announce(said, About.SCORE if isinstance(event, Scored) else about)
         return True
 

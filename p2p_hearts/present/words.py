@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 
 from p2p_hearts.peer.view import (
+    Announcement,
     Elsewhere,
-    Fraud,
+    FraudProved,
     GameView,
     Leaver,
-    Note,
     Nudged,
+    PlayersChanged,
     Poll,
-    Reseated,
     RoomView,
     Started,
     Update,
@@ -140,12 +140,12 @@ def announcements(update: Update) -> list[str]:
     """What deserves to be said aloud about an update; for most, nothing."""
     game = update.game
     match update.event:
-        case Note(text) | Reseated(text):
+        case Announcement(text) | PlayersChanged(text):
             return [text]
         case Started() if game:
             sides = sentences.sides(game.public.rules, names(game), game.seat)
             return [*filter(None, [sides]), *lenders(game), *game.warnings]
-        case Fraud(accusation):
+        case FraudProved(accusation):
             return [accusation.text]
         case Picked(seat, timed_out=True) if game:
             return [f"{who(game, seat)} ran out of time and passed the three highest cards."]

@@ -14,7 +14,7 @@ from p2p_hearts.peer import commands
 from p2p_hearts.peer.gathering import Plan, PlannedSeat
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.peer import Peer
-from p2p_hearts.peer.view import Ended, Note, Outcome, Said
+from p2p_hearts.peer.view import Announcement, Ended, Outcome, Said
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.journal import Journal, Seen, Sitting, read_journal
@@ -73,7 +73,9 @@ class LoneTable:
         game = self._seat.latest.game
         if isinstance(command, commands.Say):
             if self.network:
-                self.tell(Note("Not sent, as this game was begun by a version without rooms."))
+                self.tell(
+                    Announcement("Not sent, as this game was begun by a version without rooms.")
+                )
             elif game and game.seat is not None and (text := clean(command.text, MAX_CHAT_CHARS)):
                 self._node.show(self._seat, Said(game.seat, game.players[game.seat].name, text))
         elif isinstance(command, commands.Command):
@@ -109,7 +111,7 @@ class LoneTable:
         self._last = ended
         return ended
 
-    def tell(self, note: Note) -> None:
+    def tell(self, note: Announcement) -> None:
         if not self._seat.ended:
             self._node.show(self._seat, note)
 

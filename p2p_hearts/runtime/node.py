@@ -18,7 +18,7 @@ from p2p_hearts.evening import commands as room_commands
 from p2p_hearts.evening.view import PartyUpdate
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.effects import Ask
-from p2p_hearts.peer.view import Ended, Event, Note, Outcome, Update
+from p2p_hearts.peer.view import Announcement, Ended, Event, Outcome, Update
 from p2p_hearts.runtime.seat import TICK_S, RunningSeat, Stepped
 from p2p_hearts.runtime.setup import Setup
 from p2p_hearts.runtime.store import RETRY_EVERY_S, Store
@@ -73,7 +73,7 @@ class Surroundings(Protocol):
     def seat_ended(self, seat: RunningSeat, ended: Ended) -> Ended:
         """Returns the ending as its screen is to be told it."""
 
-    def tell(self, note: Note) -> None: ...
+    def tell(self, note: Announcement) -> None: ...
 
     def close(self) -> Ended:
         """Releases the network and the files, and says how it all ended."""
@@ -172,7 +172,7 @@ class Node:
     def flush(self, now: float) -> None:
         """Writes what the store holds, and tells the player of a file that has just failed."""
         for trouble in self.store.flush(now)[:1]:
-            self.surroundings.tell(Note(f"{trouble} The game goes on."))
+            self.surroundings.tell(Announcement(f"{trouble} The game goes on."))
 
     def fail(self, failure: Error) -> None:
         """Everybody leaves for now, so that all can be resumed."""

@@ -13,7 +13,7 @@ from p2p_hearts.evening.room import Room
 from p2p_hearts.evening.view import Opened
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.network import Network
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.journal import DamagedJournal, Sitting, read_journal
 from p2p_hearts.runtime.node import Node
@@ -70,7 +70,7 @@ def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
                 found = read_journal(disk, journal)
                 held.append(HeldSeat(found.sitting.machine, (*found.charters, found.signed)))
             except DamagedJournal as trouble:  # they come back as a latecomer would
-                room.tell(Note(str(trouble)))
+                room.tell(Announcement(str(trouble)))
                 damaged_journals.append(journal)
         files.rename_games_of_format_1()
         try:

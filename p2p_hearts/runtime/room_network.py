@@ -9,7 +9,7 @@ from p2p_hearts.net import events
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.net.network import Network
 from p2p_hearts.net.notice import TableNotice
-from p2p_hearts.peer.view import Ended, Note, Outcome
+from p2p_hearts.peer.view import Announcement, Ended, Outcome
 from p2p_hearts.runtime.journal import Seen
 
 _log = logging.getLogger(__name__)
@@ -103,9 +103,9 @@ class RoomNetwork:
                 room.stop(Ended(Outcome.STOPPED, reason))
             case events.WrongTry(address, tries_left):
                 tries = "1 try" if tries_left == 1 else f"{tries_left} tries"
-                room.tell(Note(f"Someone at {address} gave a wrong code ({tries} left)."))
+                room.tell(Announcement(f"Someone at {address} gave a wrong code ({tries} left)."))
             case events.CutOff(machine):
                 name = room.party.name_at(machine) if room.party and machine else None
-                room.tell(Note(event.text(name)))
+                room.tell(Announcement(event.text(name)))
             case events.OtherVersion(text):
-                room.tell(Note(text))
+                room.tell(Announcement(text))

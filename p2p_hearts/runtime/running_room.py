@@ -30,12 +30,12 @@ from p2p_hearts.evening.messages import ClubPost, write_message
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.room import Room
 from p2p_hearts.evening.statements import CalledTable, seat_name
-from p2p_hearts.evening.view import Chat, ClubView, PartyUpdate, PartyView, Seated
+from p2p_hearts.evening.view import ChatHeard, ClubView, PartyUpdate, PartyView, Seated
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.gathering import Continued, Plan, PlannedSeat
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.peer import Peer
-from p2p_hearts.peer.view import Ended, Note, Outcome, Said
+from p2p_hearts.peer.view import Announcement, Ended, Outcome, Said
 from p2p_hearts.runtime.home import SECRET_BYTES
 from p2p_hearts.runtime.journal import Journal, Sitting, read_journal
 from p2p_hearts.runtime.node import AnyCommand, Node, Participant
@@ -188,7 +188,7 @@ class RunningRoom:
             self._last_game = ended, bytes.fromhex(seat.latest.game.game)
         return replace(ended, way_back=_WAY_BACK) if can_resume else ended
 
-    def tell(self, note: Note) -> None:
+    def tell(self, note: Announcement) -> None:
         """A player who is at a table is told there."""
         seat = self._node.seat_of(0)
         if seat and seat.latest.game and not seat.ended:
@@ -275,7 +275,7 @@ class RunningRoom:
 
     def _show(self, number: int, update: PartyUpdate) -> None:
         view = self._views[number] = replace(update.view, code=self.code, club=self._club_view)
-        if isinstance(update.event, Chat):
+        if isinstance(update.event, ChatHeard):
             self._node.members[number].on_room(PartyUpdate(self._heard(number, update.event), view))
         elif not isinstance(update.event, Ended):
             self._node.members[number].on_room(PartyUpdate(update.event, view))
@@ -294,7 +294,7 @@ class RunningRoom:
                 seat = self._ended_seats.pop(name, None)
                 self.files.drop_journal(name, partial(_has_a_copy, seat))
 
-    def _heard(self, number: int, chat: Chat) -> Chat:
+    def _heard(self, number: int, chat: ChatHeard) -> ChatHeard:
         """A member who sits with the speaker is told the line at their table too."""
         seat = self._node.seat_of(number)
         if not (seat and (game := seat.latest.game) and chat.key in seat.places):

@@ -14,7 +14,7 @@ from unittest import mock
 
 import p2p_hearts as hearts
 from p2p_hearts.crypto import group
-from p2p_hearts.evening.commands import Play
+from p2p_hearts.evening.commands import PlayNext
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.view import Ended, Stage
 from p2p_hearts.rules import timer_pass, timer_play
@@ -108,7 +108,7 @@ def _attend(table) -> Notes:
                 notes.transcript = path
                 return notes
         if update.lobby and update.lobby.must_agree:
-            table.send(Play())
+            table.send(PlayNext())
         if game is None:
             continue
         hand = game.public.number

@@ -19,7 +19,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import p2p_hearts as hearts
-from p2p_hearts.evening.commands import CallRound, Play
+from p2p_hearts.evening.commands import CallRound, PlayNext
 from p2p_hearts.evening.view import State
 from p2p_hearts.peer.commands import Answer, Ready
 from p2p_hearts.table.events import Scored
@@ -43,7 +43,7 @@ class Night:
     def call(self) -> float:
         host = self.members[0]
         for member in self.members:
-            member.send(Play())
+            member.send(PlayNext())
         while sum(person.state is State.IN for person in host.view.people) < len(self.members):
             host.next_update(0.05)
         time.sleep(1)  # for the arrivals' own work to end

@@ -4,11 +4,13 @@ import ast
 import graphlib
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 import p2p_hearts as hearts
+from p2p_hearts.evening import commands
 
 PACKAGE = Path(hearts.__file__).parent
 GALLERY = PACKAGE.parent / "protocol" / "gallery"
@@ -30,6 +32,20 @@ def test_type_checkers_see_the_names_that_exist():
     assert sorted(declared) == hearts.__all__
     for name, module in declared.items():
         assert getattr(hearts, name) is getattr(__import__(module, fromlist=[name]), name)
+
+
+def test_no_two_classes_have_one_name():
+    files = defaultdict(set)
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ClassDef):
+                files[node.name].add(path)  # a file may define a class once for each system
+    assert {name: paths for name, paths in files.items() if len(paths) > 1} == {}
+
+
+def test_classes_that_were_renamed_keep_the_names_of_the_first_release():
+    assert commands.Play is commands.PlayNext
+    assert hearts.events.Party is hearts.events.PartyOpened
 
 
 def test_no_modules_import_each_other_in_a_circle():

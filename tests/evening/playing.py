@@ -15,7 +15,7 @@ def play_a_round(world, laptops):
     """People who have no bot say that they are in, and play their lowest cards."""
     round = laptops[0].view.round + 1
     for each in laptops:
-        each.send(commands.Play())
+        each.send(commands.PlayNext())
     world.run(1)
     laptops[0].send(commands.CallRound())
     world.until(lambda: all(each.view.round == round and each.seat for each in laptops))

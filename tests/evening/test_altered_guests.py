@@ -103,7 +103,7 @@ def test_a_guest_cannot_pass_off_an_old_badge_as_a_twin_of_somebody_who_joins_ag
 def test_an_opponent_who_finishes_alone_does_not_make_a_player_leave_the_game(world):
     world.stays_open = True
     bo = world.open(Laptop(world, "Bo"), ["seats=3", "hands=3"], rounds=1, bots=1)
-    bo.send(commands.Play(False))
+    bo.send(commands.PlayNext(False))
     mallory, cy = world.join("Mallory", bo), world.join("Cy", bo)
     world.until(lambda: len(bo.view.people) == 3)
     bo.send(commands.CallRound())

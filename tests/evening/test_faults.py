@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening import board, games, party, record, room
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.present.room import RoomPresenter
 from p2p_hearts.runtime.party_files import PartyFiles
 from tests.evening import altered, nights
@@ -61,7 +61,9 @@ def blames_by_badge(self, report, take=room.Room._take):
         machines = {m.badge.machine for m in self.party.presence.here if m.badge.name == "Mallory"}
         for member in self.party.board.members.values():
             if member.badge.machine in machines:
-                self.tell(Note(f"{member.badge.name} sent a false transcript; it does not count."))
+                self.tell(
+                    Announcement(f"{member.badge.name} sent a false transcript; it does not count.")
+                )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.evening import commands, members
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Order
-from p2p_hearts.evening.view import Chat, Ranked, RoundCalled, State
+from p2p_hearts.evening.view import ChatHeard, Ranked, RoundCalled, State
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime import journal
@@ -94,7 +94,7 @@ def test_a_table_at_which_everybody_is_killed_at_the_end_of_the_game_still_count
 def test_a_winner_who_joins_again_while_another_table_plays_keeps_their_points(world):
     laptops = world.gather(6, auto=False, rounds=1, rules=["seats=3"], bots=1)
     for each in laptops:
-        each.send(commands.Play())
+        each.send(commands.PlayNext())
     world.run(1)
     laptops[0].send(commands.CallRound())
     world.until(lambda: all(each.seat for each in laptops))
@@ -228,12 +228,12 @@ def test_people_rename_themselves_and_sit_out(world):
     ada, bo, cy = world.gather(3, auto=False)
     key = bo.key
     bo.send(commands.Rename("Zed\x1b"))
-    cy.send(commands.Play(False))
+    cy.send(commands.PlayNext(False))
     bo.send(commands.CallRound())
     world.run(2)
     assert names(cy) == ["Ada", "Zed", "P2"] and bo.key == key and not ada.view.round
     play_a_round(world, [ada, bo])
-    ada.send(commands.Play())
+    ada.send(commands.PlayNext())
     world.run(40)
     assert sorted(player.name for player in cy.view.standings) == ["Ada", "Zed"]
     assert (ada.view.round, ada.view.status) == (1, "Waiting for Zed to answer.")
@@ -258,7 +258,7 @@ def test_every_line_of_chat_arrives_or_its_sender_is_told(world):
     for line in ["hello\n\x1b[2J", *lines]:
         bo.send(commands.Say(line))
     world.run(2)
-    heard = [chat.text for chat in ada.told(Chat)]
+    heard = [chat.text for chat in ada.told(ChatHeard)]
     assert heard == ["hello [2J", *lines[: members.CHAT_BURST - 1]] and len(heard) > 8
     assert [note.rpartition(": ")[2] for note in bo.notes] == lines[members.CHAT_BURST - 1 :]
 
@@ -266,7 +266,7 @@ def test_every_line_of_chat_arrives_or_its_sender_is_told(world):
 def test_a_line_reaches_the_speakers_table_as_that_seats_even_by_a_third_machine(world):
     ada, bo, cy = laptops = world.gather(3, auto=False, players=2)
     for each in (bo, cy):
-        each.send(commands.Play())
+        each.send(commands.PlayNext())
     world.until(lambda: all(each.seat and each.seat.latest.game for each in laptops))
     world.cut([bo], [cy])
     world.run(5)
@@ -276,15 +276,15 @@ def test_a_line_reaches_the_speakers_table_as_that_seats_even_by_a_third_machine
     for each in laptops:
         events = [update.event for update in iter(lambda e=each: e.games[0].next_update(0), None)]
         assert [event for event in events if isinstance(event, Said)] == [Said(seat, "P1", "<3")]
-    assert [(chat.name, chat.said_at_table) for chat in ada.told(Chat)] == [("P1", True)]
+    assert [(chat.name, chat.said_at_table) for chat in ada.told(ChatHeard)] == [("P1", True)]
 
 
 def test_nobody_is_seated_under_rules_that_they_have_not_agreed_to(world):
     ada, bo = world.gather(2, auto=False, players=2, rule_words=("to=50",))
-    bo.send(commands.Play(True, Rules()))
+    bo.send(commands.PlayNext(True, Rules()))
     world.run(5)
     assert (bo.view.round, bo.view.status) == (0, "Are you in, with these rules?")
-    bo.send(commands.Play(True, bo.view.agenda.rules))
+    bo.send(commands.PlayNext(True, bo.view.agenda.rules))
     world.until(lambda: ada.seat and bo.seat, 5)
 
 
@@ -309,7 +309,7 @@ def test_one_table_keeps_a_queue_and_takes_turns(world):
     laptops = world.gather(5, auto=False, one_table=True)
     for game in range(1, 6):
         for each in laptops:
-            each.send(commands.Play())
+            each.send(commands.PlayNext())
         world.until(lambda n=game: answer(laptops) or all(e.ranked.round == n for e in laptops))
     assert [player.games for player in laptops[0].ranked.players] == [4] * 5
 
@@ -345,7 +345,7 @@ def test_a_phone_that_is_gone_is_shown_so_and_not_dealt_in(world):
 def test_only_the_opener_can_remove_somebody_who_is_told_what_it_means(world):
     ada, bo, cy = laptops = world.gather(3, auto=False, players=3)
     for each in laptops:
-        each.send(commands.Play())
+        each.send(commands.PlayNext())
     world.until(lambda: all(each.seat and each.seat.latest.game for each in laptops))
     cy.send(commands.Remove(ada.key))
     ada.send(commands.Remove(bo.key))

@@ -94,7 +94,7 @@ def test_the_host_changes_the_options_and_the_seats_of_one_table(world):
     assert ada.do("b").count("empty") == 1 and "a bot" in Guest(nodes[1]).look()
     ada.do("down", "m")
     assert nodes[1].view.agenda.chairs == (nodes[0].key, None, nodes[1].key, None)
-    nodes[1].send(commands.Play())
+    nodes[1].send(commands.PlayNext())
     assert "game 1" in ada.do("b")
 
 
@@ -186,7 +186,7 @@ def test_partners_are_named_at_one_table_and_can_be_changed_for_a_rematch(world)
     first = ada.view.next_partner(ada.key)
     assert first == ada.view.people[2].name
     for node in nodes:
-        node.send(commands.Play())
+        node.send(commands.PlayNext())
     world.until(lambda: answer(nodes) or all(node.ranked.round == 1 for node in nodes))
     host = Guest(ada)
     assert f"with {first}" in str(host.look())

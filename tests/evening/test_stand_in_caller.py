@@ -43,7 +43,7 @@ def test_a_player_whose_table_stands_still_does_not_void_the_next_round(world, m
     ada, bo, _ = world.gather(3, rules=["seats=3"], rounds=2, bots=2)
     idler = world.join("Cy", ada, auto=False)
     world.run(3)
-    idler.send(commands.Play())
+    idler.send(commands.PlayNext())
     world.run(33)
     ada.send(commands.CallRound())
     world.run(15)
@@ -72,7 +72,7 @@ def test_after_one_machine_has_played_alone_the_rooms_next_round_counts(world, a
 
 def test_a_caller_who_sat_a_round_out_cannot_add_a_game_to_it(world):
     mallory, bo, _ = without_opener(world, rounds=1)
-    mallory.send(commands.Play(False))
+    mallory.send(commands.PlayNext(False))
     world.run(2)
     mallory.send(commands.CallRound())
     world.until(lambda: bo.view.over)
@@ -158,7 +158,7 @@ def test_an_objection_that_is_taken_back_does_not_replace_the_openers_game(world
     ada, bo, _, mallory = world.gather(4, rules=["seats=3"], rounds=1)
     world.run(36)
     for each in (ada, mallory):
-        each.send(commands.Play(False))
+        each.send(commands.PlayNext(False))
     world.run(4)
     ada.kill()
     world.run(15)
@@ -217,7 +217,7 @@ def test_a_crowd_that_came_on_their_heels_does_not_take_the_places_of_guests(wor
 
 def test_a_caller_who_will_not_start_when_asked_is_passed_over_even_after_a_restart(world):
     idle, bo, cy = without_opener(world, rounds=1)
-    idle.send(commands.Play(False))
+    idle.send(commands.PlayNext(False))
     assert cy.view.can_urge and not idle.view.can_urge
     cy.send(commands.CallRound())
     world.until(lambda: bo.view.me.calls)
@@ -236,7 +236,7 @@ def test_an_opener_who_comes_late_to_a_guests_table_does_not_sign_its_call(world
     ada, bo = world.gather(2, rules=["seats=3", "hands=2"], rounds=1)
     mallory = world.join("Mallory", ada, auto=False)
     world.run(3)
-    mallory.send(commands.Play())
+    mallory.send(commands.PlayNext())
     world.run(40)
     ada.sleep(4)
     world.run(5)

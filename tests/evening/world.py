@@ -23,7 +23,7 @@ from p2p_hearts.evening.view import Ranked
 from p2p_hearts.net import events
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.peer.view import Ended, Note
+from p2p_hearts.peer.view import Announcement, Ended
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime import opening
 from p2p_hearts.runtime.home import Home
@@ -323,7 +323,7 @@ class Laptop:
 
     @property
     def notes(self):
-        return [note.text for note in self.told(Note)]
+        return [note.text for note in self.told(Announcement)]
 
     @property
     def folder(self):

@@ -9,7 +9,7 @@ from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.messages import Records, write_message
 from p2p_hearts.peer.reseating.vote import Act
-from p2p_hearts.peer.view import Fraud, Outcome, Reseated
+from p2p_hearts.peer.view import FraudProved, Outcome, PlayersChanged
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit
 from p2p_hearts.table.charter import SIGNATURE_LABEL, Departure, SignedCharter, read_signed
@@ -64,7 +64,7 @@ def test_someone_who_is_slow_to_agree_is_taken_back_when_they_do(world):
     ada.send(commands.GoOn())
     until(world, lambda: len(ada.last.room.poll.leavers) == 2)
     cy.send(commands.GoOn())
-    until(world, lambda: ada.events(Reseated), limit_s=10)
+    until(world, lambda: ada.events(PlayersChanged), limit_s=10)
     assert set(ada.chain.head.charter.people) == {ada.me, cy.me}
 
 
@@ -115,10 +115,10 @@ def test_whoever_comes_back_is_told_and_can_take_the_seat_again(world):
     ada, others = with_person(world, ["hands=6"])
     question(world, ada)
     ada.kill()
-    until(world, lambda: others[0].events(Reseated))
+    until(world, lambda: others[0].events(PlayersChanged))
     ada.resume()
-    until(world, lambda: ada.events(Reseated))
-    assert "Ada dropped out and was charged 26" in ada.events(Reseated)[0].text
+    until(world, lambda: ada.events(PlayersChanged))
+    assert "Ada dropped out and was charged 26" in ada.events(PlayersChanged)[0].text
     assert ada.last.room.can_sit and ada.last.game.seat is None
     ada.send(commands.TakeSeat())
     until(world, lambda: ada.last.game.seat is not None)
@@ -165,7 +165,7 @@ def test_whoever_signs_and_refuses_one_charter_is_a_cheat_in_the_transcript(
     assert Departure(seat, cause, 26) in departures(found)
     if version == 4:
         assert found.reason == "Bo both signed and refused one change of players."
-        assert found.accusation.seat == seat and cy.events(Fraud)
+        assert found.accusation.seat == seat and cy.events(FraudProved)
     else:
         assert found.verdict is Verdict.FAIR
 
@@ -204,8 +204,8 @@ def test_fraud_stops_every_honest_screen_and_the_rest_go_on(world, kind, words):
     ada, bo, cy, di = world.table(4, ["hands=1"])
     kind(bo, lambda entry: isinstance(entry.content(), CardPlay) and entry.round > 20)
     honest = [ada, cy, di]
-    until(world, lambda: all(node.events(Fraud) for node in honest), limit_s=20)
-    assert all(words in node.events(Fraud)[0].accusation.text for node in honest)
+    until(world, lambda: all(node.events(FraudProved) for node in honest), limit_s=20)
+    assert all(words in node.events(FraudProved)[0].accusation.text for node in honest)
     world.wait(5)
     assert not any(node.events(events.Scored) for node in honest)
     until(world, lambda: all(node.ended for node in honest))
@@ -223,7 +223,7 @@ def test_one_seat_cannot_take_the_game_with_it(world):
     hasty = world.pair(world.add(conduct=replace(AUTO, patience_s=4)), nodes[0])
     until_played(world, hasty, 10)
     heal = world.cut([hasty], nodes)
-    until(world, lambda: hasty.events(Reseated))
+    until(world, lambda: hasty.events(PlayersChanged))
     heal()
     found = finish(world, nodes)
     assert set(found.parts[1].charter.people) == {node.me for node in nodes}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Note, Stage
+from p2p_hearts.peer.view import Announcement, Stage
 from p2p_hearts.rules import Rules, timer_pass, timer_play
 from p2p_hearts.table import events
 from tests.peer.party import PERSON, answer, question, until, with_person
@@ -49,8 +49,8 @@ def test_an_illegal_choice_is_refused_with_the_reason_and_the_turn_stays(world):
     asked = question(world, ada)
     missing = next(card for card in asked.view.rules.deck if card not in asked.view.cards)
     ada.send(commands.Answer(asked.number, (missing,)))
-    until(world, lambda: len(ada.events(Note)) == 2)
-    assert missing.pretty in ada.events(Note)[1].text
+    until(world, lambda: len(ada.events(Announcement)) == 2)
+    assert missing.pretty in ada.events(Announcement)[1].text
     assert ada.last.game.question == asked
 
 

@@ -15,7 +15,7 @@ from p2p_hearts.peer.messages import (
     write_message,
 )
 from p2p_hearts.peer.reseating.vote import Act
-from p2p_hearts.peer.view import Fraud, Reseated
+from p2p_hearts.peer.view import FraudProved, PlayersChanged
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Departure
 from p2p_hearts.table.entry import Share
@@ -114,14 +114,14 @@ def test_a_signature_kept_back_until_all_have_played_on_throws_in_no_hand(world)
     di.peer.machine.conduct = replace(di.conduct, patience_s=600)
     turn_bad(hostile.Refuser, liar)
     heal = world.cut([di], nodes[:3])
-    until(world, lambda: liar.events(Reseated))
+    until(world, lambda: liar.events(PlayersChanged))
     complete = liar.chain.head.charter_record
     heal()
     world.wait(3)
     liar.kill()
     show(complete, liar, [ada, bo])
     world.wait(2)
-    assert not ada.events(Reseated) and not bo.events(Reseated)
+    assert not ada.events(PlayersChanged) and not bo.events(PlayersChanged)
     for node in (ada, bo):
         assert [leaver.name for leaver in node.last.room.poll.leavers] == ["Cy"]
 
@@ -158,7 +158,7 @@ def test_a_dropped_player_cannot_outbid_the_charter_that_dropped_them(world):
     until_played(world, liar, 4)
     liar.kill()
     alone = signed_sequel([liar], honest, liar.chain.head.referee.round - 2)
-    until(world, lambda: any(node.events(Reseated) for node in honest))
+    until(world, lambda: any(node.events(PlayersChanged) for node in honest))
     show(alone, liar, honest)
     all_stay_to_the_end(world, honest)
 
@@ -198,7 +198,7 @@ def test_a_pause_ends_when_the_table_goes_on_without_its_author(world):
 def test_a_cheat_gets_no_seat_at_a_table_that_continues_the_game(world, cheat_hosts):
     ada, bo = world.table(2, ["hands=1"])
     hostile.FalseProof(bo, lambda entry: entry.round > 8)
-    until(world, lambda: ada.events(Fraud))
+    until(world, lambda: ada.events(FraudProved))
     ada.kill()
     bo.kill()
     again = [world.add(old.name, identity=old.keys.identity) for old in (ada, bo)]

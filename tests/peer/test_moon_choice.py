@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Note, Question, QuestionKind, Stage
+from p2p_hearts.peer.view import Announcement, Question, QuestionKind, Stage
 from p2p_hearts.rules import timer_moon
 from p2p_hearts.table.events import Scored
 from tests.peer.party import until
@@ -49,7 +49,7 @@ def test_the_table_waits_for_the_shooter_who_may_restart_and_then_decides(world,
     shooter, asked, other = at_a_moon
     shooter.send(commands.Answer(asked.number, ()))
     world.wait(5)
-    assert shooter.events(Note)[-1].text == "That does not answer the question."
+    assert shooter.events(Announcement)[-1].text == "That does not answer the question."
     assert shooter.last.game.question is None
     assert (other.last.game.stage, other.last.game.waiting_for) == (
         Stage.PLAYING,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.view import Outcome, Reseated
+from p2p_hearts.peer.view import Outcome, PlayersChanged
 from p2p_hearts.table import events
 from tests.peer.party import PERSON, answer, finish, question, until, until_played
 from tests.sim import hostile
@@ -107,7 +107,7 @@ def test_with_timers_off_a_wanderer_can_be_nudged_and_then_left_behind(world):
     world.wait(4)
     say_yes(world, ada)
     say_yes(world, bo)
-    assert wanderer.events(Reseated) and wanderer.last.game.seat is None
+    assert wanderer.events(PlayersChanged) and wanderer.last.game.seat is None
 
 
 def test_a_nudge_ends_with_the_choice(world):
@@ -140,7 +140,9 @@ def test_whoever_went_on_as_a_minority_can_go_back_to_the_real_game(world, auto)
     until_played(world, lone, 6)
     world.think_s = lambda: 0.5
     heal = world.cut([lone], rest)
-    until(world, lambda: all(node.events(Reseated) for node in nodes) and lone.last.game.cards)
+    until(
+        world, lambda: all(node.events(PlayersChanged) for node in nodes) and lone.last.game.cards
+    )
     lone.peer.machine.conduct = replace(lone.conduct, auto=auto)
     heal()
     if not auto:
@@ -162,7 +164,7 @@ def test_halves_of_a_table_are_told_of_each_other_and_neither_is_moved(world):
     until_played(world, nodes[0], 6)
     world.think_s = lambda: 0.2
     heal = world.cut(nodes[:2], nodes[2:])
-    until(world, lambda: all(node.events(Reseated) for node in nodes))
+    until(world, lambda: all(node.events(PlayersChanged) for node in nodes))
     heal()
     until(world, lambda: all(node.last.room.elsewhere for node in nodes), limit_s=3)
     assert not any(node.last.room.elsewhere.is_real for node in nodes)

@@ -9,7 +9,7 @@ from p2p_hearts.peer.messages import Tally, Word, write_message
 from p2p_hearts.peer.presence import attendance
 from p2p_hearts.peer.reseating import tallies
 from p2p_hearts.peer.reseating.vote import Act
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.table import chain, events
 from p2p_hearts.table.seating import draw_up, next_terms
 from tests.peer.party import PERSON, question, until, until_played
@@ -58,7 +58,7 @@ def only_asks(world, contact):
 
 
 def notes(node):
-    return [note.text for note in node.events(Note)]
+    return [note.text for note in node.events(Announcement)]
 
 
 def next_deal_s(world, node):

@@ -13,7 +13,7 @@ from p2p_hearts.console.room.screen import EveningScreen
 from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.view import (
-    Chat,
+    ChatHeard,
     PartyUpdate,
     PartyView,
     PersonView,
@@ -110,7 +110,7 @@ def test_chat_at_a_table_goes_through_the_room_and_is_told_once():
     lines, said = lines_of(party)
     lines.hear("say hello")
     assert party.sent == [Say("hello")] and not party.table.sent_of(Say)
-    party.show(ROOM, Chat("Ada", "hello"))
+    party.show(ROOM, ChatHeard("Ada", "hello"))
     lines.tick(1)
     assert said.count("Ada says: hello") == 1
 

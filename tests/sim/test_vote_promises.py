@@ -8,7 +8,7 @@ from p2p_hearts.peer import commands
 from p2p_hearts.peer.effects import Adopt
 from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.reseating import grounds, polling, reseating, tallies, vote
-from p2p_hearts.peer.view import Reseated
+from p2p_hearts.peer.view import PlayersChanged
 from tests.peer.party import PERSON, question, until, until_played
 from tests.sim import hostile, promises
 from tests.sim.broken import Broken
@@ -34,9 +34,9 @@ def a_refuser_shows_the_charter_late(world):
     ada, liar, gone = playing(world, 3)
     gone.kill()
     turn_bad(hostile.Refuser, liar)
-    until(world, lambda: liar.events(Reseated))
+    until(world, lambda: liar.events(PlayersChanged))
     liar.peer.machine.conduct = replace(HASTY, patience_s=3600)
-    until(world, lambda: ada.events(Reseated) and ada.last.game.cards)
+    until(world, lambda: ada.events(PlayersChanged) and ada.last.game.cards)
     liar.hostility.stopped = True
     world.wait(20)
 

@@ -9,9 +9,17 @@ from p2p_hearts.console.plain.narrator import spoken
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
-from p2p_hearts.evening.view import Chat, PartyUpdate, PartyView, Ranked, RoundCalled, Seated, State
+from p2p_hearts.evening.view import (
+    ChatHeard,
+    PartyUpdate,
+    PartyView,
+    Ranked,
+    RoundCalled,
+    Seated,
+    State,
+)
 from p2p_hearts.levels import LEVELS
-from p2p_hearts.peer.view import Ended, Note, Outcome, Update
+from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
 from p2p_hearts.present import room_words
 from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.help import GLOSSARY, STRATEGY
@@ -131,9 +139,9 @@ class EveningLines:
             case Seated() if self.evening.table:
                 self._table = TableLines(self.evening.table, self._write, self._ring)
                 self._prompt = []
-            case Chat(name, text):
+            case ChatHeard(name, text):
                 self._write(f"{name} says: {text}")
-            case Note(text):
+            case Announcement(text):
                 self._write(text)
 
     def _what_next(self) -> list[str]:

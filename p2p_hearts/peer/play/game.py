@@ -26,7 +26,7 @@ from p2p_hearts.peer.view import (
     Event,
     GameView,
     Outcome,
-    Reseated,
+    PlayersChanged,
     RoomView,
     Started,
     Update,
@@ -75,7 +75,7 @@ class Game:
         """A new charter is in force."""
         self._take_up_charter(self._turns.away)
         self._reseating.reseat(self._notices)
-        yield Reseated(tell_change(*(log.charter for log in self._machine.chain.logs[-2:])))
+        yield PlayersChanged(tell_change(*(log.charter for log in self._machine.chain.logs[-2:])))
 
     def receive(self, sender: bytes, message: Message) -> Iterator[Effect]:
         attendance = self.attendance

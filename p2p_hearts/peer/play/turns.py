@@ -7,7 +7,7 @@ from p2p_hearts.peer import commands
 from p2p_hearts.peer.effects import Ask
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.timers import MAX_SCREEN_LAG_S, NEXT_HAND_S, NEXT_HAND_UNATTENDED_S
-from p2p_hearts.peer.view import Countdown, Note, Question, QuestionKind
+from p2p_hearts.peer.view import Announcement, Countdown, Question, QuestionKind
 from p2p_hearts.rules import Card, IllegalMove, timer_moon, timer_pass, timer_play
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Content, Entry
@@ -127,7 +127,7 @@ class Turns:
             untimed = len(charter.people) == 1 and not charter.rules.play_timer_s
             self._next_hand = Clock(0 if untimed else NEXT_HAND_S, MAX_SCREEN_LAG_S)
 
-    def command(self, command: commands.Command) -> Iterator[Note]:
+    def command(self, command: commands.Command) -> Iterator[Announcement]:
         asked = {
             choice.question.number: choice
             for choice in self._choices.values()
@@ -141,7 +141,7 @@ class Turns:
                 try:
                     asked[number].answer(command)
                 except IllegalMove as refusal:
-                    yield Note(str(refusal))
+                    yield Announcement(str(refusal))
                     return
                 if own:
                     self._timeouts = 0

@@ -16,7 +16,7 @@ from p2p_hearts.peer.messages import MAX_VISITORS, Word
 from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.reseating.tallies import Tallies, is_signature
 from p2p_hearts.peer.reseating.vote import Act
-from p2p_hearts.peer.view import Note
+from p2p_hearts.peer.view import Announcement
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import MAX_SEATS, Charter
 from p2p_hearts.table.deal import Phase
@@ -54,12 +54,12 @@ class Application:
         chain, keys = self._machine.chain, self._machine.keys
         why_not, referee = obstacle(chain, keys.person), chain.head.referee
         if why_not and why_not != self._told:
-            yield Note(why_not)
+            yield Announcement(why_not)
         self._told = why_not
         if self._signed_at not in (None, referee.history):
             self.signatures, self._signed_at = (), None
             if not why_not and referee.deal.phase not in _BEFORE_THE_DEAL:
-                yield Note("This hand was dealt without you. You are in line for the next.")
+                yield Announcement("This hand was dealt without you. You are in line for the next.")
         if why_not or self._signed_at or not _is_open(chain):
             return
         if charter := _invitation_for(keys.person, self._machine, self._attendance):
