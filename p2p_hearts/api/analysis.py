@@ -109,15 +109,14 @@ def _choice(cards: str, cost: float, error: float, reason: str, habit: str | Non
 
 def story_of(checked: "Report", with_coach: bool = True) -> "tuple[Story, Coach | None]":
     """A checked game for a replay to step through, and the coach if it knows these rules."""
-    from p2p_hearts.review.telling import tell
+    from p2p_hearts.review.report import tell
 
     return tell(checked.audit), _coach_for(checked.audit) if with_coach else None
 
 
 def party_game(party: "Party", file: str) -> "tuple[Story, Coach | None]":
     """As `story_of`, for a game in a running party's folder, with its report."""
-    from p2p_hearts.review.report import plain_report
-    from p2p_hearts.review.telling import tell
+    from p2p_hearts.review.report import plain_report, tell
 
     found = party.audit(file)
     return replace(tell(found), report=plain_report(found)), _coach_for(found)

@@ -33,7 +33,7 @@ class Narrator:
             told += self._changes(update.room)
         return told
 
-    def _changes(self, room: view.RoomView) -> Iterator[events.Event]:
+    def _changes(self, room: view.TableStatus) -> Iterator[events.Event]:
         absent = tuple(each.seat for each in room.absent)
         if self._started and absent != self._absent:
             self._absent = absent

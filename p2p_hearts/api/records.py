@@ -9,11 +9,10 @@ from p2p_hearts.api.preferences import usual_name
 from p2p_hearts.api.report import Report
 from p2p_hearts.api.transcript_files import skimmed
 from p2p_hearts.errors import FileTrouble
-from p2p_hearts.review import skim, standings_output
-from p2p_hearts.review.export import export
-from p2p_hearts.review.known_players import KnownPlayers
-from p2p_hearts.review.report import plain_report
+from p2p_hearts.review import skim
+from p2p_hearts.review.report import KnownPlayers, plain_report
 from p2p_hearts.review.section import Section
+from p2p_hearts.review.verdict import export
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.charter import Player
 from p2p_hearts.table.keyring import lasting_signer
@@ -28,7 +27,6 @@ __all__ = [
     "own_keys",
     "players_of",
     "save_page",
-    "standings_output",
 ]
 
 

@@ -16,8 +16,8 @@ from p2p_hearts.api.transcript_files import (
     unwatched,
     work_on,
 )
-from p2p_hearts.review import known, verdict
-from p2p_hearts.review.forks import Fork, with_forks
+from p2p_hearts.review import verdict
+from p2p_hearts.review.skim import Fork, with_forks
 from p2p_hearts.rules import Trick
 from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.table.audit import Audit
@@ -109,9 +109,9 @@ class Report:
             PlayedHand(
                 hand.scored.public.number,
                 tuple(player.name for player in part.charter.players),
-                known.dealt(hand),
+                hand.dealt,
                 hand.opened.passes if hand.opened else None,
-                known.held(hand),
+                hand.held,
                 hand.scored.public.tricks,
                 hand.scored.public.taken,
                 hand.scored.match.totals,

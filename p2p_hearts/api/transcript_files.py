@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from p2p_hearts import workers
 from p2p_hearts.review import skim
-from p2p_hearts.review.forks import Fork, find_forks
+from p2p_hearts.review.skim import Fork, find_forks
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.audit import Audit, Verdict, audit
 from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, SUFFIX

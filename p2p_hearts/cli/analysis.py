@@ -60,7 +60,7 @@ def add_coach(parser: argparse.ArgumentParser) -> None:
 def run_coach(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api import practice
     from p2p_hearts.api.transcript_files import gather
-    from p2p_hearts.console.printing import print_sections
+    from p2p_hearts.console.plain.stdio import print_sections
     from p2p_hearts.console.replay.run import run_practice
 
     games = (check_file(path).audit for path in gather(args.files) or stored())

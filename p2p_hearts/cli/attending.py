@@ -19,7 +19,7 @@ from p2p_hearts.api.seat import UNTIMED, rules_from
 from p2p_hearts.api.stored import home_at
 from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import ExitStatus, Failure, running
-from p2p_hearts.console.interruption import Interruption
+from p2p_hearts.console.lending import Interruption
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import ask, write
 from p2p_hearts.system import LONGEST_WAIT_S
@@ -98,7 +98,7 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
 
 
 def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
-    from p2p_hearts.console.printing import print_sections
+    from p2p_hearts.console.plain.stdio import print_sections
     from p2p_hearts.present import room_words
 
     ended, view = party.result, party.view
@@ -261,7 +261,7 @@ class Lending:
 
     def panel(self, at_once: bool) -> "Extra":
         """The invitation as a panel of the room's screen."""
-        from p2p_hearts.console.invitation import draw_invitation, draw_trouble
+        from p2p_hearts.console.lending import draw_invitation, draw_trouble
         from p2p_hearts.console.room.services import Extra
 
         look = (self._look or Look()).fitted()
@@ -293,7 +293,7 @@ def _interrupt_in_lines(interruption: Interruption, look: Look | None) -> None:
 
 def _announce(server: "PhoneServer", look: Look | None) -> None:
     """Print the invitation, now and whenever it changes."""
-    from p2p_hearts.console.invitation import print_invitation
+    from p2p_hearts.console.lending import print_invitation
 
     server.on_new_invitation = partial(_announce, server, look)
     if look:

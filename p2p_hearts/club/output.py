@@ -9,8 +9,7 @@ from p2p_hearts.club.season import HeadToHead, Season, SeasonNight, SeasonPlayer
 from p2p_hearts.evening.view import SEASON_RULE
 from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
-from p2p_hearts.review.section import Section
-from p2p_hearts.review.standings_output import spreadsheet
+from p2p_hearts.review.section import Section, spreadsheet
 from p2p_hearts.wire.phrases import counted, listed, long_date
 
 _CSV_FIELDS = (

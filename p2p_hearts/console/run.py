@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from p2p_hearts.console.interruption import InterruptedScreen
+from p2p_hearts.console.lending import InterruptedScreen
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import TableLines
@@ -22,7 +22,7 @@ from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
     from p2p_hearts.advice import Coach
-    from p2p_hearts.console.plain.evening import EveningLines
+    from p2p_hearts.console.plain.room import PartyLines
     from p2p_hearts.console.room.services import RoomServices
     from p2p_hearts.present.room import RunningParty
     from p2p_hearts.review.story import Story
@@ -75,12 +75,12 @@ def run_party(
         return
 
     from p2p_hearts.console.drawing.terminal import Terminal
-    from p2p_hearts.console.room.screen import EveningScreen
-    from p2p_hearts.present.evening import EveningPresenter
+    from p2p_hearts.console.room.screen import PartyScreen
+    from p2p_hearts.present.room import PartyPresenter
 
     terminal = Terminal()
     manner = Manner(PACES[look.pace], auto, True, coach, worker, wake=terminal.wake)
-    screen = EveningScreen(EveningPresenter(party, manner), look, terminal.ring, services)
+    screen = PartyScreen(PartyPresenter(party, manner), look, terminal.ring, services)
     services.interruption.on_change = terminal.wake
     terminal.run(InterruptedScreen(screen, services.interruption))
 
@@ -109,26 +109,26 @@ def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
 def _party_in_lines(
     party: "RunningParty", look: Look, services: "RoomServices", manner: Manner
 ) -> None:
-    from p2p_hearts.console.plain.evening import EveningLines
-    from p2p_hearts.present.evening import EveningPresenter
+    from p2p_hearts.console.plain.room import PartyLines
+    from p2p_hearts.present.room import PartyPresenter
 
     woken = threading.Event()
-    evening = EveningPresenter(party, replace(manner, wake=woken.set))
+    presenter = PartyPresenter(party, replace(manner, wake=woken.set))
 
     def replay(story: "Story", coach: "Coach | None") -> None:
         from p2p_hearts.console.replay.lines import ReplayLines
 
         ReplayLines(story, look, coach).run()
 
-    lines = EveningLines(evening, partial(write, look), _bell(look), services, replay)
+    lines = PartyLines(presenter, partial(write, look), _bell(look), services, replay)
     for extra in services.extras.values():
         if extra.at_once:
             write(look, *extra.lines())
-    _converse(lines, woken, lambda: evening.room.ended)
+    _converse(lines, woken, lambda: presenter.room.ended)
 
 
 def _converse(
-    lines: "TableLines | EveningLines", woken: threading.Event, is_done: Callable[[], object]
+    lines: "TableLines | PartyLines", woken: threading.Event, is_done: Callable[[], object]
 ) -> None:
     """Take what is typed and tell what is new, waiting for either, until it is done.
 

@@ -12,10 +12,16 @@ from p2p_hearts.peer.view import FraudProved
 from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import read_signed, read_terms
 from p2p_hearts.table.entry import Entry
-from p2p_hearts.table.evidence import Evidence, TwoAnswers, read_evidence, write_evidence
 from p2p_hearts.table.gaps import Have, Records, what_they_lack, what_we_have
 from p2p_hearts.table.referee import Foul, Settle, settle_now, take_on_trust
-from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.table.transcript import (
+    Evidence,
+    Kind,
+    Record,
+    TwoAnswers,
+    read_evidence,
+    write_evidence,
+)
 from p2p_hearts.wire.allowance import Allowance, Rate
 
 CATCH_UP_BYTES_PER_SECOND = 2 * 1024 * 1024

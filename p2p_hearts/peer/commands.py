@@ -73,7 +73,7 @@ class Nudge:
 
 @dataclass(frozen=True)
 class Rejoin:
-    """Give up the game on this screen for `RoomView.elsewhere`, if that still has this `game`."""
+    """Give up this game for `TableStatus.elsewhere`, if that still has this `game`."""
 
     game: str
 

@@ -7,10 +7,10 @@ from p2p_hearts.peer import effects, timers
 from p2p_hearts.peer.catching_up import CatchingUp
 from p2p_hearts.peer.commands import Command
 from p2p_hearts.peer.effects import Effect, Effects, Memo, Remember, Restarted, Send, Signed
+from p2p_hearts.peer.game import Game
 from p2p_hearts.peer.gathering import Gathering, Knocking, Plan
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import read_message, write_message
-from p2p_hearts.peer.play.game import Game
 from p2p_hearts.peer.view import Ended, Update
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.gaps import Records, what_we_have

@@ -164,7 +164,7 @@ class Elsewhere:
 
 
 @dataclass(frozen=True)
-class RoomView:
+class TableStatus:
     """What is true now, outside the log. A screen that lags the game still shows the latest."""
 
     absent: tuple[Absence, ...] = ()
@@ -266,5 +266,5 @@ class Update:
     event: Event | None = None
     lobby: Any = None
     game: GameView | None = None
-    room: RoomView = RoomView()
+    room: TableStatus = TableStatus()
     code: str | None = None

@@ -16,11 +16,11 @@ from p2p_hearts.peer.view import (
     Outcome,
     PlayersChanged,
     Question,
-    RoomView,
     Said,
     Stage,
     Started,
     TableOpened,
+    TableStatus,
     Update,
 )
 from p2p_hearts.present.moments import Moment
@@ -121,7 +121,7 @@ class Follower:
         self.now = 0.0
         self.code: str | None = None
         self.game: GameView | None = None
-        self.room = RoomView()
+        self.room = TableStatus()
         self.ended: Ended | None = None
         self.resting: Trick | None = None  # a full trick that still lies on the table
         self.moment: Moment | None = None

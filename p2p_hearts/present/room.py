@@ -1,4 +1,4 @@
-"""One person in a party's room: what they are told, what they are asked, and what they can do."""
+"""One person at a party: what the room tells and asks them, and the table that lies over it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +9,12 @@ from typing import Protocol
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda
 from p2p_hearts.evening.view import ChatHeard, PartyUpdate, PartyView, PersonView, Seated, State
-from p2p_hearts.peer.view import Announcement, Ended
+from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
 from p2p_hearts.present import room_words
-from p2p_hearts.present.pacing import RunningTable
+from p2p_hearts.present.pacing import RunningTable, soonest
 from p2p_hearts.present.prompt import Action, Prompt
 from p2p_hearts.present.table import Manner, TablePresenter
-from p2p_hearts.present.talk import Talk
+from p2p_hearts.present.talk import About, Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.wire.phrases import counted, listed
 
@@ -281,3 +281,62 @@ def _moved_down(view: PartyView, key: bytes) -> Agenda:
     there = (here + 1) % len(seats)
     seats[here], seats[there] = seats[there], seats[here]
     return replace(view.agenda, chairs=tuple(seats))
+
+
+class PartyPresenter:
+    """Presents a whole party: the room, and whichever table is on show.
+
+    Call `advance` whenever woken, and after `wait_s`. It needs no thread and reads no clock.
+    """
+
+    def __init__(self, party: RunningParty, manner: Manner, talk: Talk | None = None) -> None:
+        self.talk = talk or Talk()
+        self.room = RoomPresenter(party, self.talk)
+        self.table: TablePresenter | None = None
+        """From `Seated` until the person has turned from the game's end."""
+        self.manner = replace(manner, auto=manner.auto or party.watching)
+        party.on_change(manner.wake)
+
+    def advance(self, now: float) -> list[PartyUpdate | Update]:
+        """Move on to this moment, and return the updates that it brings into view, in order."""
+        self.talk.now = now
+        shown: list[PartyUpdate | Update] = []
+        while update := self.room.next_update():
+            if isinstance(update.event, Seated | Ended) and self.table:
+                self.table.hurry_to_the_end()
+                shown += self.table.advance(now)
+                self._stand_up()
+            shown.append(update)
+            if isinstance(update.event, Seated):
+                self.table = self.room.present_table(self.manner)
+        if self.table:
+            shown += self.table.advance(now)
+            if self.table.is_done:
+                self._stand_up()
+        return shown
+
+    def wait_s(self) -> float | None:
+        """The time until something that is shown changes, if nothing arrives meanwhile."""
+        return soonest([self.talk.wait_s(), self.table.wait_s() if self.table else None])
+
+    @property
+    def on_show(self) -> TablePresenter | None:
+        """The table, once it has a game. Until then the room says where the person is going."""
+        return self.table if self.table and self.table.follower.game else None
+
+    @property
+    def asking(self) -> list[Prompt]:
+        """Whatever on the screen can be answered now, the most pressing first.
+
+        One with a `question` is answered by `on_show.answer`; any other by an action's `command`.
+        """
+        table = self.on_show
+        prompts = [*reversed(table.dialogs), table.prompt] if table else [self.room.prompt]
+        return [prompt for prompt in prompts if prompt.is_answerable]
+
+    def _stand_up(self) -> None:
+        ended = self.table.follower.ended if self.table else None
+        self.table = None
+        self.talk.forget(About.GAME, About.HAND, About.SCORE)
+        if ended and ended.outcome in (Outcome.STOPPED, Outcome.FRAUD):
+            self.talk.add(ended.text)

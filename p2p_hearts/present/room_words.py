@@ -1,5 +1,7 @@
 """The room told in sentences and rows, the same on every screen."""
 
+from dataclasses import dataclass
+
 from p2p_hearts.evening.agenda import Agenda, Fill, Order
 from p2p_hearts.evening.view import (
     SEASON_RULE,
@@ -19,6 +21,8 @@ CHEAT = "CHEATED"
 _NAMED_IN_STATUS = 3
 FILLS = {Fill.BOTS: "bots fill the tables", Fill.UNEVEN: "tables of 3 and 5"}
 ORDERS = {Order.MIX: "mix the people", Order.LEADERS: "leaders together"}
+
+Modules = tuple[tuple[bool, ...], ...]  # by row; True is dark
 
 
 def round_word(agenda: Agenda) -> str:
@@ -209,3 +213,30 @@ def lack_the_night(guests: list[str]) -> str:
     """The warning for a lender who quits before these guests' phones have their keepsakes."""
     has = "has" if len(guests) == 1 else "have"
     return f"{listed(guests)} {has} not had the results on their phone."
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """The address for phones, with its QR code.
+
+    `others` are this machine's other addresses, should phones not reach `url`.
+    """
+
+    url: str
+    modules: Modules
+    others: tuple[str, ...] = ()
+
+    @property
+    def advice(self) -> list[str]:
+        said = [
+            "Phones on this Wi-Fi scan the code, or open the address.",
+            "This machine holds their cards, and never shows them.",
+        ]
+        if self.others:
+            said.append(f"If it does not open, try {' or '.join(self.others)} in the address.")
+        return [
+            *said,
+            "For a television, add /tv to the address.",
+            "On Android, turn mobile data off if it does not open.",
+            "An iPhone's silent switch mutes it.",
+        ]

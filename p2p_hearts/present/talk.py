@@ -13,7 +13,7 @@ _LEAST_S, _MAX_DELAY_S = 2.0, 4.0
 class About(Enum):
     """What a remark is about, which says when it stops being of use."""
 
-    EVENING = auto()
+    PARTY = auto()
     GAME = auto()
     HAND = auto()
     SCORE = auto()  # of a hand; the score sheet says the same
@@ -27,7 +27,7 @@ class Remark:
     at: float
     speaker: str = ""
     own: bool = False
-    about: About = About.EVENING
+    about: About = About.PARTY
     number: int = 0
 
     @property
@@ -45,7 +45,7 @@ class Talk:
         self._flash: Remark | None = None
 
     def add(
-        self, text: str, speaker: str = "", own: bool = False, about: About = About.EVENING
+        self, text: str, speaker: str = "", own: bool = False, about: About = About.PARTY
     ) -> None:
         self._keep(text, self.now, speaker, own, about)
 

@@ -12,8 +12,8 @@ from p2p_hearts.peer.view import (
     Nudged,
     PlayersChanged,
     Poll,
-    RoomView,
     Started,
+    TableStatus,
     Update,
 )
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Suit, Trick, sentences
@@ -175,7 +175,7 @@ def verdicts(game: GameView, scored: Scored) -> list[str]:
     return sentences.outcome(scored.match, names(game), game.seat)
 
 
-def missing(game: GameView, room: RoomView, age_s: float) -> str:
+def missing(game: GameView, room: TableStatus, age_s: float) -> str:
     """Who is not heard from, and for how long; empty when all are here."""
     if not room.absent:
         return ""

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from p2p_hearts.advice import Coach, Habit
 from p2p_hearts.levels import expert_knows
-from p2p_hearts.review import known
 from p2p_hearts.review.coaching import Mark, choices_of, mark
+from p2p_hearts.review.report import chapter_of
 from p2p_hearts.review.section import Section
 from p2p_hearts.review.story import Chapter
-from p2p_hearts.review.telling import chapter_of
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.table.charter import Player
 from p2p_hearts.wire.phrases import counted
@@ -35,7 +34,7 @@ class OwnHand:
 
     @property
     def points(self) -> int:
-        return known.points(self.chapter.scored)[self.seat]
+        return self.chapter.scored.points[self.seat]
 
     @property
     def lost(self) -> float:

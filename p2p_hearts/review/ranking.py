@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from p2p_hearts.review.columns import Honour, Standing
+from p2p_hearts.review.columns import COLUMNS, REPORT_COLUMNS, SCORING, Honour, Standing, final_note
 from p2p_hearts.review.results import GameResult, endings, result_of
+from p2p_hearts.review.section import Section, spreadsheet
 from p2p_hearts.review.standings import by_table, honours, standings
 from p2p_hearts.review.verdict import reason
 from p2p_hearts.table.audit import Audit
+from p2p_hearts.table.charter import fingerprint
+from p2p_hearts.wire.phrases import counted, listed
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,51 @@ class Ranking:
             "warning": self.warning,
             "disputed": [game.hex() for game in self.disputed],
         }
+
+    def as_sections(self) -> list[Section]:
+        """What `standings` prints."""
+        title = f"Standings after {counted(self.games, 'game')}"
+        if not self.players:
+            return [Section(title, notes=["No game counts yet."]), *self.remarks()]
+        heading = ("", "name", "key", *(column.heading for column in REPORT_COLUMNS))
+        rows = [heading, *map(_row, self.players)]
+        notes = [f"{each.name} was proved to have cheated." for each in self.players if each.cheat]
+        sections = [
+            Section(
+                title,
+                rows,
+                "><<".ljust(len(heading), ">"),
+                [*final_note(self.players), *notes, SCORING],
+            )
+        ]
+        if honours := [f"{h.title}: {listed(h.names)} ({h.text})" for h in self.honours]:
+            sections.append(Section("Honours", notes=honours))
+        return [*sections, *self.remarks()]
+
+    def remarks(self) -> list[Section]:
+        """What did not count, and what is in doubt."""
+        left_out = [f"{each.file}: {each.verdict}. {each.reason}" for each in self.left_out]
+        disputed = [
+            f"Game {fingerprint(game)} has more than one ending. Each player counts once, with the "
+            "worst ending that they signed; `p2p-hearts verify` on the files says more."
+            for game in self.disputed
+        ]
+        sections = [
+            Section("Warning", notes=[self.warning] if self.warning else []),
+            Section("Left out", notes=left_out),
+            Section("Disputed", notes=disputed),
+        ]
+        return [section for section in sections if section.notes]
+
+    def as_csv(self) -> bytes:
+        """The file of `standings --csv`."""
+        fields = ("rank", "name", "key", *(column.field for column in COLUMNS))
+        return spreadsheet(fields, (player.as_json() for player in self.players))
+
+
+def _row(player: Standing) -> tuple[str, ...]:
+    figures = (column.text(player) for column in REPORT_COLUMNS)
+    return str(player.rank), player.name, fingerprint(player.key)[:9], *figures
 
 
 def checked_file(found: Audit, ending: bytes, first_part: int = 0) -> CheckedFile:

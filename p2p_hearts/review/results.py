@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.review import known
 from p2p_hearts.table.audit import Audit, Part
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.transcript import SUFFIX, Record
@@ -218,7 +217,7 @@ def _counts(key: bytes, parts: Iterable[Part]) -> dict[str, int]:
         for hand in part.hands:
             public = hand.scored.public
             counts["hands"] += 1
-            counts["taken"] += known.points(hand.scored)[seat]
+            counts["taken"] += hand.scored.points[seat]
             counts["moons"] += public.shooter in public.rules.side(seat)
             counts["queens"] += public.queen_taker == seat
     return counts

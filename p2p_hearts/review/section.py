@@ -1,11 +1,15 @@
-"""A titled part of a report, which a terminal and a page each lay out in their own way."""
+"""A titled part of a report, which a terminal and a page each lay out; and rows as CSV."""
 
-from collections.abc import Iterable, Sequence
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from wcwidth import wcswidth
 
 Row = tuple[str, ...]
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,24 @@ def as_lines(sections: Iterable[Section]) -> list[str]:
     for section in sections:
         lines += ["", section.title, *(f"  {line}" for line in (*section.table(), *section.notes))]
     return lines[1:]
+
+
+def spreadsheet(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+    """CSV with the byte-order mark by which a spreadsheet on Windows knows UTF-8.
+
+    Text is quoted, and text that a spreadsheet would run as a formula gets an apostrophe.
+    """
+    out = io.StringIO()
+    csv.writer(out).writerow(fields)
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_cell(row[field]) for field in fields] for row in rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return int(value) if isinstance(value, bool) else value
 
 
 def _width(text: str) -> int:

@@ -1,12 +1,17 @@
-"""The outcome of an audit, in a few sentences and in brief for programs."""
+"""The outcome of an audit: in a few sentences for a person, and as plain data for a program."""
 
+import contextlib
 from itertools import pairwise
 
-from p2p_hearts.review.cheating import how_we_know
-from p2p_hearts.rules import sentences
-from p2p_hearts.table.audit import Audit, before_the_break
+from p2p_hearts.rules import Card, IllegalMove, PublicHand, sentences
+from p2p_hearts.rules.hand import BySeat
+from p2p_hearts.table.audit import Audit, CheckedHand, Part, before_the_break
 from p2p_hearts.table.charter import Charter, fingerprint
+from p2p_hearts.table.entry import CardPlay, Entry
+from p2p_hearts.table.events import Accusation, Picked
 from p2p_hearts.table.succession import tell_change
+from p2p_hearts.table.transcript import TwoAnswers
+from p2p_hearts.wire.codec import Malformed
 from p2p_hearts.wire.phrases import listed
 
 
@@ -29,7 +34,7 @@ def _accusations(found: Audit, explained: bool) -> list[str]:
             trick = f", trick {each.trick}" if each.trick else ""
             said.append(f"In hand {each.hand}{trick}, {each.text}")
             said += _latecomer(found, part.charter, each.seat)
-            said += [how_we_know(part, each)] if explained else []
+            said += [_how_we_know(part, each)] if explained else []
     return said
 
 
@@ -133,4 +138,86 @@ def summary(found: Audit) -> dict[str, object]:
             for part in found.parts
             for each in part.accusations
         ],
+    }
+
+
+def _how_we_know(part: Part, accusation: Accusation) -> str:
+    charter, evidence = part.charter, part.evidence.get(accusation, ())
+    name = charter.players[charter.person_behind(accusation.seat)].name
+    if isinstance(evidence, TwoAnswers) or (
+        len(evidence) == 2 and evidence[0].contradicts(evidence[1])
+    ):
+        return (
+            f"Both versions are in this file, signed on {name}'s machine, which nobody else can "
+            "fake. An honest program signs each move once, unless it is resumed from an old copy "
+            "of its files."
+        )
+    said = _about_the_card(part, evidence[0], name) if len(evidence) == 1 else ""
+    signed = f"The move was signed on {name}'s machine, which nobody else can fake"
+    return f"{said}{signed}, and an honest program never makes it."
+
+
+def _about_the_card(part: Part, entry: Entry, name: str) -> str:
+    public = _as_it_stood(part, entry.round)
+    with contextlib.suppress(Malformed, IllegalMove):
+        content = entry.content()
+        on_turn = entry.seat in part.rounds[entry.round].owed_by
+        if public and on_turn and isinstance(content, CardPlay):
+            return _what_had_to_be_shown(public, Card.from_index(content.card), name)
+    return ""
+
+
+def _as_it_stood(part: Part, round: int) -> PublicHand | None:
+    """The hand just before the play of that round; None unless it is the log's last hand."""
+    when, last = part.rounds[round], part.last_hand
+    if last is None or when.trick is None or when.hand != last.number:
+        return None
+    played = sum(each.hand == when.hand and each.trick is not None for each in part.rounds[:round])
+    public = PublicHand(last.rules, last.number)
+    for play in last.plays[:played]:
+        public = public.play(play.seat, play.card)
+    return public
+
+
+def _what_had_to_be_shown(public: PublicHand, card: Card, name: str) -> str:
+    led, holding = public.trick.led, f"{name} had to prove holding the {card.pretty}"
+    if not public.must_lack(card):
+        task = holding
+    elif led and card.suit is not led:
+        task = f"{led.word.capitalize()} were led, so {holding} and no {led.word}"
+    elif led:
+        task = f"It was the first trick, so {holding} and nothing but points"
+    else:
+        task = f"Hearts were not broken, so {holding} and nothing else to lead"
+    return f"{task}, without showing the hand. The proof is false. "
+
+
+def export(found: Audit) -> dict[str, object]:
+    hands = [_hand(part, hand) for part in found.parts for hand in part.hands]
+    return summary(found) | {"hands": hands}
+
+
+def by_seat(cards: BySeat | None) -> list[list[str]] | None:
+    return None if cards is None else [list(map(str, each)) for each in cards]
+
+
+def _hand(part: Part, hand: CheckedHand) -> dict[str, object]:
+    public, match = hand.scored.public, hand.scored.match
+    return {
+        "number": public.number,
+        "players": [player.name for player in part.charter.players],
+        "opened": hand.opened is not None,
+        "hands": by_seat(hand.dealt),
+        "pass": public.rules.direction(public.number),
+        "passes": by_seat(hand.opened.passes if hand.opened else None),
+        "held": by_seat(hand.held),
+        "plays": [{"seat": play.seat, "card": str(play.card)} for play in public.plays],
+        "timeouts": [
+            {"seat": event.seat, "card": None if isinstance(event, Picked) else str(event.card)}
+            for event in hand.timeouts
+        ],
+        "taken": public.taken,
+        "moon": match.moon.shooter if match.moon else None,
+        "before": hand.scored.before,
+        "totals": match.totals,
     }

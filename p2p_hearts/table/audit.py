@@ -14,22 +14,24 @@ from typing import BinaryIO
 from p2p_hearts.crypto.group import Invalid
 from p2p_hearts.crypto.proof import Spread, Sum, vanish
 from p2p_hearts.rules import Hand, Match, PublicHand
+from p2p_hearts.rules.hand import BySeat
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Charter, LaterRule, read_signed
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
-from p2p_hearts.table.evidence import Evidence, read_evidence
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, LogRound, Referee, Stray, take_on_trust
 from p2p_hearts.table.succession import check_succession, has_majority, has_quorum, stayers
 from p2p_hearts.table.transcript import (
     MAX_CHARTERS,
     CutShort,
+    Evidence,
     Kind,
     Record,
     Unreadable,
     read_body,
+    read_evidence,
     read_header,
 )
 from p2p_hearts.wire.codec import Malformed
@@ -50,6 +52,32 @@ class CheckedHand:
     scored: Scored
     timeouts: tuple[events.Picked | events.Played, ...]
     opened: Hand | None = None
+
+    @property
+    def held(self) -> BySeat:
+        """Each seat's cards after the pass: it went on to play exactly those."""
+        public = self.scored.public
+        return tuple(
+            tuple(sorted(play.card for play in public.plays if play.seat == seat))
+            for seat in range(public.rules.seats)
+        )
+
+    @property
+    def dealt(self) -> BySeat | None:
+        """The cards as they were dealt; None if a missing seed keeps the pass hidden."""
+        if self.opened:
+            return self.opened.dealt
+        public = self.scored.public
+        return None if public.rules.has_pass(public.number) else self.held
+
+    @property
+    def face_up(self) -> Hand:
+        """The finished hand. A hidden pass appears as a pass of no cards."""
+        if self.opened:
+            return self.opened
+        public = self.scored.public
+        nothing: BySeat = ((),) * public.rules.seats
+        return Hand(public, self.held, nothing, None if self.dealt else nothing)
 
 
 @dataclass

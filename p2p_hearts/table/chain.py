@@ -4,11 +4,10 @@ from p2p_hearts.table.charter import VERSION, Charter
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.events import Event, Scored
-from p2p_hearts.table.evidence import Evidence, write_evidence
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Foul, Referee, Settle, Stray, settle_now
 from p2p_hearts.table.succession import check_succession
-from p2p_hearts.table.transcript import MAX_CHARTERS, Kind, Record
+from p2p_hearts.table.transcript import MAX_CHARTERS, Evidence, Kind, Record, write_evidence
 from p2p_hearts.wire.codec import Malformed
 
 MAX_ROUNDS_AHEAD = 16

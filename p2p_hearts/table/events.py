@@ -1,6 +1,6 @@
 """What the referee announces: public facts, the same on every machine and in every replay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from p2p_hearts.rules import Card, Hand, Match, PublicHand
@@ -43,6 +43,13 @@ class Scored:
     public: PublicHand
     before: tuple[int, ...]
     match: Match
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """By seat, what the hand cost its side: after the moon, but before a total is halved."""
+        rules = replace(self.public.rules, exact_target_resets=False)
+        unhalved = Match(rules, self.before).after(self.public)
+        return tuple(new - old for old, new in zip(self.before, unhalved.totals, strict=True))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import MAX_SEATS, SeatNumber
-from p2p_hearts.table.evidence import write_evidence
-from p2p_hearts.table.transcript import Record
+from p2p_hearts.table.transcript import Record, write_evidence
 from p2p_hearts.wire.codec import Bytes32, Count, Limit
 
 MAX_BATCH_RECORDS = 256

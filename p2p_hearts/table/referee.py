@@ -13,8 +13,8 @@ from p2p_hearts.table.checks import Obligation, Refused
 from p2p_hearts.table.deal import DealState, Phase
 from p2p_hearts.table.entry import CardPlay, Content, Entry, Pick, Reveal
 from p2p_hearts.table.events import Accusation, Checked, Event, Scored
-from p2p_hearts.table.evidence import Evidence, TwoAnswers
 from p2p_hearts.table.proven import Proven
+from p2p_hearts.table.transcript import Evidence, TwoAnswers
 from p2p_hearts.wire.codec import Malformed
 
 

@@ -1,13 +1,23 @@
-"""The transcript file: a magic string, a version, then charters, entries and evidence."""
+"""The transcript file: a magic string, a version, then charters, entries and evidence of fouls."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, BinaryIO
 
-from p2p_hearts.table.charter import VERSION, read_signed
-from p2p_hearts.table.entry import MAX_ENTRY_BYTES
-from p2p_hearts.wire.codec import Limit, Malformed
+from p2p_hearts.crypto.hashing import digest
+from p2p_hearts.crypto.signing import is_signed
+from p2p_hearts.table.charter import (
+    MAX_CHARTER_BYTES,
+    MAX_SEATS,
+    SIGNATURE_LABEL,
+    VERSION,
+    CharterBytes,
+    SeatNumber,
+    read_signed,
+)
+from p2p_hearts.table.entry import MAX_ENTRY_BYTES, Entry, Words
+from p2p_hearts.wire.codec import Bytes64, Limit, Malformed, decode, encode
 
 MAGIC = b"p2p-hearts transcript\n"
 HEADER = MAGIC + VERSION.to_bytes(2, "big")
@@ -16,6 +26,9 @@ MAX_RECORD_BYTES = 3 * MAX_ENTRY_BYTES
 MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
 MAX_CHARTERS = 256
 _PREFIX_BYTES = 8
+
+VOTE_LABEL = "sign/vote"
+REFUSAL = b"\1"  # follows a proposal's game id, in the word that refuses it
 
 
 class Kind(Enum):
@@ -95,3 +108,39 @@ def read_header(stream: BinaryIO) -> int:
 
 def _inverted(data: bytes) -> bytes:
     return bytes(byte ^ 0xFF for byte in data)
+
+
+@dataclass(frozen=True)
+class TwoAnswers:
+    """The person in `seat` both signed and refused the proposed next `charter`."""
+
+    seat: SeatNumber
+    charter: CharterBytes
+    signature: Bytes64
+    refusal: Bytes64
+
+    def are_signed_with(self, key: bytes) -> bool:
+        refused = digest("game", self.charter) + REFUSAL
+        has_signed = is_signed(key, self.signature, SIGNATURE_LABEL, self.charter)
+        return has_signed and is_signed(key, self.refusal, VOTE_LABEL, refused)
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    entries: Annotated[tuple[Words, ...], Limit(MAX_SEATS, 1)]
+
+
+Evidence = tuple[Entry, ...] | TwoAnswers
+
+
+def write_evidence(evidence: Evidence) -> Record:
+    if isinstance(evidence, TwoAnswers):
+        return Record(Kind.TWO_ANSWERS, encode(evidence))
+    return Record(Kind.EVIDENCE, encode(_Evidence(tuple(entry.data for entry in evidence))))
+
+
+def read_evidence(record: Record) -> Evidence:
+    """Read a record of evidence, checking only its form. Raises `Malformed`."""
+    if record.kind is Kind.TWO_ANSWERS:
+        return decode(TwoAnswers, record.data, 2 * MAX_CHARTER_BYTES)
+    return tuple(map(Entry.read, decode(_Evidence, record.data, 3 * MAX_ENTRY_BYTES).entries))

@@ -143,7 +143,7 @@ class FinishedGames:
         return whole, zlib.crc32(whole)
 
     def _tell(self, game: Path) -> Story:
-        from p2p_hearts.review.telling import tell
+        from p2p_hearts.review.report import tell
 
         found = self._venue.audit(game)
         if not found.hands:

@@ -16,7 +16,7 @@ from p2p_hearts.peer.commands import Answer, Say, StepAway
 from p2p_hearts.present.pacing import PACES, soonest
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
-from p2p_hearts.review.telling import tell
+from p2p_hearts.review.report import tell
 from p2p_hearts.rules import IllegalMove
 from p2p_hearts.web import messages
 from p2p_hearts.web.files import NIGHT_PAGE

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import segno
 
 from p2p_hearts.net.interfaces import Interface
-from p2p_hearts.present.invitation import Modules
+from p2p_hearts.present.room_words import Modules
 
 # What Linux, macOS and Windows call the adapters of VPNs, containers and virtual machines.
 _VIRTUAL = re.compile(

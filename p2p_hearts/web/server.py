@@ -15,8 +15,8 @@ from aiohttp.typedefs import Handler
 
 from p2p_hearts.errors import NetworkError
 from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
-from p2p_hearts.present.invitation import Invitation
 from p2p_hearts.present.prompt import Prompt
+from p2p_hearts.present.room_words import Invitation
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.web import guards, invitation

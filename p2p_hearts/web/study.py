@@ -7,7 +7,6 @@ from functools import partial
 from p2p_hearts.advice import Coach, called, sentence
 from p2p_hearts.errors import Error
 from p2p_hearts.present.words import arranged
-from p2p_hearts.review import known
 from p2p_hearts.review.coaching import Decision, Mark, choices_of, decisions, mark, points_lost
 from p2p_hearts.review.practice import Exercise, Mode, Practice
 from p2p_hearts.review.story import Chapter, Story
@@ -155,7 +154,7 @@ class Study:
             )
         hands = []
         for chapter in self._chapters:
-            points = known.points(chapter.scored)[chapter.names.index(self._name)]
+            points = chapter.scored.points[chapter.names.index(self._name)]
             label = f"Hand {chapter.number} ({points:+})"
             hands.append(
                 self._button(f"hand:{chapter.number}", label, partial(self._turn_to, chapter))

@@ -58,7 +58,7 @@ OTHERS = [
     ("table/audit.py", "seat=charter.person_behind(accusation.seat)", "", GALLERY),
     ("table/succession.py", " and not outvoted", "", GALLERY),
     ("table/charter.py", "player.key in names and not player.bot", "False", GALLERY),
-    ("table/evidence.py", "has_signed and ", "", GALLERY),
+    ("table/transcript.py", "has_signed and ", "", GALLERY),
     ("table/audit.py", "last.players[seat].key in known", "True", GALLERY),
     ("table/charter.py", "in_group(self.key) and ", "", GALLERY),
     ("table/charter.py", "self.lender.key if self.lender else self.key", "self.key", GALLERY),

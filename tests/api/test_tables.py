@@ -14,7 +14,7 @@ import pytest
 import p2p_hearts as hearts
 from p2p_hearts.api.narration import Narrator
 from p2p_hearts.api.seat import SeatOptions
-from p2p_hearts.peer.view import Elsewhere, RoomView
+from p2p_hearts.peer.view import Elsewhere, TableStatus
 
 ONE_HAND = ["hands=1"]
 
@@ -166,7 +166,7 @@ def test_the_other_errors():
 def test_a_game_that_goes_on_elsewhere_is_noted_once(quick):
     with hearts.solo() as table:
         game = next(update.game for update in table.updates() if update.game)
-    narrator, room = Narrator(), RoomView(elsewhere=Elsewhere("ab", "They went on.", True))
+    narrator, room = Narrator(), TableStatus(elsewhere=Elsewhere("ab", "They went on.", True))
     narrator.tell(hearts.Update(game=game))
     told = [narrator.tell(hearts.Update(game=game, room=room)) for _ in range(2)]
     assert told == [[hearts.events.Note("They went on.")], []]

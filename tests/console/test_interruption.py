@@ -1,7 +1,7 @@
 """A question from outside the game, over the full screen."""
 
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.interruption import InterruptedScreen, Interruption
+from p2p_hearts.console.lending import InterruptedScreen, Interruption
 from p2p_hearts.present.prompt import Action, Prompt
 
 

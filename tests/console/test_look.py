@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from p2p_hearts.console.drawing import theme
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.look import Look
+from p2p_hearts.console.look import Look, style
 from p2p_hearts.rules import Suit
 from tests.console.scenes import reached
 
@@ -32,15 +31,15 @@ def pairs_in_use():
 @pytest.mark.parametrize("four_colour", [False, True])
 def test_all_text_has_the_contrast_that_wcag_asks(pairs_in_use, background, four_colour):
     for ink, ground in pairs_in_use:
-        style = theme.style(Look(background=background, four_colour=four_colour), ink, ground)
-        dark, light = sorted(luminance(word.removeprefix("bg:")) for word in style.split()[:2])
+        colours = style(Look(background=background, four_colour=four_colour), ink, ground)
+        dark, light = sorted(luminance(word.removeprefix("bg:")) for word in colours.split()[:2])
         assert (light + 0.05) / (dark + 0.05) >= 4.5, (ink, ground)
 
 
 @pytest.mark.parametrize(("four_colour", "colours"), [(False, 2), (True, 4)])
 def test_the_deck_has_two_colours_or_four(four_colour, colours):
     look = Look(four_colour=four_colour)
-    assert len({theme.style(look, suit.word, "card") for suit in Suit}) == colours
+    assert len({style(look, suit.word, "card") for suit in Suit}) == colours
 
 
 @pytest.mark.parametrize(("encoding", "ascii"), [("utf-8", False), ("cp1252", True)])

@@ -1,6 +1,6 @@
 """A person at a simulated laptop, who sees only what the real presenter shows and answers that."""
 
-from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.room import PartyPresenter
 from p2p_hearts.present.table import Manner
 
 UNASKED_S = 15  # the longest that a screen may lag behind a table that waits for its person
@@ -18,7 +18,7 @@ class Player:
         laptop.person = self
 
     def sit_at(self, party):
-        self.evening = EveningPresenter(party, Manner(self._pace))
+        self.evening = PartyPresenter(party, Manner(self._pace))
         self._asked_at = self._busy_at = self._laptop.world.now
         self._prompts = {}
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.evening import EveningLines
-from p2p_hearts.console.room.screen import EveningScreen
+from p2p_hearts.console.plain.room import PartyLines
+from p2p_hearts.console.room.screen import PartyScreen
 from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import Fill
 from p2p_hearts.evening.view import PartyUpdate, State
-from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.room import PartyPresenter
 from p2p_hearts.present.table import Manner
 from tests.console.player import Player
 from tests.evening.playing import answer, play_a_round
@@ -55,7 +55,7 @@ class Guest(Player):
         self.node, self.remembered = node, []
         services = RoomServices(None, self.remembered.append)
         super().__init__(
-            EveningScreen(EveningPresenter(Link(node), Manner()), Look(), None, services), size
+            PartyScreen(PartyPresenter(Link(node), Manner()), Look(), None, services), size
         )
 
     @property
@@ -143,8 +143,8 @@ def test_the_code_and_a_cheat_are_on_every_screen_at_every_size(world, ascii):
 class Typist:
     def __init__(self, node):
         self.world, self._lines = node.world, []
-        evening = EveningPresenter(Link(node), Manner())
-        self.lines = EveningLines(evening, self._lines.append, None, RoomServices(None), None)
+        evening = PartyPresenter(Link(node), Manner())
+        self.lines = PartyLines(evening, self._lines.append, None, RoomServices(None), None)
 
     def hear(self):
         self.lines.tick(self.world.now)

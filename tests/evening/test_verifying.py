@@ -15,9 +15,8 @@ from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.deal import Phase
-from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.proven import Proven
-from p2p_hearts.table.transcript import Kind, Record, transcript_of
+from p2p_hearts.table.transcript import Kind, Record, transcript_of, write_evidence
 from tests.table import driver
 
 RULES = "seats=3", "hands=1", "passing=none"

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.peer import commands
+from p2p_hearts.peer import attendance, commands
 from p2p_hearts.peer.messages import Tally, Word, write_message
-from p2p_hearts.peer.presence import attendance
 from p2p_hearts.peer.reseating import tallies
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Announcement

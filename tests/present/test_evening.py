@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.evening import EveningLines
-from p2p_hearts.console.room.screen import EveningScreen
+from p2p_hearts.console.plain.room import PartyLines
+from p2p_hearts.console.room.screen import PartyScreen
 from p2p_hearts.console.room.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.view import (
@@ -23,7 +23,7 @@ from p2p_hearts.evening.view import (
 )
 from p2p_hearts.peer.commands import Answer, Say
 from p2p_hearts.peer.machine import Conduct
-from p2p_hearts.present.evening import EveningPresenter
+from p2p_hearts.present.room import PartyPresenter
 from p2p_hearts.present.table import Manner
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.review.columns import Standing
@@ -57,13 +57,13 @@ class Party:
 
 
 def screen_of(party, size=(80, 24)):
-    evening = EveningPresenter(party, Manner(pace=0))
-    return Player(EveningScreen(evening, Look(), lambda: None, RoomServices(None)), size)
+    evening = PartyPresenter(party, Manner(pace=0))
+    return Player(PartyScreen(evening, Look(), lambda: None, RoomServices(None)), size)
 
 
 def lines_of(party, pace=0):
-    said, evening = [], EveningPresenter(party, Manner(pace))
-    lines = EveningLines(evening, said.append, lambda: None, RoomServices(None), None)
+    said, evening = [], PartyPresenter(party, Manner(pace))
+    lines = PartyLines(evening, said.append, lambda: None, RoomServices(None), None)
     lines.tick(0)
     return lines, said
 
@@ -73,7 +73,7 @@ def test_a_player_who_is_seated_before_the_room_is_known_is_still_asked():
     party = Party(PartyView(), Company(*UNTIMED).ada)
     party.show(PartyView(), Seated(1, 1))
     ada = screen_of(party)
-    (prompt,) = ada.screen.evening.asking
+    (prompt,) = ada.screen.presenter.asking
     assert prompt.mine and prompt.question.passing
     ada.press(*"2d6dad", "enter")
     assert len(party.table.sent_of(Answer)) == 1
@@ -101,7 +101,7 @@ def test_a_table_that_is_under_way_is_told_from_now():
     for second in range(60):
         lines.tick(second)
     assert not any("the trick" in line or "is dealt" in line for line in said)
-    assert lines.evening.on_show.follower.game.public == ada.game.public
+    assert lines.presenter.on_show.follower.game.public == ada.game.public
 
 
 def test_chat_at_a_table_goes_through_the_room_and_is_told_once():
@@ -185,7 +185,7 @@ def test_only_whoever_may_count_games_or_remove_a_guest_is_offered_that():
     lines, said = lines_of(party := Party(replace(ROOM, uncounted=UNCOUNTED)))
     lines.hear("count")
     lines.hear("remove Bo")
-    assert party.sent == ada.screen.evening.room.party.sent == []
+    assert party.sent == ada.screen.presenter.room.party.sent == []
     assert "no games that you can count" in said[-2] and "Only whoever opened" in said[-1]
 
     view = replace(ROOM, uncounted=UNCOUNTED, can_count=True, can_remove=True)

@@ -10,7 +10,7 @@ from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.practice import PracticeScreen
 from p2p_hearts.review import coaching, habits
 from p2p_hearts.review.practice import Exercise, Mode, Practice
-from p2p_hearts.review.telling import tell
+from p2p_hearts.review.report import tell
 from p2p_hearts.rules import IllegalMove
 from tests.console.emulator import PROGRAM
 from tests.console.player import Player, prose

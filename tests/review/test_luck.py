@@ -3,7 +3,7 @@ import statistics
 
 import pytest
 
-from p2p_hearts.review.luck import DANGERS, luck, surprise
+from p2p_hearts.review.report import DANGERS, luck, surprise
 from p2p_hearts.rules import Rules
 from tests.review.games import checked, cut, gallery, true_game
 

@@ -17,8 +17,8 @@ from p2p_hearts.review import night_page
 from p2p_hearts.review.coaching import choices_of, mark
 from p2p_hearts.review.highlights import highlights
 from p2p_hearts.review.ranking import checked_file, rank
+from p2p_hearts.review.report import tell
 from p2p_hearts.review.story import frames
-from p2p_hearts.review.telling import tell
 from tests.review.games import HOSTILE, RankCoach, checked, cut, gallery, renamed, true_game
 from tests.review.nights import invented_night
 from tests.review.test_page import PHONE, tab  # noqa: F401

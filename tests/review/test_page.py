@@ -6,8 +6,8 @@ import pytest
 
 from p2p_hearts.review.coaching import answered_marks, peoples_marks
 from p2p_hearts.review.page import page
+from p2p_hearts.review.report import tell
 from p2p_hearts.review.story import frames
-from p2p_hearts.review.telling import tell
 from tests.review.games import HOSTILE, RankCoach, checked, continued, gallery, renamed
 
 FLAGS = [

@@ -12,8 +12,8 @@ from p2p_hearts.console.replay.lines import ReplayLines
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
 from p2p_hearts.review.coaching import choices_of, mark
+from p2p_hearts.review.report import tell
 from p2p_hearts.review.story import Bookmark, frames
-from p2p_hearts.review.telling import tell
 from tests.console.emulator import PROGRAM, Emulator
 from tests.console.player import Player, prose
 from tests.review.games import RankCoach, checked, continued, cut, gallery, renamed, true_game

@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from p2p_hearts.review import standings_output
 from p2p_hearts.review.ranking import checked_file, rank_files
 from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import QUEEN_OF_SPADES
@@ -135,10 +134,10 @@ def test_csv_holds_only_the_table(run):
 
 def test_a_name_stays_text_and_in_its_column():
     hostile = ranked(renamed(checked(true_game()), *HOSTILE))
-    written = standings_output.as_csv(hostile).decode("utf-8-sig")
+    written = hostile.as_csv().decode("utf-8-sig")
     names = {row["name"] for row in csv.DictReader(io.StringIO(written))}
     assert names == {HOSTILE[0], "'=1+1", HOSTILE[2]}
-    rows = standings_output.as_sections(hostile)[0].table()
+    rows = hostile.as_sections()[0].table()
     assert len({len(row.replace("王小明", "6 wide")) for row in rows}) == 1
 
 

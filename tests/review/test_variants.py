@@ -6,10 +6,9 @@ import pytest
 
 from p2p_hearts.review import verdict
 from p2p_hearts.review.ranking import checked_file, rank_files
-from p2p_hearts.review.report import plain_report
+from p2p_hearts.review.report import plain_report, tell
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import frames
-from p2p_hearts.review.telling import tell
 from p2p_hearts.table.audit import Auditor
 from tests.table.driver import NAMES, Table, moon
 

@@ -3,6 +3,7 @@
 import functools
 from dataclasses import replace
 
+from p2p_hearts.peer import attendance
 from p2p_hearts.peer.commands import Pause
 from p2p_hearts.peer.messages import (
     MAX_STATUS_BYTES,
@@ -15,16 +16,14 @@ from p2p_hearts.peer.messages import (
     read_message,
     write_message,
 )
-from p2p_hearts.peer.presence import attendance
-from p2p_hearts.peer.presence.notices import Notices
+from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.reseating.tallies import read_proposed
 from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import Departure, SignedCharter
 from p2p_hearts.table.entry import CardPlay, Entry, Pick, Reveal, write_content
 from p2p_hearts.table.events import Cause
-from p2p_hearts.table.evidence import VOTE_LABEL
 from p2p_hearts.table.seating import draw_up, next_terms
-from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.table.transcript import VOTE_LABEL, Kind, Record
 from p2p_hearts.wire.codec import decode, encode
 
 

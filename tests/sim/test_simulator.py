@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from p2p_hearts.peer import turns
 from p2p_hearts.peer.peer import Peer
-from p2p_hearts.peer.play import turns
 from p2p_hearts.table import gaps
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, Reveal, write_content

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
+from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.effects import Adopt
-from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.reseating import grounds, polling, reseating, tallies, vote
 from p2p_hearts.peer.view import PlayersChanged
 from tests.peer.party import PERSON, question, until, until_played

@@ -22,8 +22,8 @@ from p2p_hearts.table.entry import (
     Share,
     Shuffle,
 )
-from p2p_hearts.table.evidence import write_evidence
 from p2p_hearts.table.seat import Seat
+from p2p_hearts.table.transcript import write_evidence
 from tests.table.driver import Table, secret, timers_choice
 
 ORDER_TWO = bytes.fromhex("ec" + "ff" * 30 + "7f")

@@ -6,7 +6,7 @@ import pytest
 
 from p2p_hearts.api.opening import read_earlier
 from p2p_hearts.review import verdict
-from p2p_hearts.review.forks import Fork, with_forks
+from p2p_hearts.review.skim import Fork, with_forks
 from p2p_hearts.table.audit import Auditor, Verdict
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.entry import Reveal

@@ -14,7 +14,7 @@ import pytest
 from p2p_hearts.peer import messages
 from p2p_hearts.rules import ALL_CARDS, HOUSE_RULES, Rules
 from p2p_hearts.runtime import home, journal
-from p2p_hearts.table import charter, entry, evidence, transcript
+from p2p_hearts.table import charter, entry, transcript
 from p2p_hearts.wire.codec import ADDED
 
 ROOT = Path(__file__).parents[2]
@@ -76,7 +76,7 @@ def records(union=None, *others, described=()):
 RECORDS = {
     "deal": records(entry.Content),
     "log": records(
-        None, charter.SignedCharter, charter.Terms, evidence._Evidence, evidence.TwoAnswers
+        None, charter.SignedCharter, charter.Terms, transcript._Evidence, transcript.TwoAnswers
     ),
     "peers": records(messages.Message, messages.Status, described=[charter.Lender])
     + records(journal.Page, described=[messages.Word]),

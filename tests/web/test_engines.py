@@ -4,7 +4,7 @@ import pytest
 
 from p2p_hearts.peer.commands import Answer
 from p2p_hearts.review.page import page
-from p2p_hearts.review.telling import tell
+from p2p_hearts.review.report import tell
 from tests.console.company import UNTIMED, Company
 from tests.review.games import checked, gallery
 from tests.web.engines import firefox, until, webkit

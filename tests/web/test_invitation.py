@@ -7,12 +7,11 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
-from p2p_hearts.console.drawing import theme
 from p2p_hearts.console.drawing.canvas import Canvas
-from p2p_hearts.console.invitation import draw_invitation, print_invitation
-from p2p_hearts.console.look import Look
+from p2p_hearts.console.lending import draw_invitation, print_invitation
+from p2p_hearts.console.look import Look, style
 from p2p_hearts.net.interfaces import Interface
-from p2p_hearts.present.invitation import Invitation
+from p2p_hearts.present.room_words import Invitation
 from p2p_hearts.web.invitation import likeliest_first, qr_modules
 
 URL = "http://192.168.1.20:47480/#K7M2XQ9PWD4HZT6A"
@@ -72,7 +71,7 @@ def test_the_code_on_the_screen_scans(size, url, background, colour):
     draw_invitation(canvas, canvas.box, Invitation(url, qr_modules(url)), look)
 
     def painted(char, ink, ground):
-        named = re.findall("#[0-9a-f]{6}", theme.style(look, ink, ground))
+        named = re.findall("#[0-9a-f]{6}", style(look, ink, ground))
         return (char, *(named[::-1] or OWN_COLOURS[background]))
 
     assert scanned([[painted(*cell) for cell in row] for row in canvas.rows]) == [url]

@@ -8,7 +8,7 @@ import pytest
 
 from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.bots import ExpertCoach
-from p2p_hearts.review.telling import tell
+from p2p_hearts.review.report import tell
 from p2p_hearts.rules import Card
 from p2p_hearts.web import guest
 from p2p_hearts.web.study import Study

@@ -20,7 +20,7 @@ _ASCII = str.maketrans(
         )
     )
 )
-Span = tuple[str, str]  # text, and the name of an ink in `theme`
+Span = tuple[str, str]  # text, and the name of an ink in console/look.py
 Cell = tuple[str, str, str]  # glyph, ink, ground
 
 

@@ -18,10 +18,9 @@ from prompt_toolkit.layout.screen import Char, WritePosition
 from prompt_toolkit.layout.screen import Screen as Cells
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from p2p_hearts.console.drawing import theme
 from p2p_hearts.console.drawing.canvas import Box, Canvas, Cell
 from p2p_hearts.console.drawing.keys import PASTE
-from p2p_hearts.console.look import Look
+from p2p_hearts.console.look import Look, style
 from p2p_hearts.wire.text import clean
 
 _MAX_PASTE_CHARS = 400
@@ -136,7 +135,7 @@ class Surface(Container):
         """Most rows are as they were in the last frame, and are not styled again."""
         if y not in self._rows or self._rows[y][0] != row:
             for cell in set(row).difference(self._chars):
-                self._chars[cell] = Char(cell[0], theme.style(self._look, cell[1], cell[2]))
+                self._chars[cell] = Char(cell[0], style(self._look, cell[1], cell[2]))
             chars = dict(enumerate(map(self._chars.__getitem__, row)))
             self._rows[y] = row, (chars, _pin_columns(row, chars))
         return self._rows[y][1]

@@ -6,9 +6,9 @@ from p2p_hearts.peer.view import (
     GameView,
     Nudged,
     Question,
-    RoomView,
     Said,
     Started,
+    TableStatus,
     Update,
 )
 from p2p_hearts.present import words
@@ -154,7 +154,7 @@ def scores(game: GameView) -> list[str]:
     ]
 
 
-def changes(game: GameView, old: RoomView, room: RoomView) -> list[str]:
+def changes(game: GameView, old: TableStatus, room: TableStatus) -> list[str]:
     """What has changed around the table: absences, minded seats, a pause, a nudge."""
     said = []
     lost, was_lost = ({absence.seat for absence in view.absent} for view in (room, old))

@@ -1,13 +1,17 @@
 """Reading and writing plain lines, whatever standard input and output turn out to be."""
 
 import contextlib
+import shutil
 import sys
+import textwrap
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.console.look import Look
+from p2p_hearts.review.section import Section, as_lines
 from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.wire.text import printable
 
@@ -84,3 +88,19 @@ def ask(prompt: str, look: Look) -> str | None:
         return input(f"{prompt} ").strip()
     except EOFError:
         return None
+
+
+def print_sections(sections: Iterable[Section], look: Look) -> None:
+    """Print them, with sentences wrapped for a terminal; in a pipe each stays on its line."""
+    if sys.stdout.isatty():
+        wrapper = textwrap.TextWrapper(
+            max(20, shutil.get_terminal_size().columns - 3),
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        sections = [
+            replace(section, notes=[line for note in section.notes for line in wrapper.wrap(note)])
+            for section in sections
+        ]
+    write(look, *as_lines(sections))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from p2p_hearts.console.plain import narrator
-from p2p_hearts.peer.view import GameView, RoomView, Said, Update
+from p2p_hearts.peer.view import GameView, Said, TableStatus, Update
 from p2p_hearts.present import words
 from p2p_hearts.present.coaching import GivenHint
 from p2p_hearts.present.help import GLOSSARY, STRATEGY, rule_sentences, rules_in_force
@@ -43,7 +43,7 @@ class TableLines:
     ) -> None:
         self.presenter = presenter
         self._follower, self._write, self._ring = presenter.follower, write, ring
-        self._room = RoomView()
+        self._room = TableStatus()
         self._told: dict[str, Prompt] = {}  # by topic, those that are still open
         self._advice: GivenHint | None = None
         self._points_lost = ""

@@ -1,4 +1,4 @@
-"""The full screen for a whole evening: the room's keys, and a table or a replay over the room."""
+"""The full screen for a whole party: the room's keys, and a table or a replay over the room."""
 
 import contextlib
 from collections.abc import Callable, Iterable
@@ -27,29 +27,28 @@ from p2p_hearts.console.table.hand import REACTION_S
 from p2p_hearts.console.table.screen import TableScreen
 from p2p_hearts.evening.view import State
 from p2p_hearts.present import room_words
-from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.pacing import PACES
 from p2p_hearts.present.prompt import Action
-from p2p_hearts.present.room import with_rules
+from p2p_hearts.present.room import PartyPresenter, with_rules
 from p2p_hearts.review.section import Section
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, MAX_NAME_CHARS, clean
 
 _ROW_STEPS = {"up": -1, "down": 1, "wheel-up": -1, "wheel-down": 1}
 
 
-class EveningScreen:
+class PartyScreen:
     """Draws a presenter, and turns keys into its actions. `ring` sounds the bell."""
 
     def __init__(
         self,
-        evening: EveningPresenter,
+        presenter: PartyPresenter,
         look: Look,
         ring: Callable[[], None],
         services: RoomServices,
     ) -> None:
-        self.evening, self.look = evening, look
-        self._room, self._ring, self._services = evening.room, ring, services
-        self._scene = RoomScene(evening.room)
+        self.presenter, self.look = presenter, look
+        self._room, self._ring, self._services = presenter.room, ring, services
+        self._scene = RoomScene(presenter.room)
         self._scene.panel = next((each for each in services.extras.values() if each.at_once), None)
         self._table: TableScreen | None = None
         self._past: PastGame | None = None
@@ -62,9 +61,9 @@ class EveningScreen:
         return self._room.ended is not None
 
     def tick(self, now: float) -> float | None:
-        evening, scene = self.evening, self._scene
-        shown = evening.advance(now)
-        if evening.table is not (self._table and self._table.presenter):
+        presenter, scene = self.presenter, self._scene
+        shown = presenter.advance(now)
+        if presenter.table is not (self._table and self._table.presenter):
             self._change_table(now)
         if self._table:
             self._table.keep_up(has_news=any(update.event for update in shown))
@@ -78,7 +77,7 @@ class EveningScreen:
             self._past.tick()
             if scene.wants_replay:
                 self._open_replay(self._past)
-        return evening.wait_s()
+        return presenter.wait_s()
 
     def draw(self, canvas: Canvas) -> None:
         if other := self._on_top:
@@ -92,7 +91,7 @@ class EveningScreen:
             other.press(key, now)
             if other is self._table:
                 self.look = other.look
-                self.evening.manner = replace(self.evening.manner, pace=PACES[self.look.pace])
+                self.presenter.manner = replace(self.presenter.manner, pace=PACES[self.look.pace])
         elif key == "enter" and now - self._back_at < REACTION_S:
             pass  # the second of two presses at game over must not answer for the next round
         elif not key.startswith(PASTE) and dispatch(self._bindings(), key):
@@ -104,10 +103,10 @@ class EveningScreen:
 
     @property
     def _on_top(self) -> TableScreen | ReplayScreen | None:
-        return self._table if self.evening.on_show else self._replay
+        return self._table if self.presenter.on_show else self._replay
 
     def _change_table(self, now: float) -> None:
-        if presenter := self.evening.table:
+        if presenter := self.presenter.table:
             self._table = TableScreen(presenter, self.look, self._ring)
             self._scene.close()
             self._put_the_past_away()
@@ -304,7 +303,7 @@ class EveningScreen:
             return
         self._scene.wants_replay = False
         if game.story and game.story.chapters:
-            remarks = self._coaching.enter_context(Remarks(game.coach, self.evening.manner.wake))
+            remarks = self._coaching.enter_context(Remarks(game.coach, self.presenter.manner.wake))
             self._replay = ReplayScreen(game.story, self.look, remarks, self._room.view.code)
         else:
             self._room.talk.add(game.trouble or "No hand of that game was finished.")
@@ -320,7 +319,7 @@ class EveningScreen:
         """
         if self._past is None or self._past.file != file:
             self._put_the_past_away()
-            self._past = PastGame(file, self._services, self.evening.manner.wake)
+            self._past = PastGame(file, self._services, self.presenter.manner.wake)
         return self._past
 
     def _put_the_past_away(self) -> None:

@@ -7,7 +7,7 @@ from typing import ParamSpec, TypeVar
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.console.drawing.canvas import Box, Canvas
-from p2p_hearts.console.interruption import Interruption
+from p2p_hearts.console.lending import Interruption
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.story import Story
 

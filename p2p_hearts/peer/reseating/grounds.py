@@ -8,9 +8,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from p2p_hearts.peer import timers
+from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.presence.attendance import Attendance
-from p2p_hearts.peer.presence.notices import Notices
+from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.view import Countdown, Nudged
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.events import Cause

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from p2p_hearts.peer import timers
+from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.presence.attendance import Attendance
 from p2p_hearts.peer.reseating.grounds import Ground
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal
 from p2p_hearts.peer.reseating.vote import Act

@@ -7,11 +7,11 @@ import contextlib
 from collections.abc import Iterable, Iterator
 
 from p2p_hearts.peer import timers
+from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.effects import Adopt, Consider, Effect, Memo, Send, Signed
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import Tally
-from p2p_hearts.peer.presence.attendance import Attendance
-from p2p_hearts.peer.presence.notices import Notices
+from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.reseating.grounds import Grounds
 from p2p_hearts.peer.reseating.newcomers import Application, Inviting
 from p2p_hearts.peer.reseating.polling import Polling, Situation

@@ -11,9 +11,8 @@ from p2p_hearts.peer.messages import Tally, Word
 from p2p_hearts.peer.reseating.vote import Act, Proposal, Vote
 from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import MAX_CHARTER_BYTES, Charter, SignedCharter
-from p2p_hearts.table.evidence import VOTE_LABEL, TwoAnswers
 from p2p_hearts.table.seating import draw_up
-from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.table.transcript import VOTE_LABEL, Kind, Record, TwoAnswers
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import decode, encode
 

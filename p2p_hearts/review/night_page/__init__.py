@@ -16,9 +16,9 @@ from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
 from p2p_hearts.review.page import page as replay_page
 from p2p_hearts.review.ranking import Ranking
+from p2p_hearts.review.report import tell
 from p2p_hearts.review.results import GameResult, endings
 from p2p_hearts.review.standings import by_table, headline, standings
-from p2p_hearts.review.telling import tell
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.wire.phrases import counted, listed
 

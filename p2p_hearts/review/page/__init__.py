@@ -9,9 +9,9 @@ from importlib.resources import files
 from string import Template
 
 from p2p_hearts.review.coaching import Mark, skill
-from p2p_hearts.review.export import by_seat
 from p2p_hearts.review.section import Section
 from p2p_hearts.review.story import Chapter, Frame, Story, frames
+from p2p_hearts.review.verdict import by_seat
 
 
 def page(story: Story, marks: Mapping[int, Sequence[Mark]]) -> str:

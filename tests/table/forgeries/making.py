@@ -4,8 +4,7 @@ from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.table.charter import SIGNATURE_LABEL, VERSION, Occasion, write_terms
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.entry import Entry, write_content
-from p2p_hearts.table.evidence import VOTE_LABEL, TwoAnswers, write_evidence
-from p2p_hearts.table.transcript import Kind, Record
+from p2p_hearts.table.transcript import VOTE_LABEL, Kind, Record, TwoAnswers, write_evidence
 from tests.table.cheats import three
 from tests.table.driver import Table, bot, signer
 

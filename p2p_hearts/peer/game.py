@@ -1,9 +1,12 @@
-"""A machine at a game in progress, with a seat or without, and when its part in it is over."""
+"""A machine at a game in progress, seated or not: what it does, what it shows, and when it ends."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from p2p_hearts.peer import commands, showing, timers
+from p2p_hearts.peer import commands, timers
+from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.effects import Consider, Effect, Enter, Entered, Memo, Send, StepAgain
 from p2p_hearts.peer.machine import Machine
 from p2p_hearts.peer.messages import (
@@ -16,29 +19,42 @@ from p2p_hearts.peer.messages import (
     Topic,
     Welcome,
 )
-from p2p_hearts.peer.play.turns import Turns
-from p2p_hearts.peer.presence.attendance import Attendance
-from p2p_hearts.peer.presence.notices import Notices
+from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.reseating.reseating import Reseating
+from p2p_hearts.peer.turns import Turns
 from p2p_hearts.peer.view import (
     Absence,
+    Countdown,
     Ended,
     Event,
     GameView,
     Outcome,
     PlayersChanged,
-    RoomView,
+    PlayerView,
+    Stage,
     Started,
+    TableStatus,
     Update,
 )
-from p2p_hearts.rules import Hand, Rules, sentences
+from p2p_hearts.rules import Hand, Rules, SeatView, sentences
 from p2p_hearts.table import events
+from p2p_hearts.table.charter import Charter, fingerprint
 from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.events import Checked
 from p2p_hearts.table.gaps import Have, Records, what_we_have
 from p2p_hearts.table.keyring import Person
 from p2p_hearts.table.seating import recent_histories
 from p2p_hearts.table.succession import tell_change
 from p2p_hearts.table.transcript import Kind, Record
+
+_STAGES = {
+    Phase.PICK: Stage.PASSING,
+    Phase.GIVE: Stage.PASSING,
+    Phase.SEAL: Stage.PLAYING,
+    Phase.OPEN: Stage.PLAYING,
+    Phase.PLAY: Stage.PLAYING,
+    Phase.CHOOSE: Stage.PLAYING,
+}
 
 
 class Game:
@@ -182,17 +198,17 @@ class Game:
         if beat or machine.ended or self._ending.has_news():
             listeners = list(attendance.others) if machine.seat is None else self.neighbours
             yield Send(listeners, what_we_have(machine.chain))
-        shown, update, coarse = self._shown, self.update(None), showing.coarse
-        if update.game is not shown.game or coarse(update.room) != coarse(shown.room):
+        shown, update = self._shown, self.update(None)
+        if update.game is not shown.game or _coarse(update.room) != _coarse(shown.room):
             yield update
 
     def update(self, event: Event | None) -> Update:
         if self._view is None or self._view.asked != self._turns.question:
-            self._view = showing.game_view(self._machine, self._turns, self._last_opened)
+            self._view = _game_view(self._machine, self._turns, self._last_opened)
         self._shown = Update(event, game=self._view, room=self._room_view())
         return self._shown
 
-    def _room_view(self) -> RoomView:
+    def _room_view(self) -> TableStatus:
         machine, attendance, reseating = self._machine, self.attendance, self._reseating
         log, absent, paused_by = machine.chain.head, self._absent(), self._notices.paused_by
         all_away = bool(self._notices.all_away_by)
@@ -200,7 +216,7 @@ class Game:
         charter, others = log.charter, attendance.others
         is_visitor = machine.seat is None and not machine.conduct.watching
         could_sit = is_visitor and reseating.application.is_possible
-        return RoomView(
+        return TableStatus(
             tuple(Absence(others[m], int(seconds)) for m, seconds in absent.items()),
             len(others) - len(absent),
             self._away_seats(),
@@ -315,3 +331,74 @@ class Ending:
             not have or have.history != ours.history or len(have.convicted) < len(ours.convicted)
             for have in theirs
         )
+
+
+def _game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameView:
+    chain, seat = machine.chain, machine.seat
+    charter, referee = chain.head.charter, chain.head.referee
+    deal, match = referee.deal, referee.match
+    own = SeatView(0, (), deal.public) if seat is None else turns.seats[seat].view()
+    players = _players(charter)
+    counts = zip(*(vars(log.referee.checked).values() for log in chain.logs), strict=True)
+    return GameView(
+        chain.logs[0].charter.game.hex(),
+        fingerprint(chain.logs[0].charter.game),
+        players,
+        seat,
+        _STAGES.get(deal.phase, Stage.DEALING) if match.winner is None else Stage.OVER,
+        deal.public,
+        own.cards,
+        own.passed,
+        own.received,
+        turns.question,
+        referee.waiting_for,
+        match.totals,
+        tuple(chain.scores()),
+        last_opened,
+        match.winner,
+        Checked(*map(sum, counts)),
+        _warnings(players),
+        charter.terms.level,
+        match.winner is None and deal.phase not in (*_STAGES, Phase.SHARE),
+    )
+
+
+def _coarse(room: TableStatus) -> TableStatus:
+    """Round the view's clocks to whole seconds, so that a running one makes an update a second."""
+
+    def rounded(clock: Countdown) -> Countdown:
+        return replace(clock, left_s=math.ceil(clock.left_s))
+
+    if not (room.timer or room.next_hand or room.nudge):
+        return room
+    return replace(
+        room,
+        timer=room.timer and rounded(room.timer),
+        next_hand=room.next_hand and rounded(room.next_hand),
+        nudge=room.nudge and replace(room.nudge, clock=rounded(room.nudge.clock)),
+    )
+
+
+def _players(charter: Charter) -> tuple[PlayerView, ...]:
+    players = charter.players
+    return tuple(
+        PlayerView(
+            player.name,
+            players[charter.person_behind(seat)].name if player.bot else None,
+            player.lender.name if player.lender else None,
+        )
+        for seat, player in enumerate(players)
+    )
+
+
+def _warnings(seats: Sequence[PlayerView]) -> tuple[str, ...]:
+    """A machine that runs every seat but one knows the last hand by elimination."""
+    people = [player.name for player in seats if not player.run_by]
+    bots = Counter(player.run_by for player in seats if player.run_by)
+    if len(people) != 2:
+        return ()
+    return tuple(
+        f"{runner}'s machine runs the bot, so it could work out the other person's cards."
+        for runner, count in bots.items()
+        if count + 1 == len(seats) - 1
+    )

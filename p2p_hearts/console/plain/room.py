@@ -1,4 +1,4 @@
-"""A whole evening in plain lines: what is told in the room, and what can be typed there."""
+"""A whole party in plain lines: what is told in the room, and what can be typed there."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,10 +21,9 @@ from p2p_hearts.evening.view import (
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
 from p2p_hearts.present import room_words
-from p2p_hearts.present.evening import EveningPresenter
 from p2p_hearts.present.help import GLOSSARY, STRATEGY
 from p2p_hearts.present.prompt import by_words, joined
-from p2p_hearts.present.room import with_bots, with_rules
+from p2p_hearts.present.room import PartyPresenter, with_bots, with_rules
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import Story
@@ -56,7 +55,7 @@ _WHY_NOT = {
 }
 
 
-class EveningLines:
+class PartyLines:
     """The conversation with one presenter, with no I/O of its own.
 
     `ring` sounds the bell, and `replay` steps through a game until the person has seen enough.
@@ -64,13 +63,13 @@ class EveningLines:
 
     def __init__(
         self,
-        evening: EveningPresenter,
+        presenter: PartyPresenter,
         write: Callable[[str], None],
         ring: Callable[[], None],
         services: RoomServices,
         replay: Callable[[Story, Coach | None], None],
     ) -> None:
-        self.evening, self._room = evening, evening.room
+        self.presenter, self._room = presenter, presenter.room
         self._write, self._ring, self._services, self._replay = write, ring, services, replay
         self._view = PartyView()
         self._table: TableLines | None = None
@@ -78,27 +77,27 @@ class EveningLines:
         self._prompt: list[str] = []
 
     def tick(self, now: float) -> float | None:
-        evening = self.evening
-        for update in evening.advance(now):
+        presenter = self.presenter
+        for update in presenter.advance(now):
             if isinstance(update, PartyUpdate):
                 self._tell_of_the_room(update)
             else:
                 self._tell_of_the_table(update)
         if self._table:
             self._table.keep_up()
-        if not evening.table:
+        if not presenter.table:
             self._table = None
             self._say_what_was_held()
             if self._prompt != (prompt := self._what_next()) and not self._room.ended:
                 self._prompt = prompt
                 self._say(*prompt)
-        return evening.wait_s()
+        return presenter.wait_s()
 
     @property
     def is_listening(self) -> bool:
         """Whether a typed line can mean anything yet. Until then, lines wait."""
-        is_somewhere = self.evening.on_show or self._room.view.me
-        return bool(is_somewhere) and not self.evening.manner.auto
+        is_somewhere = self.presenter.on_show or self._room.view.me
+        return bool(is_somewhere) and not self.presenter.manner.auto
 
     def hear_no_more(self) -> None:
         """The input has ended, so the person, who can no longer answer, leaves for now."""
@@ -106,7 +105,7 @@ class EveningLines:
 
     def hear(self, line: str) -> None:
         """Carry out a typed line, or say why not."""
-        if self._table and self.evening.on_show:
+        if self._table and self.presenter.on_show:
             self._table.hear(line)
             return
         try:
@@ -136,8 +135,8 @@ class EveningLines:
         if isinstance(update.event, Seated) or not self._table:
             self._say_what_was_held()
         match update.event:
-            case Seated() if self.evening.table:
-                self._table = TableLines(self.evening.table, self._write, self._ring)
+            case Seated() if self.presenter.table:
+                self._table = TableLines(self.presenter.table, self._write, self._ring)
                 self._prompt = []
             case ChatHeard(name, text):
                 self._write(f"{name} says: {text}")

@@ -1,1 +1,0 @@
-"""A machine at a game in progress."""

@@ -1,1 +1,0 @@
-"""What goes on outside the log: who is here, and who has paused or left."""
