@@ -110,6 +110,10 @@ class Agenda:
     def has_final_in(self, round: int) -> bool:
         return self.final and round == self.rounds and round > 1 and not self.one_table
 
+    def is_final(self, round: int, table: int) -> bool:
+        """Whether the winner at that table of that round takes the night."""
+        return self.has_final_in(round) and table == 1
+
     def ended_after(self, round: int) -> "Agenda":
         """The agenda cut short.
 

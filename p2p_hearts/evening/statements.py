@@ -293,14 +293,13 @@ class CalledTable:
     def own(self, result: GameResult) -> GameResult:
         """The result of a transcript that began at this table, as this table's."""
         call = self.call
-        is_final = call.agenda.has_final_in(call.round) and self.number == 1
         return replace(
             result,
             table=self.id,
             round=call.round,
             number=self.number,
             party=self.party,
-            is_final=is_final,
+            is_final=call.agenda.is_final(call.round, self.number),
         )
 
     def place_among(self, charters: Sequence[Charter]) -> int | None:

@@ -77,6 +77,7 @@ class RoomPresenter:
         if not (self._seated and self.party.table):
             return None
         presenter = TablePresenter(self.party.table, manner, self.talk, self.say)
+        presenter.is_final = self.view.agenda.is_final(self._seated.round, self._seated.table)
         for table in self.view.tables_in_play:
             if table.number == self._seated.table:
                 presenter.follower.start_at(table.hand, table.trick)

@@ -72,6 +72,8 @@ class TablePresenter:
     ) -> None:
         self.follower = Follower(table, manner.pace, moments_of if manner.moments else lambda _: [])
         self.table, self.manner, self.talk = table, manner, talk or Talk()
+        self.is_final = False
+        """Whether the winner of this game takes the night."""
         self.playing_out = False
         self.leaving = False
         self.dismissed = manner.auto

@@ -20,6 +20,9 @@ from p2p_hearts.rules import QUEEN_OF_SPADES, Card, PublicHand, SeatView, Suit, 
 from p2p_hearts.table.events import Cause, PassesArrived, Picked, Played, Scored
 from p2p_hearts.wire.phrases import counted, listed
 
+FINAL = "The final"
+FINAL_IN_FULL = "This is the final: its winner takes the night."
+
 # Black and red suits alternate in a hand.
 _SUIT_ORDER = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
 

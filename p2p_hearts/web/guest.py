@@ -295,7 +295,7 @@ class PhoneGuest:
         pace = offers.add("pace", speed, self._change_pace)
         return always | {
             "room": None,
-            "heading": heading(presenter.follower, game, venue.code),
+            "heading": heading(presenter, game, venue.code),
             "table": table(presenter, game, offers, [] if over else ways_out),
             "sheet": sheet(
                 presenter, game, offers, ways_out + self._coaching(offers) if over else [], links

@@ -29,6 +29,7 @@ from p2p_hearts.present.talk import Talk
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.web.party import PartyPlace
 from p2p_hearts.web.views.party import own_room, titled_games
+from p2p_hearts.web.views.table import heading
 from tests.console import player
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Player, prose
@@ -196,3 +197,20 @@ def test_only_whoever_may_count_games_or_remove_a_guest_is_offered_that():
     lines.hear("count")
     lines.hear("remove bo")
     assert at_screen.sent == in_lines.sent == [commands.CountGames(), commands.Remove(BO.key)]
+
+
+@pytest.mark.parametrize(
+    ("round", "table", "is_final"), [(3, 1, True), (3, 2, False), (2, 1, False)]
+)
+def test_every_screen_says_which_table_is_the_final(round, table, is_final):
+    view = replace(ROOM, round=round, agenda=replace(ROOM.agenda, rounds=3, final=True))
+    company = Company(*UNTIMED)
+    parties = [Party(view, laptop) for laptop in company.laptops[:2]]
+    for party in parties:
+        party.show(view, Seated(round, table))
+    ada = screen_of(parties[0], size=(60, 16))
+    assert ("The final · Hand 1" in ada.look().splitlines()[0]) == is_final
+    _, said = lines_of(parties[1])
+    assert ("This is the final: its winner takes the night." in said) == is_final
+    shown = ada.screen.presenter.table
+    assert ("The final" in heading(shown, shown.follower.game, view.code)[1]) == is_final

@@ -20,7 +20,7 @@ from p2p_hearts.evening.view import (
 )
 from p2p_hearts.levels import LEVELS
 from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
-from p2p_hearts.present import room_words
+from p2p_hearts.present import room_words, words
 from p2p_hearts.present.help import GLOSSARY, STRATEGY
 from p2p_hearts.present.prompt import by_words, joined
 from p2p_hearts.present.room import PartyPresenter, with_bots, with_rules
@@ -138,6 +138,8 @@ class PartyLines:
             case Seated() if self.presenter.table:
                 self._table = TableLines(self.presenter.table, self._write, self._ring)
                 self._prompt = []
+                if self.presenter.table.is_final:
+                    self._write(words.FINAL_IN_FULL)
             case ChatHeard(name, text):
                 self._write(f"{name} says: {text}")
             case Announcement(text):

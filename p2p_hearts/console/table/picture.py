@@ -16,7 +16,7 @@ from p2p_hearts.present import words
 from p2p_hearts.present.pacing import Follower
 from p2p_hearts.present.prompt import Prompt, by_keys, joined
 from p2p_hearts.present.table import TablePresenter
-from p2p_hearts.rules import PASS_SIZE
+from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES
 
 _SIDE_FROM_COLUMNS = 78
 _DOT: Span = (" · ", "quiet")
@@ -116,7 +116,7 @@ def draw_scene(canvas: Canvas, scene: TableScene, bindings: Sequence[Binding]) -
 def _draw_game(canvas: Canvas, layout: Layout, scene: TableScene, game: GameView) -> None:
     presenter, follower = scene.presenter, scene.presenter.follower
     moment = follower.moment
-    _draw_game_header(canvas, layout.header, follower, game)
+    _draw_game_header(canvas, layout.header, presenter, game)
     _draw_status(canvas, layout.status, follower, game)
     if moment and moment.ends_a_hand:
         draw_moment(canvas, layout.body, moment, follower.moment_progress)
@@ -207,7 +207,8 @@ def _draw_nudge(canvas: Canvas, layout: Layout, presenter: TablePresenter) -> No
         canvas.centre(strip, strip.y, presenter.nudge, "strong")
 
 
-def _draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameView) -> None:
+def _draw_game_header(canvas: Canvas, box: Box, presenter: TablePresenter, game: GameView) -> None:
+    follower = presenter.follower
     public, rules, roomy = game.public, game.public.rules, box.width >= _ROOMY_COLUMNS
     left, right = [f"Hand {public.number}"], list[Span]()
     if rules.hands:
@@ -223,6 +224,8 @@ def _draw_game_header(canvas: Canvas, box: Box, follower: Follower, game: GameVi
         elif roomy or not follower.code:
             left.append(f"trick {len(public.tricks) + (not follower.resting)}")
         right = _dangers(game, "hearts" if roomy or canvas.ascii else "♥", 24 if roomy else 11)
+    if presenter.is_final:
+        left.insert(0, words.FINAL)
     draw_header(canvas, box, left, [*right, *code_spans(follower.code, roomy)])
 
 
@@ -231,7 +234,7 @@ def _dangers(game: GameView, hearts: str, room: int) -> list[Span]:
     return [
         (f"{hearts} {'broken' if broken else 'unbroken'}", "alert" if broken else "quiet"),
         _DOT,
-        (f"Q♠ {fit(queen, room)}", "alert" if queen == "yours" else "quiet"),
+        (f"Q♠ {fit(queen, room)}", "alert" if QUEEN_OF_SPADES in game.cards else "quiet"),
     ]
 
 

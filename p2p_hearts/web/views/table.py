@@ -58,14 +58,15 @@ def laid(game: GameView, trick: Trick) -> list[Json]:
     ]
 
 
-def heading(follower: Follower, game: GameView, code: str) -> list[str]:
+def heading(presenter: TablePresenter, game: GameView, code: str) -> list[str]:
+    follower = presenter.follower
     public, rules = game.scores[-1].public if follower.on_sheet else game.public, game.public.rules
     length = f" of {rules.hands}" if rules.hands and public.number <= rules.hands else ""
     goal = f"to {rules.target}" if rules.target else ""
     is_broken = public.hearts_broken and not public.over
-    notes = (
-        ["♥︎ broken", goal] if is_broken else [code or goal]
-    )  # a narrow phone has no room for all
+    notes = ["♥︎ broken", goal] if is_broken else [code or goal]  # a phone has no room for all
+    if presenter.is_final:
+        notes = [words.FINAL, notes[0] if is_broken else goal]
     return [f"Hand {public.number}{length}", " · ".join(filter(None, notes))]
 
 
