@@ -6,7 +6,7 @@ import json
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Self
@@ -67,21 +67,17 @@ def attend(
 def _attend_party(
     party: "hearts.Party", look: Look | None, web: bool, web_port: int | None
 ) -> ExitStatus:
-    try:
-        with Lending(party, look, web_port) as lending, running(party):
+    with (
+        _guarding_the_output(lambda: party.result.full_text if party.result else ""),
+        Lending(party, look, web_port) as lending,
+        running(party),
+    ):
+        if look:
+            _show_party(party, look, lending, web)
+        else:
             if web:
-                lending.serve()
-            if look:
-                _show_party(party, look, lending, web)
-            else:
-                if web:
-                    lending.announce()
-                _print_events(party)
-    except OSError as error:
-        _output_failed(error)
-        raise Failure(
-            party.result.full_text if party.result else "", ExitStatus.UNFINISHED
-        ) from error
+                lending.announce()
+            _print_events(party)
     return _report_party(party, look)
 
 
@@ -90,11 +86,12 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
     from p2p_hearts.console.room.services import RoomServices
     from p2p_hearts.console.run import run_party
 
-    auto = bool(party.options.get("bot") or party.options.get("engine"))
+    if web:
+        lending.serve()
     extras = {} if party.watching else {"w": lending.panel(at_once=web)}
     services = RoomServices(partial(party_game, party), choose_name, extras, lending.interruption)
     with _guarding_the_screen():
-        run_party(party, look, services, auto=auto, coach=KeptCoach())
+        run_party(party, look, services, auto=_is_auto(party), coach=KeptCoach())
 
 
 def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
@@ -121,23 +118,16 @@ def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
 
 
 def _attend_table(table: hearts.Table, look: Look | None) -> ExitStatus:
-    while True:
-        again = False
-        try:
+    with _guarding_the_output(lambda: table.result.reason if table.result else ""):
+        while True:
             with running(table):
-                if look:
-                    again = _show_table(table, look)
-                else:
+                if not look:
                     _print_events(table)
-        except OSError as error:
-            _output_failed(error)
-            raise Failure(
-                table.result.reason if table.result else "", ExitStatus.UNFINISHED
-            ) from error
-        assert table.result, "the table has been closed"
-        if not again:
-            return _report_table(table.result, quietly=look is None)
-        table = rematch(table)
+                if not (look and _show_table(table, look)):
+                    break
+            table = rematch(table)
+    assert table.result, "the table has been closed"
+    return _report_table(table.result, quietly=look is None)
 
 
 def _show_table(table: hearts.Table, look: Look) -> bool:
@@ -145,9 +135,8 @@ def _show_table(table: hearts.Table, look: Look) -> bool:
     from p2p_hearts.api.analysis import KeptCoach
     from p2p_hearts.console.run import run_table
 
-    auto = bool(table.options.get("bot") or table.options.get("engine"))
     with _guarding_the_screen():
-        return run_table(table, look, auto=auto, coach=KeptCoach())
+        return run_table(table, look, auto=_is_auto(table), coach=KeptCoach())
 
 
 def _report_table(result: hearts.Result, quietly: bool) -> ExitStatus:
@@ -165,6 +154,10 @@ def _report_table(result: hearts.Result, quietly: bool) -> ExitStatus:
     return status
 
 
+def _is_auto(place: "hearts.Table | hearts.Party") -> bool:
+    return bool(place.options.get("bot") or place.options.get("engine"))
+
+
 def _print_events(source: "hearts.Table | hearts.Party") -> None:
     with contextlib.suppress(hearts.Error):  # which its result holds too
         for event in source:
@@ -176,10 +169,16 @@ def _print_json(event: "hearts.events.Event") -> None:
     print(line, end="", flush=True)  # in one piece, since the phones' thread prints too
 
 
-def _output_failed(error: OSError) -> None:
-    process.give_up_output()
-    if not process.is_reader_gone(error):
-        process.complain(f"Standard output cannot be written ({error.strerror}).")
+@contextlib.contextmanager
+def _guarding_the_output(how_it_ended: Callable[[], str]) -> Iterator[None]:
+    """End as an unfinished game if standard output cannot be written."""
+    try:
+        yield
+    except OSError as error:
+        process.give_up_output()
+        if not process.is_reader_gone(error):
+            process.complain(f"Standard output cannot be written ({error.strerror}).")
+        raise Failure(how_it_ended(), ExitStatus.UNFINISHED) from error
 
 
 @contextlib.contextmanager

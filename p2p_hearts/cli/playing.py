@@ -165,8 +165,7 @@ def add_watch(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(watching=True)
 
 
-def run_watch(args: argparse.Namespace) -> ExitStatus:
-    return run_join(args)
+run_watch = run_join
 
 
 def add_resume(parser: argparse.ArgumentParser) -> None:

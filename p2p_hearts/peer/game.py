@@ -50,10 +50,7 @@ from p2p_hearts.table.transcript import Kind, Record
 _STAGES = {
     Phase.PICK: Stage.PASSING,
     Phase.GIVE: Stage.PASSING,
-    Phase.SEAL: Stage.PLAYING,
-    Phase.OPEN: Stage.PLAYING,
-    Phase.PLAY: Stage.PLAYING,
-    Phase.CHOOSE: Stage.PLAYING,
+    **{phase: Stage.PLAYING for phase in Phase if phase.is_play or phase is Phase.SEAL},
 }
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.peer.view import Ended
 from p2p_hearts.table.chain import Chain
-from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.keyring import Keyring
 from p2p_hearts.table.proven import Proven
 
@@ -56,7 +55,7 @@ class Machine:
         if self.seat is None:
             return True
         deal = self.chain.head.referee.deal
-        return deal.version == 1 or deal.phase not in (Phase.OPEN, Phase.PLAY, Phase.CHOOSE)
+        return deal.version == 1 or not deal.phase.is_play
 
     def next_number(self) -> int:
         self._counter += 1

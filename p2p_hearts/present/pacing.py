@@ -230,7 +230,7 @@ class Follower:
             return ()
         if game.stage is Stage.PASSING:
             return tuple(s for s in game.waiting_for if not (s == game.seat and self.sent_cards))
-        if game.public.awaits_moon_choice:
+        if game.public.over:  # and yet not scored, so somebody has a decision to make
             return game.waiting_for
         turn = game.seat if self.question else game.public.turn
         return () if turn is None or self.sent_cards else (turn,)
@@ -251,9 +251,9 @@ class Follower:
     @property
     def on_sheet(self) -> bool:
         game = self.game
-        if not game or not game.scores or self._lingers or game.public.awaits_moon_choice:
+        if not game or not game.scores or self._lingers:
             return False
-        return game.stage in (Stage.DEALING, Stage.OVER) or game.public.over
+        return game.stage in (Stage.DEALING, Stage.OVER)
 
     @property
     def won(self) -> bool:

@@ -116,8 +116,8 @@ class RoomPresenter:
             start = Action("start", "start", "s", "start", self._sender(commands.CallRound()))
             actions.append(replace(start, warning=self._starting_early()))
         if view.can_urge:
-            urge = self._sender(commands.CallRound())
-            actions.append(Action("urge", "ask to start", "s", "start", urge))
+            urge, purpose = self._sender(commands.CallRound()), "to ask for the next round"
+            actions.append(Action("urge", "ask to start", "s", "start", urge, purpose))
         if self.is_host and not view.over and None in self.rows:
             add = partial(self.set_agenda, with_bots(agenda, 1))
             actions.append(Action("bot", "add a bot", "b", "bot", add))
@@ -128,6 +128,12 @@ class RoomPresenter:
                 Action("count", "count those games", "g", "count", count, warning=warning)
             )
         return actions
+
+    @property
+    def pointed_out(self) -> list[Action]:
+        """The actions that are seldom open, so that a screen with no bar of keys tells of them."""
+        seldom = [action for action in self.starting if action.id in ("urge", "count")]
+        return [*seldom, *self.knowing, *self.keeping]
 
     @property
     def ending(self) -> list[Action]:
@@ -290,8 +296,8 @@ class PartyPresenter:
     Call `advance` whenever woken, and after `wait_s`. It needs no thread and reads no clock.
     """
 
-    def __init__(self, party: RunningParty, manner: Manner, talk: Talk | None = None) -> None:
-        self.talk = talk or Talk()
+    def __init__(self, party: RunningParty, manner: Manner) -> None:
+        self.talk = Talk()
         self.room = RoomPresenter(party, self.talk)
         self.table: TablePresenter | None = None
         """From `Seated` until the person has turned from the game's end."""

@@ -217,6 +217,18 @@ class TablePresenter:
             return ""
         return words.nudged(game, nudge, self.follower.left_s(nudge.clock))
 
+    @property
+    def terms_of_leaving(self) -> list[str]:
+        """What somebody at this machine's keyboard should know before they leave."""
+        game, back = self.follower.game, "`p2p-hearts resume` brings you back to the same cards."
+        if self.follower.is_solo:
+            return [f"The game is kept, and {back}"]
+        said = [f"For now: your seat is kept, and {back}", "For good: a bot may take your seat."]
+        if game and game.stage in (Stage.PASSING, Stage.PLAYING):
+            charge = game.public.rules.worst_hand
+            said.append(f"If the others go on without you, this hand can cost you {charge} points.")
+        return said
+
     def _interruption(self, game: GameView) -> Prompt | None:
         room = self.follower.room
         if room.paused_by:

@@ -1,7 +1,8 @@
 """The game told in sentences, the same on every screen."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from p2p_hearts.peer.view import (
     Announcement,
@@ -176,6 +177,33 @@ def lenders(game: GameView) -> list[str]:
 def verdicts(game: GameView, scored: Scored) -> list[str]:
     """A moon and why it scored as it did, a reset, a tie, and the winner."""
     return sentences.outcome(scored.match, names(game), game.seat)
+
+
+class SheetRow(NamedTuple):
+    """A row of the score sheet, by seat: a hand, or points from outside any hand.
+
+    Those are a leaver's charge, or the scores of an earlier table, and have no `scored`.
+    """
+
+    label: str
+    points: tuple[int, ...]
+    scored: Scored | None = None
+
+
+def sheet_rows(scores: Sequence[Scored], totals: Sequence[int]) -> Iterator[SheetRow]:
+    """The rows that add up to these totals."""
+    carried = (0,) * len(totals)
+    for scored in scores:
+        if scored.before != carried:
+            yield SheetRow("extra", _gains(carried, scored.before))
+        carried = scored.match.totals
+        yield SheetRow(str(scored.public.number), _gains(scored.before, carried), scored)
+    if tuple(totals) != carried:
+        yield SheetRow("extra", _gains(carried, totals))
+
+
+def _gains(before: Sequence[int], after: Sequence[int]) -> tuple[int, ...]:
+    return tuple(new - old for old, new in zip(before, after, strict=True))
 
 
 def missing(game: GameView, room: TableStatus, age_s: float) -> str:

@@ -23,7 +23,7 @@ def told(found: Audit) -> list[str]:
     """The verdict for a person: what happened, who won, and who signed that."""
     said = _accusations(found, explained=True) or [found.reason]
     if found.accusation and found.rest:
-        said.append(found.reason.removeprefix(found.accusation.text).strip())
+        said.append(found.about_rest)
     return [*said, *filter(None, [result(found), _signers(found), _unconfirmed(found)])]
 
 

@@ -118,6 +118,7 @@ class Audit:
     parts: tuple[Part, ...] = ()
     ends_cleanly: bool = True  # else a refused entry stands in the log itself, and reading stopped
     rest: tuple[Part, ...] = ()
+    about_rest: str = ""  # why that is set apart
 
     @property
     def accusation(self) -> Accusation | None:
@@ -331,7 +332,7 @@ class Auditor:
 def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -> Audit:
     """The verdict on a sound file. `cut` says that it ends inside a record."""
     theirs, why = _their_game(parts)
-    found = Audit(Verdict.UNFINISHED, "", theirs, ends_cleanly, tuple(parts[len(theirs) :]))
+    found = Audit(Verdict.UNFINISHED, "", theirs, ends_cleanly, tuple(parts[len(theirs) :]), why)
     if found.accusation:
         reason = " ".join(filter(None, [found.accusation.text, why]))
         return replace(found, verdict=Verdict.CHEATING, reason=reason)

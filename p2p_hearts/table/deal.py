@@ -40,6 +40,16 @@ class Phase(Enum):
     REVEAL = "reveal"
     DONE = "done"
 
+    @property
+    def is_play(self) -> bool:
+        """Whether the round lies between a hand's first card and its score."""
+        return self in (Phase.OPEN, Phase.PLAY, Phase.CHOOSE)
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether the round waits for a player to decide something."""
+        return self.is_play or self is Phase.PICK
+
 
 @dataclass(frozen=True)
 class DealState:
@@ -82,10 +92,6 @@ class DealState:
         """The seat unmasks every card but its own."""
         own = self.positions(seat)
         return [i for i in range(len(self.rules.deck)) if i not in own]
-
-    def receiver(self, seat: int) -> int:
-        """Of the first card of the seat's pass, and of all three unless they are scattered."""
-        return (seat + self.rules.pass_offset(self.public.number)) % self.rules.seats
 
     def receiver_keys(self, seat: int) -> list[Point]:
         return [self.keys[other] for other in self.rules.receivers(self.public.number, seat)]

@@ -62,7 +62,7 @@ class Seat:
         """Whether the open round's entry takes a decision by the player."""
         if self.deal.phase is Phase.OPEN:
             return self.deal.rules.opening_card in self.view().cards
-        return self.deal.phase in (Phase.PICK, Phase.PLAY, Phase.CHOOSE)
+        return self.deal.phase.is_choice
 
     def content(
         self, choice: Sequence[Card] = (), timed_out: bool = False, subtract: bool = False

@@ -69,7 +69,7 @@ def seat_for(newcomer: Person, charters: list[Charter]) -> int | None:
 
 
 def continuation(chain: Chain, players: tuple[Player, ...]) -> Previous | None:
-    """What a lobby's charter carries over. Missing it costs nothing, except for a cheat."""
+    """What a continued game carries over. Not to come back costs nothing, except for a cheat."""
     if not chain.logs:
         return None
     log = chain.head

@@ -22,7 +22,8 @@ def test_a_sign_is_two_columns_and_is_never_split(sign):
 
 
 def test_backspace_takes_back_a_whole_sign():
-    line = LineEdit(20, f"a{ARTIST}")
+    line = LineEdit(20)
+    line.press(f"paste:a{ARTIST}")
     line.press("backspace")
     assert line.text == "a"
 

@@ -23,7 +23,8 @@ from p2p_hearts.console.drawing.terminal import KeyReader
     ],
 )
 def test_a_line_is_edited_as_in_a_shell(keys, shown):
-    line, canvas = LineEdit(17, "one two"), Canvas(13, 1)
+    line, canvas = LineEdit(17), Canvas(13, 1)
+    line.press("paste:one two")
     for key in keys:
         line.press(key)
     line.draw(canvas, canvas.box)

@@ -253,7 +253,7 @@ def neighbours_card_picked():
 def swapped_pass():
     """Having seen what it receives, the last seat gives a card that it holds but did not pick."""
     table, seat = _at(Phase.GIVE, 2)
-    view, Y = seat.view(), table.deal.keys[table.deal.receiver(2)]
+    view, Y = seat.view(), table.deal.receiver_keys(2)[0]
     picked = [masked.opened(seat.x) for masked in table.deal.picked(2)]
     kept = next(card for card in view.cards if card not in view.passed)
     t = [group.random_scalar(seat.entropy) for _ in picked]

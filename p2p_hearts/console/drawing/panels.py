@@ -121,13 +121,12 @@ def draw_dialog(canvas: Canvas, area: Box, title: str, texts: list[str]) -> None
 class LineEdit:
     """One line of text being typed, of at most `limit` characters."""
 
-    def __init__(self, limit: int, text: str = "") -> None:
+    def __init__(self, limit: int) -> None:
         # Imported here because the line mode shares this module's users, and never needs it.
         from prompt_toolkit.buffer import Buffer
 
         self._limit = limit
         self._buffer = Buffer(multiline=False)
-        self._insert(text)
 
     @property
     def text(self) -> str:
@@ -164,15 +163,15 @@ class LineEdit:
     def _insert(self, text: str) -> None:
         self._buffer.insert_text(text[: self._limit - len(self.text)])
 
-    def draw(self, canvas: Canvas, box: Box, ink: str = "strong") -> None:
+    def draw(self, canvas: Canvas, box: Box) -> None:
         """On the box's first row, scrolled so that the caret shows."""
         line = self._buffer.document
         after = fit(line.text_after_cursor, max(box.width // 3, box.width - width(self.text) - 1))
         x = canvas.put(
-            box.x, box.y, tail(line.text_before_cursor, box.width - 1 - width(after)), ink
+            box.x, box.y, tail(line.text_before_cursor, box.width - 1 - width(after)), "strong"
         )
         rest = fit(line.text_after_cursor, box.right - x - 1)
-        canvas.spans(x, box.y, [("│" if rest else "_", "key"), (rest, ink)])
+        canvas.spans(x, box.y, [("│" if rest else "_", "key"), (rest, "strong")])
         canvas.takes_text = True
 
 

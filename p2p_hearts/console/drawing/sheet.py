@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from p2p_hearts.console.drawing.canvas import Span, fit, width
 from p2p_hearts.console.drawing.cards import card_spans
 from p2p_hearts.console.drawing.panels import Lines
-from p2p_hearts.present.words import arranged
+from p2p_hearts.present.words import SheetRow, arranged, sheet_rows
 from p2p_hearts.rules import Hand, Rules, Trick
 from p2p_hearts.table.events import Scored
 
@@ -36,25 +36,9 @@ def score_lines(
 
     `names` are by side. The first seats are one from each side, and carry its totals.
     """
-    sides = len(names)
+    sides, column = len(names), _columns(names, room)
+    body = [_row(row.label, _cells(row)[:sides], column) for row in sheet_rows(scores, totals)]
     totals = totals[:sides]
-    column = _columns(names, room)
-    body: Lines = []
-    carried = (0,) * len(names)
-    for scored in scores:
-        before = scored.before[:sides]
-        if before != carried:
-            body.append(_carried(carried, before, column))
-        moon, carried = scored.match.moon, scored.match.totals[:sides]
-        cells = [
-            (f"★ {new - old}", "title")
-            if moon and seat in scored.match.rules.side(moon.shooter)
-            else (str(new - old), "" if new != old else "quiet")
-            for seat, (old, new) in enumerate(zip(before, carried, strict=True))
-        ]
-        body.append(_row(str(scored.public.number), cells, column))
-    if tuple(totals) != carried:
-        body.append(_carried(carried, totals, column))
     if rows is not None and len(body) > rows - 3:
         body = body[-max(1, rows - 3) :]
     best = [(str(total), "title" if total == min(totals) else "strong") for total in totals]
@@ -66,10 +50,15 @@ def score_lines(
     ]
 
 
-def _carried(old: Sequence[int], new: Sequence[int], column: int) -> list[Span]:
-    """Points from outside any hand: a leaver's charge, or the scores of an earlier table."""
-    cells = [(f"{b - a:+}" if a != b else "", "alert") for a, b in zip(old, new, strict=True)]
-    return _row("extra", cells, column)
+def _cells(row: SheetRow) -> list[Span]:
+    if row.scored is None:
+        return [(f"{points:+}" if points else "", "alert") for points in row.points]
+    match = row.scored.match
+    shooters = match.rules.side(match.moon.shooter) if match.moon else ()
+    return [
+        (f"★ {points}", "title") if seat in shooters else (str(points), "" if points else "quiet")
+        for seat, points in enumerate(row.points)
+    ]
 
 
 def race_lines(names: Sequence[str], totals: Sequence[int], target: int, room: int) -> Lines:

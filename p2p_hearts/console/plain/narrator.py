@@ -6,7 +6,6 @@ from p2p_hearts.peer.view import (
     GameView,
     Nudged,
     Question,
-    Said,
     Started,
     TableStatus,
     Update,
@@ -40,6 +39,12 @@ def by_suit(cards: tuple[Card, ...]) -> str:
     return "; ".join(f"{suit} {' '.join(ranks)}" for suit, ranks in suits.items()) or "none"
 
 
+def split_line(line: str) -> tuple[str, str]:
+    """A typed line's first word, in lower case, and the rest. `/hi` is short for `say hi`."""
+    word, _, rest = (f"say {line[1:]}" if line.startswith("/") else line).partition(" ")
+    return word.lower(), rest.strip()
+
+
 def defined(terms: dict[str, str]) -> list[str]:
     return [f"{term}: {meaning}" for term, meaning in terms.items()]
 
@@ -66,8 +71,6 @@ def told(update: Update) -> list[str]:
     """The lines for an update's event."""
     game, said = update.game, words.announcements(update)
     match update.event:
-        case Said(_, name, text):
-            return [f"{name} says: {text}"]
         case Started() if game:
             players = listed([player.name for player in game.players])
             mark = f" Fingerprint {game.fingerprint}." if update.code else ""
@@ -107,7 +110,10 @@ def asked(game: GameView, prompt: Prompt) -> list[str]:
     """A prompt in full, with the way to answer it."""
     time = f"You have {prompt.countdown.total_s:.0f} seconds." if prompt.countdown else ""
     if question := prompt.question:
-        return [f"Your cards: {by_suit(game.cards)}.", joined(_for_cards(game, question), time)]
+        return [
+            f"Your cards: {by_suit(game.cards)}.",
+            joined(_for_cards(game, prompt.text, question), time),
+        ]
     if prompt.is_a_list:
         first, *others = (f"{each.word}: {each.long_label}" for each in prompt.actions)
         ways = [f"Type {first}", *(f"Or type {other}" for other in others)]
@@ -118,9 +124,9 @@ def asked(game: GameView, prompt: Prompt) -> list[str]:
     return [prompt.text, *prompt.details, *filter(None, ways)]
 
 
-def _for_cards(game: GameView, question: Question) -> str:
+def _for_cards(game: GameView, asked: str, question: Question) -> str:
     if not question.passing:
-        return f"Your turn. {words.duty(game)} Playable: {by_suit(question.view.legal)}."
+        return f"{asked} Playable: {by_suit(question.view.legal)}."
     order = " in that order" if words.is_scattered(game) else ""
     return f"Type three cards to pass {words.pass_way(game)}{order}, such as qs ah 10d."
 

@@ -150,11 +150,7 @@ class PartyLines:
         if not view.people or (view.me and view.me.state is State.PLAYING and not view.over):
             return []
         said = [*prompt.details]
-        if view.can_count:
-            said.append("Type count to count those games.")
-        if view.can_urge:
-            said.append("Type start to ask for the next round.")
-        said += filter(None, [by_words([*self._room.knowing, *self._room.keeping])])
+        said += (by_words([action]) for action in self._room.pointed_out)
         if not view.over:
             return [*said, joined(prompt.text, "Type in or out." if prompt.mine else "")]
         said += [prompt.text, *room_words.honours(view)]
@@ -163,8 +159,8 @@ class PartyLines:
     def _obey(self, line: str) -> Iterator[str]:
         """Carry out a typed line. Raises `ValueError` with a sentence for the player."""
         room, view = self._room, self._room.view
-        word, _, rest = line.replace("/", "say ", line.startswith("/")).partition(" ")
-        word, rest = _SYNONYMS.get(word.lower(), word.lower()), rest.strip()
+        word, rest = narrator.split_line(line)
+        word = _SYNONYMS.get(word, word)
         actions = {folded(action.word or ""): action for action in room.actions}
         if word == "watch" and not rest:
             rest = str(min(room.watching, default=""))

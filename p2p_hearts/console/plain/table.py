@@ -97,8 +97,7 @@ class TableLines:
         """Carry out a typed line, or say why not."""
         presenter, game = self.presenter, self._follower.game
         actions = {action.word: action for action in presenter.actions}
-        word, _, rest = line.replace("/", "say ", line.startswith("/")).partition(" ")
-        word = word.lower()
+        word, rest = narrator.split_line(line)
         if presenter.is_minded and word != "back":
             presenter.take_seat_back()
         if word in ("quit", "exit", "leave") and not rest:

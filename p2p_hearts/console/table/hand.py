@@ -141,7 +141,7 @@ class HandKeys:
         """The prompt's sentence, as far as the choice has got."""
         picks = self.chooser.picks
         if not question.passing:
-            return f"Your turn. {self.refusal or words.duty(game)}"
+            return f"Your turn. {self.refusal}" if self.refusal else self._presenter.prompt.text
         if self.refusal:
             return self.refusal
         if len(picks) == PASS_SIZE:

@@ -110,7 +110,7 @@ def draw_scene(canvas: Canvas, scene: TableScene, bindings: Sequence[Binding]) -
     _draw_nudge(canvas, layout, presenter)
     draw_keys(canvas, layout.keys, bindings)
     if scene.leaving:
-        _draw_leaving(canvas, layout, follower)
+        draw_dialog(canvas, layout.body, "Leave the table?", presenter.terms_of_leaving)
 
 
 def _draw_game(canvas: Canvas, layout: Layout, scene: TableScene, game: GameView) -> None:
@@ -283,17 +283,3 @@ def _draw_news(canvas: Canvas, layout: Layout, scene: TableScene) -> None:
     elif game and not follower.on_sheet and (seat := board.moon_threat(follower, game)) is not None:
         canvas.fill(box, "page")
         canvas.centre(box, box.y, words.moon_warning(game, seat), "alert")
-
-
-def _draw_leaving(canvas: Canvas, layout: Layout, follower: Follower) -> None:
-    game, back = follower.game, "`p2p-hearts resume` brings you back to the same cards."
-    if follower.is_solo:
-        texts = [f"The game is kept, and {back}"]
-    else:
-        texts = [f"For now: your seat is kept, and {back}", "For good: a bot may take your seat."]
-        if game and game.stage in (Stage.PASSING, Stage.PLAYING):
-            charge = game.public.rules.worst_hand
-            texts.append(
-                f"If the others go on without you, this hand can cost you {charge} points."
-            )
-    draw_dialog(canvas, layout.body, "Leave the table?", texts)

@@ -91,6 +91,6 @@ class Grounds:
 
     def _timer_s(self) -> float:
         deal = self._log.referee.deal
-        if deal.phase in (Phase.PICK, Phase.OPEN, Phase.PLAY, Phase.CHOOSE):
+        if deal.phase.is_choice:
             return deal.rules.timer_s(deal.phase is Phase.PICK) or math.inf
         return timers.NEXT_HAND_S if deal.phase is Phase.SHARE else 0

@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 from p2p_hearts.peer.view import GameView, Outcome
@@ -87,21 +86,11 @@ def _hands_so_far(as_of: GameAsOf) -> Json:
 
 
 def _grid(game: GameView) -> Json:
-    """Points from outside any hand, such as a leaver's charge, get a row of their own."""
-
-    def change(label: str, old: Sequence[int], new: Sequence[int]) -> list[list[str]]:
-        return [[label, *(str(after - before) for before, after in zip(old, new, strict=True))]]
-
-    rows, carried = [], (0,) * len(game.players)
-    for scored in game.scores:
-        if scored.before != carried:
-            rows += change("other", carried, scored.before)
-        rows += change(str(scored.public.number), scored.before, scored.match.totals)
-        carried = scored.match.totals
-        if scored.match.moon:
+    rows = []
+    for label, points, scored in words.sheet_rows(game.scores, game.totals):
+        rows.append([label, *map(str, points)])
+        if scored and scored.match.moon:
             rows[-1][scored.match.moon.shooter + 1] += " ☾"
-    if game.totals != carried:
-        rows += change("other", carried, game.totals)
     leaders = Match(game.public.rules, game.totals).leaders if rows else ()
     names = words.names(game)
     partners = map(game.public.rules.partner, range(len(names)))
