@@ -42,7 +42,7 @@ def _window_closes_with_us() -> bool:
 
 
 def _lacks_a_window() -> bool:
-    """A Linux desktop starts a program with no terminal, and the null device as its input."""
+    """Whether a Linux desktop started us: with no terminal, and the null device as input."""
     on_desktop = sys.platform == "linux" and {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if not on_desktop or _OWN_WINDOW in os.environ or any(map(os.isatty, range(3))):
         return False

@@ -61,7 +61,7 @@ def prepare_streams() -> None:
 
 
 def _allow_more_files() -> None:
-    """macOS starts a program with 256, and a laptop that lends seats at a party needs more."""
+    """Raise the limit on open files. macOS's 256 are too few for a laptop that lends seats."""
     if sys.platform != "win32":
         import resource
 

@@ -33,7 +33,7 @@ def add_verify(parser: argparse.ArgumentParser) -> None:
 
 
 def run_verify(args: argparse.Namespace) -> ExitStatus:
-    """A party's folder is told as a night, and any other file on its own."""
+    """Check the files, and tell a party's folder as a night and any other file on its own."""
     from p2p_hearts.api.nights import night_report, sort_out
     from p2p_hearts.console.plain.stdio import print_sections
 
@@ -112,7 +112,7 @@ def add_standings(parser: argparse.ArgumentParser) -> None:
 
 
 def run_standings(args: argparse.Namespace) -> ExitStatus:
-    """Leaving files out is part of the job, so it fails only if none could be read."""
+    """Print the standings. Files may be left out; it fails only if none could be read."""
     from p2p_hearts.api.transcript_files import gather
     from p2p_hearts.console.plain.stdio import print_sections
 

@@ -101,9 +101,10 @@ class InterruptedScreen:
 
 
 def draw_invitation(canvas: Canvas, box: Box, invitation: Invitation, look: Look) -> None:
-    """The address takes the last line of `box`, and the code as much of the rest as it needs.
+    """Draw the QR code, the address and the advice.
 
-    If `box` is too short for both, the code takes the whole window, with the address beside it.
+    The address takes the last line of `box`, and the code as much of the rest as it needs. If `box`
+    is too short for both, the code takes the whole window, with the address beside it.
     """
     advice = invitation.advice
     if not look.ascii and box.height <= len(_rows(invitation.modules, _MARGINS[-1], look)):
@@ -146,7 +147,10 @@ def print_invitation(invitation: Invitation, look: Look) -> None:
 
 
 def _rows(modules: Modules, margin: int, look: Look) -> list[str]:
-    """Two modules to a character. Its ink is dark, unless a dark terminal allows no colours."""
+    """The QR code as lines of text.
+
+    Two modules to a character. Its ink is dark, unless a dark terminal allows no colours.
+    """
     inverted, size = not look.colour and look.background != "light", len(modules)
 
     def inked(x: int, y: int) -> bool:

@@ -112,7 +112,7 @@ def _shows_signs() -> bool:
 
 
 def _guess_background() -> str:
-    """Some terminals name their colours in COLORFGBG. A wrong guess is still readable."""
+    """Guess light or dark from COLORFGBG, which some terminals set. Either is readable."""
     return "light" if os.environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15") else "dark"
 
 

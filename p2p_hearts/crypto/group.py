@@ -65,7 +65,7 @@ def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:
 
 
 def in_group(point: bytes) -> bool:
-    """Canonically written, in the prime-order group, and not the identity."""
+    """Whether it is a canonically written point of the prime-order group, and not the identity."""
     return len(point) == WORD_BYTES and bool(sodium.crypto_core_ed25519_is_valid_point(point))
 
 
@@ -83,7 +83,10 @@ def times(k: Scalar, point: Point) -> Point:
 
 
 def add(p: Point, q: Point) -> Point:
-    """Accepts any point of the curve, so each term must also pass through `times`."""
+    """The sum of two points.
+
+    Accepts any point of the curve, so each term must also pass through `times`.
+    """
     try:
         return Point(sodium.crypto_core_ed25519_add(p, q))
     except CryptoError:
@@ -116,7 +119,10 @@ def _words(data: bytes, count: int) -> list[bytes]:
 
 
 def read_points(data: bytes, count: int) -> tuple[Point, ...]:
-    """Membership of the group is left to `times`: every point read is part of some proof."""
+    """Split bytes into so many points.
+
+    Membership of the group is left to `times`: every point read is part of some proof.
+    """
     words = _words(data, count)
     if IDENTITY in words:
         raise Invalid("the identity")

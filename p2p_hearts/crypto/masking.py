@@ -10,7 +10,7 @@ from p2p_hearts.crypto.proof import Claim, Context, Equation, Term
 
 
 class Masked(NamedTuple):
-    """Under the key `X = xG` this opens to `B − xA`."""
+    """A masked card. Under the key `X = xG` it opens to `B − xA`."""
 
     A: Point
     B: Point
@@ -26,7 +26,10 @@ Deck = tuple[Masked, ...]
 
 
 def card_point(index: int) -> Point:
-    """Proofs about a hand are sound only because nobody knows a relation among these points."""
+    """The point that stands for a card.
+
+    Proofs about a hand are sound only because nobody knows a relation among these points.
+    """
     return group.nothing_up_the_sleeve("card", index)
 
 
@@ -57,12 +60,18 @@ def owns(X: Point) -> Equation:
 
 
 def key_claim(X: Point) -> Claim:
-    """Secret: x. Without it, a seat could choose its key so as to cancel the others'."""
+    """The claim to know a key's secret.
+
+    Secret: x. Without it, a seat could choose its key so as to cancel the others'.
+    """
     return Claim("key", 1, [owns(X)])
 
 
 def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Point]) -> Claim:
-    """Secret: x. Every `S_i` is `x·A_i`; hashed weights fold them into one equation."""
+    """The claim that shares were made with a key's secret.
+
+    Secret: x. Every `S_i` is `x·A_i`; hashed weights fold them into one equation.
+    """
     statement = digest("share/statement", *context.parts, X, b"".join(A), b"".join(S))
     w = list(map(group.integer, group.hash_to_scalars("share/weight", statement, len(A))))
     folded = Equation(
@@ -72,7 +81,10 @@ def share_claim(context: Context, X: Point, A: Sequence[Point], S: Sequence[Poin
 
 
 def scatter_claim(X: Point, keys: Sequence[Point], before: Deck, after: Deck) -> Claim:
-    """Secrets: x, then a t for each card. Each card has moved from key X to its key in `keys`."""
+    """The claim that a pass holds the picked cards.
+
+    Secrets: x, then a t for each card. Each card has moved from key X to its key in `keys`.
+    """
     equations = [owns(X)]
     for t, (Y, old, new) in enumerate(zip(keys, before, after, strict=True), start=1):
         minus_Y = group.subtract(IDENTITY, Y)
@@ -82,7 +94,10 @@ def scatter_claim(X: Point, keys: Sequence[Point], before: Deck, after: Deck) ->
 
 
 def holding_claim(X: Point, held: Masked, shown: Point | None, allowed: Sequence[Point]) -> Claim:
-    """Secrets: x, then a b for each allowed card. `held` is `shown` plus allowed cards only."""
+    """The claim that a hand holds a card, and no barred one.
+
+    Secrets: x, then a b for each allowed card. `held` is `shown` plus allowed cards only.
+    """
     public = [(1, held.B)] if shown is None else [(1, held.B), (-1, shown)]
     hidden = [Term(0, held.A), *(Term(b, M) for b, M in enumerate(allowed, start=1))]
     return Claim("holding", 1 + len(allowed), [owns(X), Equation(public, hidden)])

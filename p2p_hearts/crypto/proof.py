@@ -63,7 +63,7 @@ class Claim:
         return commitments + b"".join(responses)
 
     def check(self, context: Context, proof: bytes) -> list[Sum]:
-        """The proof is good only if what this returns passes `vanish`. May raise `Invalid`."""
+        """The sums that must `vanish` for the proof to be good. May raise `Invalid`."""
         split = len(self.equations) * WORD_BYTES
         commitments = group.read_points(proof[:split], len(self.equations))
         z = group.read_scalars(proof[split:], self.secrets)

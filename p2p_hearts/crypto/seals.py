@@ -16,14 +16,17 @@ from p2p_hearts.crypto.proof import Claim, Context, Equation, Term
 
 
 def seal(s: Scalar, held: bool) -> Point:
-    """A no takes the same steps as a yes."""
+    """Seal a yes or a no. A no takes the same steps as a yes."""
     return group.add(group.times(s, G), (IDENTITY, _generator())[held])
 
 
 def seal_claim(
     context: Context, X: Point, hand: Masked, M: Sequence[Point], C: Sequence[Point]
 ) -> Claim:
-    """Secrets: x, r, then a b for each card. `hand` is the sum of each `M_j` whose `C_j` is yes."""
+    """The claim that the seals tell the truth about a hand.
+
+    Secrets: x, r, then a b for each card. `hand` is the sum of each `M_j` whose `C_j` is yes.
+    """
     w = list(map(group.integer, _weights(context, X, hand, C)))
     b, J = range(2, 2 + len(M)), _generator()
     answers = [Term(b_j, J, w_j) for b_j, w_j in zip(b, w, strict=True)]

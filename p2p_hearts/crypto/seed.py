@@ -18,7 +18,7 @@ def secret_key(seed: bytes) -> Scalar:
 
 
 def permutation(seed: bytes, size: int) -> tuple[int, ...]:
-    """Sorting by independent 256-bit tags favours no order."""
+    """The seed's order of the cards. Sorting by independent 256-bit tags favours no order."""
     return tuple(sorted(range(size), key=lambda i: digest("seed/order", seed, number(i))))
 
 

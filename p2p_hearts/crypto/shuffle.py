@@ -16,7 +16,7 @@ from p2p_hearts.crypto.proof import Claim, Context, Equation, Sum, Term
 
 @dataclass(frozen=True)
 class Mix:
-    """Output `i` is input `p[i]`, masked again with `r[i]`."""
+    """One shuffle: output `i` is input `p[i]`, masked again with `r[i]`."""
 
     p: tuple[int, ...]
     r: tuple[Scalar, ...]

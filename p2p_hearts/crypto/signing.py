@@ -25,7 +25,7 @@ class Signer:
 
 
 def is_signed(key: bytes, signature: bytes, label: str, message: bytes) -> bool:
-    """Means something only for a key that passed `in_group`: a weak key signs anything."""
+    """Whether the key signed the message. It must have passed `in_group`: a weak key signs all."""
     try:
         Ed25519PublicKey.from_public_bytes(key).verify(signature, frame(label, message))
     except InvalidSignature:

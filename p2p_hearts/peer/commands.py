@@ -35,7 +35,7 @@ class ScoresShown:
 
 @dataclass(frozen=True)
 class Ready:
-    """For the next hand."""
+    """The player is ready for the next hand."""
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ Effect = _Inward | Send | Record | Remember | Ask | Event | Update
 
 @dataclass
 class Effects:
-    """To be carried out in the order of the fields: nothing is sent before it is on disk."""
+    """What one step asks for, to be done in this order: nothing is sent before it is on disk."""
 
     memos: list[Memo] = field(default_factory=list)
     must_sync: bool = False

@@ -75,7 +75,7 @@ class Game:
         return self.attendance.neighbours
 
     def arrive(self) -> Iterator[Effect]:
-        """A latecomer asks for a seat at once, unless there are house rules to be read first."""
+        """Begin the game. A latecomer asks for a seat at once, unless there are house rules."""
         if self._machine.chain.head.charter.rules == Rules():
             yield from self.command(commands.TakeSeat())
         yield Started()
@@ -85,7 +85,7 @@ class Game:
         yield Started()
 
     def reseat(self) -> Iterator[Effect]:
-        """A new charter is in force."""
+        """Go on under the charter that has just come into force."""
         self._take_up_charter(self._turns.away)
         self._reseating.reseat(self._notices)
         yield PlayersChanged(tell_change(*(log.charter for log in self._machine.chain.logs[-2:])))
@@ -134,7 +134,7 @@ class Game:
                 yield from self._turns.command(command)
 
     def advance(self, entered: Entered) -> Iterator[Effect]:
-        """The log in force has grown by one entry."""
+        """Announce and relay the entry by which the log in force has grown."""
         self._view = None
         for event in entered.told:
             self._has_news |= isinstance(event, events.Dealt | events.PassesArrived | events.Scored)
@@ -267,7 +267,7 @@ class Game:
             self._wants_seat = machine.seat is None
 
     def _absent(self) -> dict[bytes, float]:
-        """For how long, of each seated machine that is silent or has said farewell."""
+        """The seated machines that are silent or have said farewell, and for how long."""
         left = self._notices.left()
         silences = self.attendance.silent_for(0 if left else timers.ABSENT_S)
         return {m: s for m, s in silences.items() if s >= timers.ABSENT_S or m in left}
@@ -389,7 +389,7 @@ def _players(charter: Charter) -> tuple[PlayerView, ...]:
 
 
 def _warnings(seats: Sequence[PlayerView]) -> tuple[str, ...]:
-    """A machine that runs every seat but one knows the last hand by elimination."""
+    """Warn of a machine that runs every seat but one, and so knows the last hand too."""
     people = [player.name for player in seats if not player.run_by]
     bots = Counter(player.run_by for player in seats if player.run_by)
     if len(people) != 2:

@@ -59,9 +59,10 @@ class Plan:
 
 
 class Gathering:
-    """Nobody leads: each machine shows its keys, draws up the same charter, and signs it.
+    """The stage of a peer whose table is signing its first charter.
 
-    After a restart there is no `plan`, and only the charters that were `signed` are completed.
+    Nobody leads: each machine shows its keys, draws up the same charter, and signs it. After a
+    restart there is no `plan`, and only the charters that were `signed` are completed.
     """
 
     def __init__(self, machine: Machine, plan: Plan | None, signed: list[Charter]) -> None:
@@ -90,7 +91,7 @@ class Gathering:
             self._heard_at = self._machine.now
 
     def consider(self, arrived: Consider) -> Iterator[Effect]:
-        """Our own charter, or the next of the game that this table continues."""
+        """Adopt our own charter, or the next of the game that this table continues."""
         chain, continued = self._machine.chain, self._plan and self._plan.continued
         is_next = chain.place_for(arrived.charter) == len(chain.logs)
         is_wanted = continued and is_next and chain.index(continued.game) is None

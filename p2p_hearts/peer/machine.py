@@ -62,5 +62,5 @@ class Machine:
         return self._counter
 
     def count_restart(self) -> None:
-        """Numbers used after a restart are above all those used before it."""
+        """Skip ahead, so that numbers used after a restart are above all those used before it."""
         self._counter += 2**32

@@ -113,7 +113,7 @@ class Presence:
 
 @dataclass(frozen=True)
 class Word:
-    """To sign is to sign the charter for each of the machine's seats; else the person signs."""
+    """One machine's act in a vote. `SIGN` has a signature a seat; the others, the person's."""
 
     machine: Bytes32
     act: Act

@@ -107,7 +107,7 @@ class Peer:
         return seconds, beat
 
     def _carry_out(self, asked: Iterable[Effect]) -> None:
-        """Each effect is finished before its piece goes on, so the piece can rely on it."""
+        """Do these effects, finishing each before its piece goes on, so that it can rely on it."""
         machine, out = self.machine, self._out
         for effect in asked:
             match effect:

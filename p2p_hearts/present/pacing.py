@@ -67,7 +67,7 @@ class _Backlog:
         return self._updates[0].event
 
     def add(self, update: Update) -> None:
-        """An update with no event is only a snapshot, so the next one replaces it."""
+        """Queue an update. It replaces a last one with no event, which was only a snapshot."""
         if self._updates and self._updates[-1].event is None:
             self._updates.pop()
         self._updates.append(update)

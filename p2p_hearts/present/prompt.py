@@ -69,13 +69,13 @@ class Prompt:
 
 
 def by_keys(actions: Iterable[Action]) -> str:
-    """`Press g to go on, or f to forgive the charge.`"""
+    """Tell the actions' keys, as in `Press g to go on, or f to forgive the charge.`"""
     ways = [f"{_KEY_NAMES.get(each.key, each.key)} {_purpose(each)}" for each in actions]
     return f"Press {', or '.join(ways)}." if ways else ""
 
 
 def by_words(actions: Iterable[Action]) -> str:
-    """`Type unpause to go on.`"""
+    """Tell the actions' words, as in `Type unpause to go on.`"""
     ways = []
     for action in actions:
         if action.word == "":

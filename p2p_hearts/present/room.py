@@ -153,8 +153,10 @@ class RoomPresenter:
 
     @property
     def knowing(self) -> list[Action]:
-        """At a club: saying that a new key is somebody of an earlier night. A lender answers for
-        all its old guests at once."""
+        """The action that says that a new key is somebody of a club's earlier night.
+
+        A lender answers for all its old guests at once.
+        """
         club, me = self.view.club, self.view.me
         offers = [each for each in club.offers if each.asked == me.key] if club and me else []
         if own := [each for each in offers if not each.for_a_guest]:
@@ -180,7 +182,7 @@ class RoomPresenter:
 
     @property
     def keeping(self) -> list[Action]:
-        """At the end: writing the night's page into the party's folder."""
+        """The action that writes the night's page into the party's folder, at the end."""
 
         def save() -> None:
             self.page = self.party.save_night_page()
@@ -190,7 +192,7 @@ class RoomPresenter:
 
     @property
     def watching(self) -> dict[int, Action]:
-        """By the number of each table that can be watched."""
+        """The action that watches each table in play, by its number."""
         me = self.view.me
         if me is None:
             return {}
@@ -248,7 +250,7 @@ class RoomPresenter:
         self.party.send(commands.Leave(for_good))
 
     def _answers(self) -> tuple[Action, ...]:
-        """To be in is to agree to the rules, so that action's id holds the ones that are shown."""
+        """The actions "in" and "out". To be in is to agree to the rules, so its id holds them."""
         view, me, rules = self.view, self.view.me, self.view.agenda.rules
         is_last = view.round >= view.agenda.last_round
         if me is None or me.cheat or (is_last and (view.last_game or not view.tables_in_play)):

@@ -51,7 +51,7 @@ def state(person: PersonView) -> str:
 
 
 def role(person: PersonView, view: PartyView) -> str:
-    """`with Bo, you, host`."""
+    """What stands after a person's name, as in `with Bo, you, host`."""
     notes = []
     if partner := view.next_partner(person.key):
         notes.append(f"with {partner}")

@@ -146,7 +146,7 @@ class TablePresenter:
 
     @property
     def can_chat(self) -> bool:
-        """At a party anyone can; at a table on its own, only its players."""
+        """Whether this person may chat: at a party anyone, and elsewhere only a player."""
         game = self.follower.game
         is_seated = game is not None and game.seat is not None and not self.follower.ended
         return is_seated or self._room_chat is not None
@@ -187,7 +187,7 @@ class TablePresenter:
 
     @property
     def _may_judge(self) -> bool:
-        """Among people the coach waits for the hand to end, and for the next shuffle too."""
+        """Whether the coach may work. Among people it waits for the score and the next shuffle."""
         game = self.follower.game
         return bool(game and not game.is_shuffling and (self.is_alone or self.follower.on_sheet))
 
@@ -458,7 +458,7 @@ class TablePresenter:
             self.follower.send_answer(question, (timer_play(question.view),))
 
     def _play_out_wait_s(self) -> float | None:
-        """The pause is the same for every card, so that the speed tells nothing of the hand."""
+        """The time until "play the rest" plays a card. It is fixed, and so tells nothing."""
         follower = self.follower
         if not (self.playing_out and follower.question) or follower.room.paused_by:
             return None

@@ -37,17 +37,17 @@ def whom(game: GameView, seats: Iterable[int]) -> str:
 
 
 def does(game: GameView, seat: int, verb: str) -> str:
-    """`You take`, or `Ada takes`."""
+    """A seat and its verb, as in `You take` or `Ada takes`."""
     return f"{who(game, seat)} {verb}{'' if seat == game.seat else 's'}"
 
 
 def names(game: GameView) -> list[str]:
-    """By seat, with `You` for the reader."""
+    """The names by seat, with `You` for the reader."""
     return [who(game, seat) for seat in range(len(game.players))]
 
 
 def side_name(game: GameView, seat: int) -> str:
-    """`Ada`, or with partners `You and Ada`."""
+    """The name of a seat's side: `Ada`, or with partners `You and Ada`."""
     side = sorted(game.public.rules.side(seat), key=lambda each: each != game.seat)
     return listed([who(game, each) for each in side])
 
@@ -57,7 +57,7 @@ def named(cards: Iterable[Card]) -> str:
 
 
 def pass_way(game: GameView) -> str:
-    """`left to Ada`; only the direction for a spectator."""
+    """Where this hand's pass goes, as in `left to Ada`; only the direction for a spectator."""
     return sentences.passing(game.public.rules, game.public.number, names(game), game.seat)
 
 
@@ -73,7 +73,7 @@ def is_scattered(game: GameView) -> bool:
 
 
 def gifts(game: GameView, cards: Sequence[Card]) -> str:
-    """`Q♠ 4♥ 9♥ to Ada`, or `Q♠ to Ada, 4♥ to Bo, 9♥ to Cy`."""
+    """Who gets the cards of a pass: `Q♠ 4♥ 9♥ to Ada`, or `Q♠ to Ada, 4♥ to Bo, 9♥ to Cy`."""
     to = receivers(game)
     if len(set(to)) == 1:
         return f"{named(cards)} to {to[0]}"

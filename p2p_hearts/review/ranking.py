@@ -109,7 +109,7 @@ def _row(player: Standing) -> tuple[str, ...]:
 
 
 def checked_file(found: Audit, ending: bytes, first_part: int = 0) -> CheckedFile:
-    """Anyone can write a party's name into a charter, so a table is known by its first charter."""
+    """Sum up an audit. A table goes by its first charter, since anyone can name a party."""
     if not found.parts:
         return CheckedFile(found.verdict.value, reason(found), ending=ending)
     first = found.parts[0].charter

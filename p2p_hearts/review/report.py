@@ -142,7 +142,7 @@ def caveats(found: Audit, known: KnownPlayers | None) -> list[str]:
 
 
 def _carried(parts: tuple[Part, ...]) -> Iterator[str]:
-    """A guest writes its lender's name, so a lender at the table is named by key instead."""
+    """Say who carried whom. A guest writes its lender's name, so a seated one goes by key."""
     names = {player.key: player.name for part in parts for player in part.charter.players}
     guests: dict[bytes, dict[bytes, str]] = defaultdict(dict)
     for player in (player for part in parts for player in part.charter.players):
@@ -155,7 +155,7 @@ def _carried(parts: tuple[Part, ...]) -> Iterator[str]:
 
 
 def _all_seeing(parts: tuple[Part, ...]) -> Iterator[str]:
-    """A computer that holds every hand but one knows the last by elimination."""
+    """Warn of a computer that holds every hand but one, and so knows the last too."""
     hands: dict[tuple[str, str], list[CheckedHand]] = defaultdict(list)
     for part in parts:
         charter, seats = part.charter, range(len(part.charter.players))

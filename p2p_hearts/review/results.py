@@ -179,7 +179,7 @@ def endings(results: Iterable[GameResult]) -> list[GameResult]:
 
 
 def _best_first(result: GameResult) -> tuple[bool, int, int, bytes]:
-    """More signers never have fewer voices, so an ending comes before those that it overrules."""
+    """The order of a table's results, in which an ending precedes those that it overrules."""
     return not result.has_majority, -len(result.signers), -result.opened, result.ending
 
 

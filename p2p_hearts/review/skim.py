@@ -77,7 +77,7 @@ class Fork:
 
 
 def find_forks(files: Iterable[tuple[str, Iterable[Entry]]]) -> dict[str, list[Fork]]:
-    """By file. The entries must be authentic; only a hash of each is kept."""
+    """The forks in each file. The entries must be authentic; only a hash of each is kept."""
     said: dict[tuple[bytes, int, int, bytes], dict[bytes, list[str]]] = defaultdict(dict)
     for name, entries in files:
         for entry in entries:

@@ -33,14 +33,15 @@ class GameScore:
 
     @property
     def won(self) -> bool:
-        """Whoever splits off can play on against bots until they win, so that is no win."""
+        """Whether it is a win. Whoever splits off could play bots until they get one."""
         return self.person.won and not self.is_contested
 
 
 def standings(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Standing, ...]:
-    """By points, then wins; the winner of a final is first, and a proved cheat last.
+    """Rank the people of these games.
 
-    `names` override those at the tables.
+    By points, then wins; the winner of a final is first, and a proved cheat last. `names` override
+    those at the tables.
     """
     results = list(results)
     return ranked(results, scores(results), names)
@@ -100,7 +101,7 @@ def cheats_of(results: Iterable[GameResult]) -> set[bytes]:
 
 
 def honours(results: Iterable[GameResult], names: Mapping[bytes, str]) -> tuple[Honour, ...]:
-    """A cheat gets none, and a contested ending earns none."""
+    """Award the night's honours. A cheat gets none, and a contested ending earns none."""
     results = list(results)
     cheats = cheats_of(results)
     counting = scores(results)
@@ -201,9 +202,10 @@ def _share(halves: Sequence[int]) -> int:
 
 
 def _binding_first(score: GameScore) -> tuple[object, ...]:
-    """A game that seated them comes first, then one that the opener called, and then the worst.
+    """The order of one person's games in a round, of which the first counts.
 
-    So a second try never pays, even after walking out of the first.
+    A game that seated them comes first, then one that the opener called, and then the worst. So a
+    second try never pays, even after walking out of the first.
     """
     person, result = score.person, score.result
     is_late = person.key not in result.seated
@@ -239,7 +241,7 @@ def _order(row: Standing) -> tuple[bool, bool, int, int]:
 def _shown_names(
     counting: Mapping[bytes, list[GameScore]], names: Mapping[bytes, str]
 ) -> dict[bytes, str]:
-    """A latecomer whom the room has not named is kept from looking like somebody whom it has."""
+    """The name to show for each key. An unnamed latecomer cannot look like somebody named."""
     shown = dict(names)
     for key in sorted(counting.keys() - names.keys()):
         name = _name(counting[key])

@@ -61,7 +61,7 @@ class Frame:
 
     @property
     def at_rest(self) -> bool:
-        """No trick is half played."""
+        """Whether no trick is half played."""
         return len(self.trick.plays) in (0, len(self.cards))
 
 
@@ -128,14 +128,14 @@ class Bookmark:
         return self.frames[self.step]
 
     def go(self, hand: int, step: int = 0) -> None:
-        """A negative step counts from the end of the hand."""
+        """Go to that step of that hand. A negative step counts from its end."""
         if hand in range(len(self.chapters)):
             if hand != self.hand:
                 self.hand, self.frames = hand, frames(self.chapters[hand])
             self.step = step % len(self.frames)
 
     def by_card(self, way: int) -> bool:
-        """Whether it moved."""
+        """Move by one card, and return whether it moved."""
         before = self.hand, self.step
         if self.step + way in range(len(self.frames)):
             self.step += way
@@ -150,7 +150,7 @@ class Bookmark:
         return moved
 
     def by_hand(self, way: int) -> None:
-        """Back goes to the start of this hand first."""
+        """Move by one hand. Back goes to the start of this hand first."""
         self.go(self.hand if way < 0 and self.step else self.hand + way)
 
     def to_play(self, play: int | None) -> None:

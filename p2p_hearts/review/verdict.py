@@ -74,7 +74,7 @@ def _unconfirmed(found: Audit) -> str:
 
 
 def _latecomer(found: Audit, charter: Charter, seat: int) -> list[str]:
-    """Whoever continues a file can borrow a player's name, to win or to cheat under it."""
+    """Mark a person who did not begin the game, and so may have borrowed a player's name."""
     person = charter.players[charter.person_behind(seat)]
     if any(player.key == person.key for player in found.parts[0].charter.players):
         return []

@@ -342,5 +342,5 @@ class ChosenRules:
 
 
 def _usual_target(spot_hearts: bool) -> int:
-    """A hand of spot hearts has five times the points, so a game of the same length needs 500."""
+    """The total that ends a game. A hand of spot hearts has five times the points."""
     return 500 if spot_hearts else 100

@@ -114,7 +114,7 @@ def _check_play(deal: DealState, context: Context, card: Card, proof: bytes) -> 
 def _check_holding(
     deal: DealState, context: Context, card: Card | None, proof: bytes, deed: str
 ) -> Obligation:
-    """That the seat holds `card`, if one is named, and nothing that this bars."""
+    """Check that the seat holds `card`, if one is named, and nothing that this bars."""
     if deal.version == 1:
         return Obligation(version_1.claim(deal, context.seat, card).check(context, proof), deed)
     sealed = deal.seals[context.seat]

@@ -54,7 +54,7 @@ class _Results(Generic[T]):
 
 
 class Proven:
-    """Shared by all the peers and auditors of a process, on any threads. It holds no secret."""
+    """What all the peers and auditors of a process have checked, on any threads. No secret."""
 
     def __init__(self) -> None:
         self._entries = _Results[None](KEPT_ENTRIES)
@@ -79,5 +79,5 @@ class Proven:
 
 
 def _key(entry: Entry) -> bytes:
-    """The signature is hashed too, so a true body under a false signature is not taken."""
+    """An entry's hash. It covers the signature, so a true body under a false one is not taken."""
     return hashlib.sha256(entry.data).digest()

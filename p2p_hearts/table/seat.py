@@ -40,7 +40,7 @@ class Seat:
 
     @property
     def seed(self) -> bytes:
-        """New for every game, seat and hand, yet the same after a restart."""
+        """The hand's secret seed: new for every game, seat and hand, yet kept by a restart."""
         hand = self.deal.public.number
         if hand != self._hand:
             place = self.referee.charter.game, number(self.seat), number(hand)
@@ -52,7 +52,7 @@ class Seat:
         return seed.secret_key(self.seed)
 
     def view(self) -> SeatView:
-        """Picked cards stay in the hand until the exchange is complete."""
+        """What this seat sees. Picked cards stay in the hand until the exchange is complete."""
         moment = self.referee.history, self._picks()
         if self._viewed is None or self._viewed[0] != moment:
             self._viewed = moment, self._look()

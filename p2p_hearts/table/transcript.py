@@ -64,13 +64,13 @@ def write_transcript(version: int, records: Iterable[Record]) -> bytes:
 
 
 def write_record(record: Record) -> bytes:
-    """The kind and length come twice, so that a damaged length is not taken for a cut file."""
+    """A record's bytes. Kind and length come twice, so that damage is not taken for a cut."""
     head = bytes([record.kind.value]) + len(record.data).to_bytes(3, "big")
     return head + _inverted(head) + record.data
 
 
 def read_records(stream: BinaryIO) -> Iterator[Record]:
-    """Holds one record at a time. Raises `Unreadable`, `Malformed` or `CutShort`."""
+    """Yield a file's records, one at a time. Raises `Unreadable`, `Malformed` or `CutShort`."""
     read_header(stream)
     yield from read_body(stream)
 

@@ -7,7 +7,7 @@ MAX_SENDERS = 256
 
 
 class Rate(NamedTuple):
-    """`burst` at once, and then one more every `every_s`."""
+    """A limit of `burst` at once, and then one more every `every_s`."""
 
     burst: int
     every_s: float

@@ -102,5 +102,5 @@ def _without_stray_shapers(text: str) -> str:
 
 
 def _is_unprintable(char: str) -> bool:
-    """Unlike `str.isprintable`, this lets through an emoji that is newer than Python's tables."""
+    """Whether a terminal could misread it. Unlike `str.isprintable`, new emoji pass."""
     return char.isspace() or unicodedata.category(char) in _HIDDEN_CATEGORIES

@@ -45,7 +45,7 @@ def can_spell(text: str) -> bool:
 
 
 def big(text: str, ascii: bool = False) -> list[str]:
-    """Three lines of half blocks; in ASCII, which has none, five lines of `#`."""
+    """The text in large letters: three lines of half blocks, or in ASCII five of `#`."""
     glyphs = [_GLYPHS.get(char, _GLYPHS[" "]) for char in text.lower()]
     return blocks([".".join(glyph[y] for glyph in glyphs) for y in range(5)], ascii)
 

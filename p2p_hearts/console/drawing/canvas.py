@@ -131,7 +131,7 @@ class Box:
 
 
 class Canvas:
-    """Text takes the ground that is already under it. Whatever falls outside is dropped."""
+    """A grid to draw on. Text keeps the ground under it, and what falls outside is dropped."""
 
     def __init__(self, width: int, height: int, ascii: bool = False) -> None:
         self.box = Box(0, 0, width, height)

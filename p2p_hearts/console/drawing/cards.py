@@ -51,7 +51,7 @@ def card_spans(cards: Iterable[Card]) -> list[Span]:
 def draw_card(
     canvas: Canvas, x: int, y: int, card: Card, size: Size, face: Face, covered: bool = False
 ) -> None:
-    """A `covered` card will lie partly under the next, so its far corner is left blank."""
+    """Draw one card. A `covered` one will lie partly under the next, so its far corner is blank."""
     box, ink = Box(x, y, size.width, size.height), card.suit.word
     canvas.fill(box, face.ground)
     canvas.frame(box, "edge", heavy=face.cursor)

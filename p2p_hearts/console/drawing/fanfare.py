@@ -86,7 +86,7 @@ def _disc(rows: int, cratered: bool, ascii: bool) -> list[str]:
 
 
 def _draw_win(canvas: Canvas, area: Box, moment: Moment, progress: float) -> None:
-    """Suit signs fall like confetti."""
+    """Draw the win, with suit signs falling like confetti."""
     canvas.fill(area, "night")
     for number, (x, y) in enumerate(_scatter(area, _CELLS_A_SCRAP)):
         fallen = int(progress * area.height * (1 + number % 3 / 2))
@@ -117,6 +117,6 @@ def _draw_words(canvas: Canvas, box: Box, moment: Moment) -> None:
 
 
 def draw_headline(canvas: Canvas, box: Box, text: str) -> int:
-    """Returns the rows used. A winner's name may be too long, or lack large letters."""
+    """Draw the text large, or "game over" if it cannot be, and return the rows used."""
     rows = draw_big(canvas, box, text, "title") if can_spell(text) else 0
     return rows or draw_big(canvas, box, "game over", "title")

@@ -117,7 +117,7 @@ def _loot(cards: tuple[Card, ...], room: int) -> list[Row]:
 
 
 def _short_loot(cards: tuple[Card, ...]) -> Row:
-    """`Q♠ ♥×4`."""
+    """The scoring cards in brief, as in `Q♠ ♥×4`."""
     chips = [
         _chip(card.pretty, card.suit) for card in sorted(cards) if card.suit is not Suit.HEARTS
     ]
@@ -155,7 +155,7 @@ def draw_felt(
     bottom: int = 0,
     sweep: float = 0.0,
 ) -> None:
-    """Needs 8 rows. `plates` are by seat; `sweep`, 0 to 1, slides the cards to the winner."""
+    """Draw the seats and trick in 8 rows or more. `sweep`, 0 to 1, slides it to the winner."""
     canvas.fill(box, "felt")
     size = next(
         (

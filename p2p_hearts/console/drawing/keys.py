@@ -72,7 +72,7 @@ def _arrange(box: Box, sizes: list[int]) -> list[tuple[int, int]] | None:
 
 
 def draw_header(canvas: Canvas, box: Box, left: list[str], right: list[Span]) -> None:
-    """Of the parts on the left, the last give way to those on the right."""
+    """Draw the top bar. Of the parts on the left, the last give way to those on the right."""
     canvas.fill(box, "bar")
     end = box.right - 1 - sum(width(text) for text, _ in right)
     canvas.spans(end, box.y, right)
@@ -81,5 +81,5 @@ def draw_header(canvas: Canvas, box: Box, left: list[str], right: list[Span]) ->
 
 
 def code_spans(code: str | None, roomy: bool = True) -> list[Span]:
-    """For the right-hand end of a header, where it never gives way."""
+    """The table's code, for the right-hand end of a header, where it never gives way."""
     return [("  code " if roomy else "  ", "quiet"), (code, "title")] if code else []

@@ -35,7 +35,7 @@ def definitions(entries: Mapping[str, str], room: int) -> Lines:
 
 
 def talk_lines(talk: Talk, room: int, rows: int = 4 * KEPT) -> Lines:
-    """The latest that fit. Only a speaker's name is bold, so chat cannot pose as news."""
+    """The latest remarks that fit. Only a speaker's name is bold, so chat cannot pose as news."""
     lines: Lines = []
     for remark in reversed(talk.remarks):
         if not remark.speaker and rows < _ROWS_FOR_NEWS:
@@ -133,7 +133,7 @@ class LineEdit:
         return self._buffer.text
 
     def press(self, key: str) -> None:
-        """A key as `Screen.press` gets it. One that edits nothing is ignored."""
+        """Edit the line with a key, as `Screen.press` gets it. Any other key is ignored."""
         buffer, line = self._buffer, self._buffer.document
         match key:
             case "left":
@@ -164,7 +164,7 @@ class LineEdit:
         self._buffer.insert_text(text[: self._limit - len(self.text)])
 
     def draw(self, canvas: Canvas, box: Box) -> None:
-        """On the box's first row, scrolled so that the caret shows."""
+        """Draw the line on the box's first row, scrolled so that the caret shows."""
         line = self._buffer.document
         after = fit(line.text_after_cursor, max(box.width // 3, box.width - width(self.text) - 1))
         x = canvas.put(

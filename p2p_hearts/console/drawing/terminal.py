@@ -132,7 +132,7 @@ class Surface(Container):
         screen.height, screen.show_cursor = height, False
 
     def _styled(self, y: int, row: list[Cell]) -> _StyledRow:
-        """Most rows are as they were in the last frame, and are not styled again."""
+        """Style a row, unless it is as it was in the last frame, as most are."""
         if y not in self._rows or self._rows[y][0] != row:
             for cell in set(row).difference(self._chars):
                 self._chars[cell] = Char(cell[0], style(self._look, cell[1], cell[2]))

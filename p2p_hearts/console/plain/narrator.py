@@ -32,7 +32,7 @@ def _in_words(card: Card) -> str:
 
 
 def by_suit(cards: tuple[Card, ...]) -> str:
-    """`clubs 2 9 ace; hearts 4`."""
+    """List cards by suit, as in `clubs 2 9 ace; hearts 4`."""
     suits: dict[str, list[str]] = {}
     for card in arranged(cards):
         suits.setdefault(card.suit.word, []).append(_in_words(card).split()[0])
@@ -182,7 +182,7 @@ def changes(game: GameView, old: TableStatus, room: TableStatus) -> list[str]:
 
 
 def _is_nudge_due(game: GameView, was: Nudged | None, nudge: Nudged) -> bool:
-    """A nudge is told when it begins, and to whoever is nudged again as the time runs out."""
+    """Whether to tell a nudge: as it begins, and to whoever is nudged as the time runs out."""
     if not (was and was.seats == nudge.seats):
         return True
     is_at_a_mark = any(nudge.clock.left_s <= mark < was.clock.left_s for mark in _NUDGE_MARKS_S)

@@ -100,7 +100,7 @@ class PartyLines:
         return bool(is_somewhere) and not self.presenter.manner.auto
 
     def hear_no_more(self) -> None:
-        """The input has ended, so the person, who can no longer answer, leaves for now."""
+        """Leave for now, since the input has ended and the person can no longer answer."""
         self._room.leave(for_good=False)
 
     def hear(self, line: str) -> None:

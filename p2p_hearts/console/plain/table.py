@@ -89,7 +89,7 @@ class TableLines:
         return self._follower.game is not None and not self.presenter.manner.auto
 
     def hear_no_more(self) -> None:
-        """The input has ended, so a player, who can no longer answer, leaves for now."""
+        """Leave for now, since the input has ended and a player can no longer answer."""
         if self._follower.game and self._follower.game.seat is not None:
             self.presenter.leave(for_good=False)
 
@@ -125,7 +125,7 @@ class TableLines:
             self._write(narrator.spoken(line))
 
     def _open_prompts(self) -> dict[str, Prompt]:
-        """A prompt that only says who is awaited is left out, since each card tells that."""
+        """The prompts to tell, by topic. Who is awaited is left out, since each card tells that."""
         prompts = {dialog.topic: dialog for dialog in self.presenter.dialogs}
         prompt = self.presenter.prompt
         if prompt.is_answerable or self._follower.room.paused_by:
@@ -133,7 +133,7 @@ class TableLines:
         return prompts
 
     def _ask(self, game: GameView, prompt: Prompt, before: Prompt | None) -> None:
-        """A new prompt is told in full. While it stands, only what has changed in it is."""
+        """Tell a new prompt in full, or else only what has changed in it."""
         if before and before.number == prompt.number:
             self._say(*(line for line in prompt.details if line not in before.details))
             return

@@ -127,7 +127,7 @@ def _draw_list(canvas: Canvas, box: Box, rows: list[_Row]) -> None:
 
 
 def _draw_tables(canvas: Canvas, area: Box, tables: Sequence[BoardTable]) -> None:
-    """In the grid that allows the largest cards; or as a list, if no grid holds them all."""
+    """Draw the tables in the grid that allows the largest cards, or else as a list."""
     seats = max(len(table.seats) for table in tables)
     grids = [
         boxes
@@ -168,7 +168,7 @@ def _in_a_line(table: BoardTable) -> str:
 
 
 def _figures(seat: BoardSeat, columns: int = _LINE_COLUMNS) -> list[Span]:
-    """A partner's name is cut to what the others leave of the `columns`."""
+    """What stands beside a seat's name. A partner's name is cut to fit the `columns`."""
     marks = [("bot" if seat.bot else "", "quiet"), (seat.total, "title"), (seat.taken, "alert")]
     left = columns - sum(width(text) + 1 for text, _ in marks if text)
     if seat.partner and left > len("& …"):

@@ -59,7 +59,7 @@ class RoomScene:
 
     @property
     def confirming(self) -> Action | None:
-        """Looked up afresh, so that the question changes with its reason, and goes with it."""
+        """The action to be confirmed, looked up afresh so that its warning is the present one."""
         warned = (action for action in self.room.actions if action.warning)
         return next((action for action in warned if action.id == self.to_confirm), None)
 

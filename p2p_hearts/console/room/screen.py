@@ -116,7 +116,7 @@ class PartyScreen:
     # The room's keys
 
     def _bindings(self) -> list[Binding]:
-        """Whatever lies on top has the keys."""
+        """The keys that work now, which are those of whatever lies on top."""
         scene, close = self._scene, self._scene.close
         cancel = [Binding("escape", "cancel", close), Binding("c-c", "", close)]
         if typing := scene.typing:

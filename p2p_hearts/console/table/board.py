@@ -118,7 +118,7 @@ def race(game: GameView, totals: tuple[int, ...], room: int) -> Lines:
 
 
 def draw_sheet(canvas: Canvas, area: Box, game: GameView, notes: list[str]) -> None:
-    """A large window has room for the race to the target, and for the tricks of the last hand."""
+    """Draw the score sheet and, in a large window, the race and the last hand's tricks."""
     canvas.fill(area, "felt")
     last = game.scores[-1].public
     trick_room = 12 + _TRICK_COLUMNS_A_SEAT * len(game.players)
@@ -182,7 +182,7 @@ def draw_side(canvas: Canvas, box: Box, follower: Follower, game: GameView, talk
 
 
 def _standing(follower: Follower, game: GameView, room: int) -> Lines:
-    """Partners stand together, with their side's total once."""
+    """A line of points for each seat. Partners stand together, with their side's total once."""
     lines: Lines = [[("hand total".rjust(room), "quiet")]]
     lost, totals = {absence.seat for absence in follower.room.absent}, totals_before(game)
     for side in game.public.rules.sides:
@@ -202,7 +202,7 @@ def _standing(follower: Follower, game: GameView, room: int) -> Lines:
 
 
 def _tricks(game: GameView, tricks: tuple[Trick, ...], room: int, rows: int) -> Lines:
-    """A player may look back at one trick, as at a real table. A spectator sees what fits."""
+    """The last trick for a player, as at a real table; for a spectator, all that fit."""
     across = 4 * len(game.players)
     if game.seat is not None or rows < 4 or room < across + 10:
         title = f"Last trick to {words.whom(game, [tricks[-1].winner or 0])}"

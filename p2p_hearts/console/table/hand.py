@@ -93,7 +93,7 @@ class Chooser:
         return card
 
     def faces(self, game: GameView, question: Question | None, active: bool) -> dict[Card, Face]:
-        """Raised are the cards picked for the pass, or those that may be played now."""
+        """How to show each card. Those picked for the pass, or playable now, are raised."""
         legal = question.view.legal if question and not question.passing else None
         faces, scatter = {}, game.public.rules.passing == "scatter"
         for card in self.cards:

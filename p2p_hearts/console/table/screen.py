@@ -78,7 +78,7 @@ class TableScreen:
             scene.hand.type(key)
 
     def _bindings(self) -> list[Binding]:
-        """Whatever lies on top has the keys."""
+        """The keys that work now, which are those of whatever lies on top."""
         presenter, scene, game = self.presenter, self._scene, self._follower.game
         if scene.leaving:
             return self._leaving_keys()
@@ -140,7 +140,7 @@ class TableScreen:
             self.presenter.talk.flash(refusal)
 
     def _answer(self, action: Action) -> None:
-        """A key that was meant for the last trick must not answer what comes after it unread."""
+        """Do the action, unless its key came so soon that it was meant for the last trick."""
         follower = self._follower
         if self.presenter.question or (self.presenter.is_over and action.key == "enter"):
             least_s = REACTION_S

@@ -103,7 +103,7 @@ class Inviting:
             self.is_undecided = bool(askers) and self._open_s < _USHER_S
 
     def _run_clock(self, seconds: float) -> None:
-        """Each wait in vain halves the next, so that those who only ask cost next to nothing."""
+        """Time the open round. Each wait in vain halves the next, so idle askers cost little."""
         history = self._machine.chain.head.referee.history
         if history == self._history:
             self._open_s += seconds
@@ -152,7 +152,7 @@ class Inviting:
         return self._attendance.others.keys() <= self._attendance.faces.keys()
 
     def _draw_up(self, history: bytes, person: Person) -> Charter | None:
-        """The history is there for the cache to tell one deal from another."""
+        """The charter that seats this person. The history lets the cache tell deals apart."""
         return _invitation_for(person, self._machine, self._attendance)
 
 

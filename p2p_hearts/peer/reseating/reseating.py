@@ -38,7 +38,7 @@ class Reseating:
         self.reseat(notices)
 
     def reseat(self, notices: Notices) -> None:
-        """A charter is in force. The votes on earlier logs stay, for those who lag behind."""
+        """Start afresh under a new charter. Votes on earlier logs stay, for those who lag."""
         machine = self._machine
         self._tallies = {
             log.charter.game: self._tallies.get(log.charter.game) or Tallies(machine, log)

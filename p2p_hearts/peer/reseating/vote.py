@@ -26,7 +26,7 @@ class Proposal(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, bytes]:
-        """Someone who signs twice over signs the smaller table last, so that ranks higher."""
+        """Its place among rivals. The smaller table ranks higher, since that is signed last."""
         return -len(self.people), self.id
 
 
@@ -57,7 +57,7 @@ class Vote:
         return self._said[proposal][act] if proposal in self._said else set()
 
     def is_void(self, proposal: Proposal) -> bool:
-        """A refusal counts against another's signature only, so nobody uses up attempts alone."""
+        """Whether one person refused what another signed. So nobody uses up attempts alone."""
         return any(self.who(Act.SIGN, proposal) - {each} for each in self.who(Act.REFUSE, proposal))
 
     def last_void(self, terms: Hashable) -> Proposal | None:
@@ -103,7 +103,7 @@ class Vote:
         )
 
     def _must_refuse(self, proposal: Proposal, is_offered: bool) -> bool:
-        """Whoever has signed it is waiting, so only our player's thinking may keep them."""
+        """Whether to refuse it now. Its signers wait, so only our player's thinking may delay."""
         if not self._is_ours_to_answer(proposal) or not self.who(Act.SIGN, proposal):
             return False
         due = self.attempt(proposal.terms)

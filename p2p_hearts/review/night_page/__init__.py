@@ -37,7 +37,10 @@ class ToldGame:
 
 
 def tell_game(found: Audit, answer: Answerer = lambda *_: None) -> ToldGame:
-    """The audit must have a winner. The replay has the costs that `answer` gives."""
+    """Sum up a game for the page.
+
+    The audit must have a winner. The replay has the costs that `answer` gives.
+    """
     story = tell(found)
     replay = replay_page(story, answered_marks(story, answer))
     return ToldGame(replay, tuple(highlights(story.chapters)))

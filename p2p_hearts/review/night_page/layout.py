@@ -79,7 +79,10 @@ def link(path: str, text: str) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], brief: int = 3) -> str:
-    """Each row has a rank, a name and then figures. A narrow screen shows `brief` of those."""
+    """A table of standings.
+
+    Each row has a rank, a name and then figures. A narrow screen shows `brief` of those.
+    """
 
     def cells(tag: str, texts: Sequence[str]) -> str:
         kinds = ["rank", "name", "lead", *["figure"] * (brief - 1), *["more"] * len(texts)]
