@@ -60,8 +60,8 @@ def add_coach(parser: argparse.ArgumentParser) -> None:
 def run_coach(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api import practice
     from p2p_hearts.api.transcript_files import gather
-    from p2p_hearts.console.plain.stdio import print_sections
     from p2p_hearts.console.replay.run import run_practice
+    from p2p_hearts.console.stdio import print_sections
 
     games = (check_file(path).audit for path in gather(args.files) or stored())
     with progress("Coaching") as show:

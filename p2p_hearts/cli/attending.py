@@ -21,12 +21,12 @@ from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import ExitStatus, Failure, running
 from p2p_hearts.console.lending import Interruption
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import ask, write
+from p2p_hearts.console.stdio import ask, write
 from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
     from p2p_hearts.console.drawing.canvas import Box, Canvas
-    from p2p_hearts.console.room.services import Extra
+    from p2p_hearts.console.services import Extra
     from p2p_hearts.web.server import PhoneServer
 
 _HAND_OVER_S = 60  # for phones that are open to fetch the night; it usually takes a second or two
@@ -83,8 +83,8 @@ def _attend_party(
 
 def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool) -> None:
     from p2p_hearts.api.analysis import KeptCoach, party_game
-    from p2p_hearts.console.room.services import RoomServices
     from p2p_hearts.console.run import run_party
+    from p2p_hearts.console.services import RoomServices
 
     if web:
         lending.serve()
@@ -95,7 +95,7 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
 
 
 def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
     from p2p_hearts.present import room_words
 
     ended, view = party.result, party.view
@@ -261,7 +261,7 @@ class Lending:
     def panel(self, at_once: bool) -> "Extra":
         """The invitation as a panel of the room's screen."""
         from p2p_hearts.console.lending import draw_invitation, draw_trouble
-        from p2p_hearts.console.room.services import Extra
+        from p2p_hearts.console.services import Extra
 
         look = (self._look or Look()).fitted()
 

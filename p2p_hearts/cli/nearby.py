@@ -119,7 +119,7 @@ def facts(table: "Nearby", rules: Sequence[str]) -> str:
 
 def _ask(tables: "list[Nearby]", look: Look) -> "TableCode":
     from p2p_hearts.api.nearby import TableCode
-    from p2p_hearts.console.plain.stdio import ask
+    from p2p_hearts.console.stdio import ask
 
     print("Tables nearby:", *map(describe, tables), sep="\n")
     only = tables[0] if len(tables) == 1 else None

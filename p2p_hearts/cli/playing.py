@@ -196,7 +196,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def run_rules(args: argparse.Namespace) -> ExitStatus:
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
     from p2p_hearts.present.help import rule_book
 
     print_sections(rule_book(), options.report_look(args))

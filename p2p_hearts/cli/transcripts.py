@@ -35,7 +35,7 @@ def add_verify(parser: argparse.ArgumentParser) -> None:
 def run_verify(args: argparse.Namespace) -> ExitStatus:
     """Check the files, and tell a party's folder as a night and any other file on its own."""
     from p2p_hearts.api.nights import night_report, sort_out
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
 
     folders, loose = sort_out(args.files or stored()[:1])
     paths = [path for each in (*folders.values(), loose) for path in each]
@@ -61,7 +61,7 @@ def run_verify(args: argparse.Namespace) -> ExitStatus:
 
 def _report_files(reports: "list[hearts.Report]", args: argparse.Namespace) -> None:
     from p2p_hearts.api.records import Section, in_words, known_players
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
 
     known, look = functools.cache(known_players), options.report_look(args)
     for checked in reports:
@@ -114,7 +114,7 @@ def add_standings(parser: argparse.ArgumentParser) -> None:
 def run_standings(args: argparse.Namespace) -> ExitStatus:
     """Print the standings. Files may be left out; it fails only if none could be read."""
     from p2p_hearts.api.transcript_files import gather
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
 
     places, look = args.files or stored(), options.report_look(args)
     with progress("Checking") as show:
@@ -168,7 +168,7 @@ def add_club(parser: argparse.ArgumentParser) -> None:
 def run_club(args: argparse.Namespace) -> ExitStatus:
     from p2p_hearts.api.club import output
     from p2p_hearts.api.records import Section
-    from p2p_hearts.console.plain.stdio import print_sections
+    from p2p_hearts.console.stdio import print_sections
 
     if args.add:
         with progress("Checking") as show:

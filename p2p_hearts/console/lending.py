@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from p2p_hearts.console.drawing.canvas import Box, Canvas, wrap
 from p2p_hearts.console.drawing.panels import draw_lines, paragraphs
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD, write
+from p2p_hearts.console.stdio import KEYBOARD, write
 from p2p_hearts.present.prompt import Prompt, by_keys, by_words, joined
 from p2p_hearts.present.room_words import Invitation, Modules
 

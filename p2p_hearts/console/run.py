@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 
 from p2p_hearts.console.lending import InterruptedScreen
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import TableLines
+from p2p_hearts.console.stdio import KEYBOARD, write
 from p2p_hearts.present.pacing import PACES, RunningTable
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.system import LONGEST_WAIT_S
@@ -23,7 +23,7 @@ from p2p_hearts.system import LONGEST_WAIT_S
 if TYPE_CHECKING:
     from p2p_hearts.advice import Coach
     from p2p_hearts.console.plain.room import PartyLines
-    from p2p_hearts.console.room.services import RoomServices
+    from p2p_hearts.console.services import RoomServices
     from p2p_hearts.present.room import RunningParty
     from p2p_hearts.review.story import Story
 
@@ -66,7 +66,7 @@ def run_party(
     coach: "Coach | None" = None,
 ) -> None:
     """Returns when the person has left, or the room has closed. With `auto` nothing is asked."""
-    from p2p_hearts.console.room.services import ThreadPerJob
+    from p2p_hearts.console.services import ThreadPerJob
 
     look, worker = look.fitted(), ThreadPerJob()
     if look.plain:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, cast
 
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import MAX_SEATS, CharterBytes
 from p2p_hearts.table.gaps import RECENT_ROUNDS, Have, Records
 from p2p_hearts.table.keyring import Person
@@ -109,6 +108,12 @@ class Presence:
     number: Number
     status: Annotated[bytes, Limit(MAX_STATUS_BYTES)]
     signature: Bytes64
+
+
+class Act(Enum):
+    SIGN = 0
+    REFUSE = 1  # "I have not signed this, and never will."
+    TAKE_UP = 2  # "I hold every signature, and now play under it."
 
 
 @dataclass(frozen=True)

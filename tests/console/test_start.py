@@ -5,9 +5,9 @@ import threading
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD
 from p2p_hearts.console.start.menu import Option, Preferences, StartChoice, Survey
 from p2p_hearts.console.start.run import run_start
+from p2p_hearts.console.stdio import KEYBOARD
 from p2p_hearts.present.help import rules_in_brief
 from p2p_hearts.rules import Rules
 from tests.console import scenes

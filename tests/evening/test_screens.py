@@ -8,7 +8,7 @@ import pytest
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.room import PartyLines
 from p2p_hearts.console.room.screen import PartyScreen
-from p2p_hearts.console.room.services import RoomServices
+from p2p_hearts.console.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import Fill
 from p2p_hearts.evening.view import PartyUpdate, State

@@ -11,7 +11,8 @@ import functools
 import itertools
 import random
 
-from p2p_hearts.peer.reseating.vote import Act, Proposal, Vote
+from p2p_hearts.peer.messages import Act
+from p2p_hearts.peer.reseating.vote import Proposal, Vote
 from tests.sim.broken import require
 
 SIGN, REFUSE, TAKE_UP = Act

@@ -7,8 +7,7 @@ import pytest
 
 from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.messages import Records, write_message
-from p2p_hearts.peer.reseating.vote import Act
+from p2p_hearts.peer.messages import Act, Records, write_message
 from p2p_hearts.peer.view import FraudProved, Outcome, PlayersChanged
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import Verdict, audit

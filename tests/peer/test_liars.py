@@ -6,6 +6,7 @@ import pytest
 
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.messages import (
+    Act,
     Presence,
     Records,
     Tally,
@@ -14,7 +15,6 @@ from p2p_hearts.peer.messages import (
     read_message,
     write_message,
 )
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import FraudProved, PlayersChanged
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Departure

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.messages import Tally, Word, read_message, write_message
-from p2p_hearts.peer.reseating.vote import Act
+from p2p_hearts.peer.messages import Act, Tally, Word, read_message, write_message
 from p2p_hearts.table import events
 from p2p_hearts.table.charter import Charter, Departure, SignedCharter, lend
 from p2p_hearts.table.entry import Entry

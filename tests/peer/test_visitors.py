@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.peer import attendance, commands
-from p2p_hearts.peer.messages import Tally, Word, write_message
+from p2p_hearts.peer.messages import Act, Tally, Word, write_message
 from p2p_hearts.peer.reseating import tallies
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Announcement
 from p2p_hearts.table import chain, events
 from p2p_hearts.table.seating import draw_up, next_terms

@@ -2,7 +2,8 @@
 
 import pytest
 
-from p2p_hearts.peer.reseating.vote import Act, Vote
+from p2p_hearts.peer.messages import Act
+from p2p_hearts.peer.reseating.vote import Vote
 from tests.peer import model
 from tests.sim.broken import Broken
 

@@ -10,7 +10,7 @@ import pytest
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.room import PartyLines
 from p2p_hearts.console.room.screen import PartyScreen
-from p2p_hearts.console.room.services import RoomServices
+from p2p_hearts.console.services import RoomServices
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.view import (
     ChatHeard,
@@ -204,8 +204,7 @@ def test_only_whoever_may_count_games_or_remove_a_guest_is_offered_that():
 )
 def test_every_screen_says_which_table_is_the_final(round, table, is_final):
     view = replace(ROOM, round=round, agenda=replace(ROOM.agenda, rounds=3, final=True))
-    company = Company(*UNTIMED)
-    parties = [Party(view, laptop) for laptop in company.laptops[:2]]
+    parties = [Party(view, Company(*UNTIMED).ada) for _ in range(2)]
     for party in parties:
         party.show(view, Seated(round, table))
     ada = screen_of(parties[0], size=(60, 16))

@@ -11,9 +11,9 @@ from p2p_hearts.api import practice as api
 from p2p_hearts.api.practice import Logbook
 from p2p_hearts.bots import ExpertCoach
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD
 from p2p_hearts.console.replay.practice import PracticeScreen
 from p2p_hearts.console.replay.run import run_practice
+from p2p_hearts.console.stdio import KEYBOARD
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review import habits
 from p2p_hearts.review.exercises import LESSONS, fresh_puzzle, has_one_answer, own_puzzles

@@ -7,10 +7,10 @@ import threading
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.plain.stdio import KEYBOARD
 from p2p_hearts.console.replay.lines import ReplayLines
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
+from p2p_hearts.console.stdio import KEYBOARD
 from p2p_hearts.review.coaching import choices_of, mark
 from p2p_hearts.review.report import tell
 from p2p_hearts.review.story import Bookmark, frames

@@ -7,6 +7,7 @@ from p2p_hearts.peer import attendance
 from p2p_hearts.peer.commands import Pause
 from p2p_hearts.peer.messages import (
     MAX_STATUS_BYTES,
+    Act,
     Presence,
     Records,
     Signatures,
@@ -18,7 +19,6 @@ from p2p_hearts.peer.messages import (
 )
 from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.reseating.tallies import read_proposed
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.table.charter import Departure, SignedCharter
 from p2p_hearts.table.entry import CardPlay, Entry, Pick, Reveal, write_content
 from p2p_hearts.table.events import Cause

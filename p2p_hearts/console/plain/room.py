@@ -7,7 +7,7 @@ from p2p_hearts.advice import Coach
 from p2p_hearts.console.plain import narrator
 from p2p_hearts.console.plain.narrator import spoken
 from p2p_hearts.console.plain.table import TableLines
-from p2p_hearts.console.room.services import RoomServices
+from p2p_hearts.console.services import RoomServices
 from p2p_hearts.evening.agenda import MAX_ROUNDS, Agenda, Fill, Order
 from p2p_hearts.evening.view import (
     ChatHeard,

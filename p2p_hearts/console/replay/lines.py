@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from p2p_hearts.advice import Coach, called
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.narrator import by_suit, spoken
-from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.plain.table import read_cards
+from p2p_hearts.console.stdio import KEYBOARD, write
 from p2p_hearts.present.words import arranged
 from p2p_hearts.review.coaching import Decision, choices_of, decisions, mark, points_lost
 from p2p_hearts.review.practice import Exercise, Mode, Practice

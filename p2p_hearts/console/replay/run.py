@@ -46,7 +46,7 @@ def run_report(
     """Shows the sections. Returns the key of the offer that the player takes, if any."""
     if look.plain:
         from p2p_hearts.console.plain.narrator import spoken
-        from p2p_hearts.console.plain.stdio import KEYBOARD, write
+        from p2p_hearts.console.stdio import KEYBOARD, write
 
         lines = (line.rstrip("█ ") for line in as_lines(sections))  # a bar cannot be read aloud
         write(look, f"{title}.", *map(spoken, lines))

@@ -16,7 +16,7 @@ from p2p_hearts.console.drawing.panels import (
     talk_lines,
 )
 from p2p_hearts.console.room.big_screen import draw_big_screen, draw_podium
-from p2p_hearts.console.room.services import Extra
+from p2p_hearts.console.services import Extra
 from p2p_hearts.evening.view import PartyView, PersonView, State
 from p2p_hearts.present import room_words
 from p2p_hearts.present.prompt import Action

@@ -22,7 +22,7 @@ from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
 from p2p_hearts.console.room.picture import RoomScene, Typing, draw_room
-from p2p_hearts.console.room.services import Extra, PastGame, RoomServices
+from p2p_hearts.console.services import Extra, PastGame, RoomServices
 from p2p_hearts.console.table.hand import REACTION_S
 from p2p_hearts.console.table.screen import TableScreen
 from p2p_hearts.evening.view import State

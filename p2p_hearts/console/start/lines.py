@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
-from p2p_hearts.console.plain.stdio import KEYBOARD, write
 from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,
@@ -16,6 +15,7 @@ from p2p_hearts.console.start.menu import (
     SettingsDraft,
     StartChoice,
 )
+from p2p_hearts.console.stdio import KEYBOARD, write
 from p2p_hearts.errors import Error
 from p2p_hearts.rules import HOUSE_RULES
 

@@ -13,9 +13,8 @@ from p2p_hearts.peer import timers
 from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.effects import Effect, Remember, Signed
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import MAX_VISITORS, Word
+from p2p_hearts.peer.messages import MAX_VISITORS, Act, Word
 from p2p_hearts.peer.reseating.tallies import Tallies, is_signature
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Announcement
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import MAX_SEATS, Charter

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from p2p_hearts.peer import timers
 from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.machine import Machine
+from p2p_hearts.peer.messages import Act
 from p2p_hearts.peer.reseating.grounds import Ground
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Leaver, Poll
 from p2p_hearts.table import seating
 from p2p_hearts.table.charter import Charter, Departure

@@ -10,13 +10,12 @@ from p2p_hearts.peer import timers
 from p2p_hearts.peer.attendance import Attendance
 from p2p_hearts.peer.effects import Adopt, Consider, Effect, Memo, Send, Signed
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import Tally
+from p2p_hearts.peer.messages import Act, Tally
 from p2p_hearts.peer.notices import Notices
 from p2p_hearts.peer.reseating.grounds import Grounds
 from p2p_hearts.peer.reseating.newcomers import Application, Inviting
 from p2p_hearts.peer.reseating.polling import Polling, Situation
 from p2p_hearts.peer.reseating.tallies import Tallies, as_proposal, read_proposed
-from p2p_hearts.peer.reseating.vote import Act
 from p2p_hearts.peer.view import Elsewhere
 from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import Charter

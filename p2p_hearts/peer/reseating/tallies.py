@@ -7,8 +7,8 @@ from p2p_hearts.crypto.signing import is_signed
 from p2p_hearts.peer.catching_up import accuse
 from p2p_hearts.peer.effects import Adopt, Effect, Remember, Send, Signed
 from p2p_hearts.peer.machine import Machine
-from p2p_hearts.peer.messages import Tally, Word
-from p2p_hearts.peer.reseating.vote import Act, Proposal, Vote
+from p2p_hearts.peer.messages import Act, Tally, Word
+from p2p_hearts.peer.reseating.vote import Proposal, Vote
 from p2p_hearts.table.chain import Log
 from p2p_hearts.table.charter import MAX_CHARTER_BYTES, Charter, SignedCharter
 from p2p_hearts.table.seating import draw_up

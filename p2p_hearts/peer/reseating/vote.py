@@ -6,14 +6,9 @@ twice or out of order does no harm, and a restart is just hearing the journal ag
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
-from enum import Enum
 from typing import NamedTuple
 
-
-class Act(Enum):
-    SIGN = 0
-    REFUSE = 1  # "I have not signed this, and never will."
-    TAKE_UP = 2  # "I hold every signature, and now play under it."
+from p2p_hearts.peer.messages import Act
 
 
 class Proposal(NamedTuple):
