@@ -25,6 +25,7 @@ from p2p_hearts.evening.checking import RecordedNight
 from p2p_hearts.review import night_page, skim
 from p2p_hearts.review.ranking import rank
 from p2p_hearts.review.results import ending_of
+from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.wire.codec import Malformed
@@ -273,4 +274,14 @@ def _copy(files: ClubFiles, path: Path) -> None:
         ):
             data = file.read(MAX_NIGHT_FILE_BYTES)
         files.add_game(record, ending, data)
+        _write(files)
+    files.to_prove.clear()  # with no table to wait for, `add_night` proves them in one go
     files.add_night(record)
+    _write(files)
+
+
+def _write(files: ClubFiles) -> None:
+    """No machine is running that could try again, so a file that fails ends the command."""
+    while files.to_write:
+        path = next(iter(files.to_write))
+        Disk().replace(path, files.to_write.pop(path), private=True)

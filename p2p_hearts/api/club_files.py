@@ -2,7 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -10,16 +11,17 @@ from pathlib import Path
 
 from p2p_hearts.api.checked import CheckedFiles, digest_of
 from p2p_hearts.api.nights import check_files, read_record
-from p2p_hearts.api.standings import summariser
+from p2p_hearts.api.standings import SUMMARY, summariser
 from p2p_hearts.api.transcript_files import Source, Watcher, unwatched
 from p2p_hearts.club.nights import ClubHistory, ClubNight, NightHeading
 from p2p_hearts.club.reading import heading_of, night_id
 from p2p_hearts.evening.checking import RecordedNight
 from p2p_hearts.evening.record import RECORD_FILE, folder_name, write_night
 from p2p_hearts.review import skim
+from p2p_hearts.review.ranking import CheckedFile, checked_file
 from p2p_hearts.review.results import GameResult, ending_of
-from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.table.audit import Auditor, Verdict
 from p2p_hearts.table.keyring import lasting_signer
 from p2p_hearts.table.transcript import Record, transcript_of
 from p2p_hearts.wire.codec import Malformed
@@ -74,21 +76,47 @@ def club_key_names(home: Home, name: str) -> dict[bytes, str]:
     return {club: key_name for club, key_name in used if (club, name) not in used}
 
 
-class ClubFiles:
-    """One club's `NightStore`. `prove` is given each game that arrives, before it is checked."""
+class GameCheck:
+    """The proving of one game, a record at a time. A fair game is remembered as such."""
 
-    def __init__(
-        self,
-        home: Home,
-        club: bytes,
-        but: bytes | None = None,
-        prove: Callable[[Sequence[Record], bytes], None] = lambda records, digest: None,
-    ) -> None:
-        self._home, self._memory, self._but, self._prove = home, CheckedFiles(home), but, prove
+    def __init__(self, memory: CheckedFiles, records: Sequence[Record], digest: bytes) -> None:
+        self._memory, self._records, self._digest = memory, records, digest
+        self._auditor, self._taken = Auditor(trusting=memory.is_fair(digest)), 0
+
+    def advance(self) -> bool:
+        """Checks the next record, and returns whether that was the last."""
+        self._auditor.take(self._records[self._taken])
+        self._taken += 1
+        if self._taken < len(self._records):
+            return False
+        if (found := self._auditor.found()).verdict is Verdict.FAIR:
+            summary = checked_file(found, ending_of(self._records))
+            self._memory.remember_fair(self._digest)
+            self._memory.remember(self._digest, SUMMARY, summary)
+        return True
+
+
+class ClubFiles:
+    """One club's `NightStore`.
+
+    It leaves what is slow to its owner, who empties `to_prove` and `to_write`, and says whether
+    those files are still `being_written`.
+    """
+
+    def __init__(self, home: Home, club: bytes, but: bytes | None = None) -> None:
+        self._home, self._memory, self._but = home, CheckedFiles(home), but
+        self.to_prove: deque[GameCheck] = deque()
+        self.to_write: dict[Path, bytes] = {}
+        self.being_written = False
+        self._tried: set[bytes] = set()  # the digests of the games that have been in `to_prove`
         self.history = ClubHistory(club, ())
         self.incomplete: list[StoredNight] = []  # backed, but with a game missing or altered
         self._nights: list[ClubNight] = []
         self._records: dict[NightHeading, Path] = {}  # of those nights
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.to_prove or self.to_write or self.being_written)
 
     def load(
         self,
@@ -155,9 +183,7 @@ class ClubFiles:
 
     def add_game(self, record: bytes, ending: bytes, data: bytes) -> None:
         self._prove(*_game_in(data, ending))
-        path = self._games(record)[ending]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replace_privately(path, data)
+        self.to_write[self._games(record)[ending]] = data
 
     def add_night(self, record: bytes) -> None:
         night, heading = _parsed(record), self.examine(record)
@@ -166,30 +192,38 @@ class ClubFiles:
             raise Malformed("a night's games are not those that its calls seated")
         record = write_night(replace(night.record, games=night.result.games))
         path = self._folder(heading) / f"club-{heading.digest[:10].hex()}.record"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replace_privately(path, record)
+        self.to_write[path] = record
         own = stored_nights(self._home, [path.with_name(RECORD_FILE)])
         if not own or set(own[0].heading.endings) < set(heading.endings):
-            replace_privately(path.with_name(RECORD_FILE), record)
+            self.to_write[path.with_name(RECORD_FILE)] = record
         self._memory.remember(heading.digest, "results", _Verified(results))
         self._records[heading] = path
         self._nights.append(ClubNight(heading, results))
         self.history = ClubHistory(self.history.club, self._nights)
 
     def mend(self) -> None:
-        """Check, by way of `prove`, the nights that `load` left out and whose games are here."""
-        while self.incomplete:
-            night = self.incomplete.pop(0)
-            with contextlib.suppress(Malformed, FileNotFoundError):
-                record = read_record(night.record)
-                if night.heading.digest not in self.history.backed and not self.lacks(record):
-                    self.add_night(record)
+        """One step in taking in the nights that `load` left out, and whose games are here."""
+        if self.is_busy or not self.incomplete:
+            return
+        night = self.incomplete.pop(0)
+        with contextlib.suppress(Malformed, FileNotFoundError):
+            record = read_record(night.record)
+            if night.heading.digest in self.history.backed or self.lacks(record):
+                return
+            if self.to_prove:
+                self.incomplete.insert(0, night)
+            else:
+                self.add_night(record)
 
     def keep_tonight(self, folder: Path, night: ClubNight, record: bytes) -> None:
         """The room has verified its games. Its own record may yet gain a round that nobody ends."""
         self._memory.remember(night.heading.digest, "results", _Verified(night.results))
-        folder.mkdir(parents=True, exist_ok=True)
-        replace_privately(folder / OWN_RECORD, record)
+        self.to_write[folder / OWN_RECORD] = record
+
+    def _prove(self, records: Sequence[Record], digest: bytes) -> None:
+        if digest not in self._tried and not self._memory.recall(digest, SUMMARY, CheckedFile):
+            self._tried.add(digest)
+            self.to_prove.append(GameCheck(self._memory, records, digest))
 
     def _recall(self, key: bytes) -> tuple[GameResult, ...] | None:
         verified = self._memory.recall(key, "results", _Verified)

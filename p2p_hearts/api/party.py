@@ -1,9 +1,7 @@
 """One person's place at a party, running in this process: a room, and a table for each game."""
 
 import itertools
-import logging
 import queue
-import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,7 +11,7 @@ from p2p_hearts.api import events
 from p2p_hearts.api.running import Running
 from p2p_hearts.api.seat import SeatOptions, setup_for
 from p2p_hearts.api.table import Table
-from p2p_hearts.errors import BadArgument, FileTrouble, NoGame, UnsoundTranscript
+from p2p_hearts.errors import BadArgument, NoGame, UnsoundTranscript
 from p2p_hearts.evening import view
 from p2p_hearts.evening.members import Arrival
 from p2p_hearts.evening.view import PartyUpdate, PartyView, Seated
@@ -29,7 +27,6 @@ MAX_UNREAD = 4096
 NIGHT_PAGE = "night.html"
 
 _lent_numbers = itertools.count(1)
-_log = logging.getLogger(__name__)
 
 
 class Party(Running):
@@ -112,22 +109,8 @@ class Party(Running):
 
     def save_night_page(self) -> Path:
         """Starts to write `night_page` into `folder`, and returns its path. The room is told."""
-        from p2p_hearts.api.records import save_page
-
         path = self.folder / NIGHT_PAGE
-
-        def write() -> None:
-            try:
-                save_page(path, self.night_page())
-                note = Announcement("The night's page is ready to send.")
-            except FileTrouble as trouble:
-                note = Announcement(str(trouble))
-            except BaseException as error:
-                _log.exception("The night's page failed.")
-                note = Announcement(f"The night's page could not be made ({type(error).__name__}).")
-            self._node.post(partial(self._room.tell, note))
-
-        threading.Thread(target=write, name="night's page", daemon=False).start()
+        self._node.post(partial(self._node.make_file, path, self.night_page, "The night's page"))
         return path
 
     def wait_until_found(self) -> None:

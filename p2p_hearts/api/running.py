@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -15,6 +16,7 @@ from p2p_hearts.errors import Error
 from p2p_hearts.peer.commands import Leave
 from p2p_hearts.peer.view import Announcement
 from p2p_hearts.runtime.node import AnyCommand, Node
+from p2p_hearts.runtime.workers import Errands, Priority, Workers
 from p2p_hearts.system import LONGEST_WAIT_S
 
 _log = logging.getLogger(__name__)
@@ -43,6 +45,16 @@ class Running:
     def error(self) -> Error | None:
         """What stopped this machine, if anything did."""
         return self._node.failure
+
+    @property
+    def workers(self) -> Workers:
+        """The machine's, for slow jobs beside the game. They take jobs after its end too."""
+        return self._node.workers
+
+    @property
+    def coach_worker(self) -> Executor:
+        """Those workers, for a screen's coach, whose jobs come after all others."""
+        return Errands(self.workers, Priority.COACH)
 
     def send(self, command: AnyCommand) -> None:
         """Queue a command, without blocking. One that does not apply just now is ignored."""

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar
 from p2p_hearts import workers
 from p2p_hearts.review import skim
 from p2p_hearts.review.skim import Fork, find_forks
+from p2p_hearts.runtime.workers import is_on_a_worker
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.audit import Audit, Verdict, audit
 from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, SUFFIX
@@ -140,7 +141,7 @@ def audit_file(path: Path, watcher: Watcher = unwatched) -> Audit:
             io.BufferedReader(_Watched(path, watcher), _STEP_BYTES) as file,
             ThreadPoolExecutor(os.cpu_count()) as pool,
         ):
-            return audit(file, pool.map)
+            return audit(file, map if is_on_a_worker() else pool.map)
     except OSError as error:
         return Audit(
             Verdict.UNREADABLE, f"It cannot be read {cause_and_cure(error, reading=True)}."

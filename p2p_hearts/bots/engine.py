@@ -1,19 +1,21 @@
 """An outside program in a seat. Whatever it does, the game goes on."""
 
 import contextlib
-import queue
 import shutil
 import subprocess
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from p2p_hearts.bots.dialogue import MAX_LINE_BYTES, Nonsense, read_answer, read_moon, write_request
-from p2p_hearts.bots.programs import Program, split
+from p2p_hearts.bots.programs import Program, read_now, split, write_now
 from p2p_hearts.rules import Card, Rules, SeatView, timer_moon, timer_pass, timer_play
 
 FAULTS_IN_A_ROW = 3
+_LONGEST_PAUSE_S = 0.01
+_COMPLAINT_BYTES, _LAST_WORDS_CHARS = 4096, 200
 _Answer = TypeVar("_Answer")
 
 
@@ -33,59 +35,81 @@ def engine_arguments(command: str) -> list[str]:
 
 
 class _Process:
-    """One run of the program. Its pipes are used only on threads, so that it can hang alone."""
+    """One run of the program. No use of its pipes blocks, so it can hang alone."""
 
     def __init__(self, command: str) -> None:
         try:
             self._program = Program(engine_arguments(command))
         except OSError as error:
             raise EngineFault(f"The engine cannot be started: {error.strerror}.") from error
-        self._child = self._program.process
-        self._last_words = ""
-        self._requests: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
-        self._speaker = threading.Thread(target=self._converse, daemon=True)
-        self._speaker.start()
-
-    def _converse(self) -> None:
-        to_child, from_child = self._child.stdin, self._child.stdout
-        assert to_child and from_child
-        with contextlib.suppress(OSError), from_child, to_child:
-            while request := self._requests.get():
-                to_child.write(request.encode() + b"\n")
-                to_child.flush()
-                self._answers.put(from_child.readline(MAX_LINE_BYTES + 1))
-        self._answers.put(b"")
-
-    def _listen(self) -> None:
-        """Keep the last line of the engine's standard error, which may explain its death."""
-        assert self._child.stderr
-        with self._child.stderr as errors:
-            while line := errors.readline(200):
-                self._last_words = line.decode(errors="replace").strip() or self._last_words
+        child = self._child = self._program.process
+        assert child.stdin and child.stdout and child.stderr
+        self._input, self._output, self._errors = child.stdin, child.stdout, child.stderr
+        self._unsent = self._heard = b""
+        self._complaints = b""  # the end of its standard error, which may explain its death
+        self._has_stopped = self._errors_ended = False
+        self._using_pipes = threading.Lock()  # another thread may `end` it
 
     def ask(self, request: str, limit_s: float) -> bytes:
-        self._requests.put(request)
-        try:
-            line = self._answers.get(timeout=limit_s)
-        except queue.Empty:
-            raise EngineFault(f"The engine gave no answer in {limit_s} s.") from None
-        if not line:
-            self._listener.join(1)
-            saying = f", saying {self._last_words!r}" if self._last_words else ""
+        self._unsent += request.encode() + b"\n"
+        if not self._converse(lambda: self._has_answered or self._has_stopped, limit_s):
+            raise EngineFault(f"The engine gave no answer in {limit_s} s.")
+        if not self._heard:
+            self._converse(lambda: self._errors_ended, 1)
+            *_, last = "", *self._complaints.decode(errors="replace").strip().splitlines()
+            saying = f", saying {last.strip()[-_LAST_WORDS_CHARS:]!r}" if last else ""
             raise EngineFault(f"The engine stopped{saying}.")
+        size = self._heard.find(b"\n", 0, MAX_LINE_BYTES) + 1 or MAX_LINE_BYTES + 1
+        line, self._heard = self._heard[:size], self._heard[size:]
         return line
 
     def end(self, grace_s: float) -> None:
-        self._requests.put(None)
+        with self._using_pipes:
+            self._has_stopped = self._errors_ended = True
+            self._input.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._child.wait(grace_s)
         self._program.kill()
         self._child.wait()
-        for thread in (self._listener, self._speaker):
-            thread.join(1)  # longer only if something that escaped still holds a pipe
+        self._output.close()
+        self._errors.close()
+
+    @property
+    def _has_answered(self) -> bool:
+        is_whole = b"\n" in self._heard or len(self._heard) > MAX_LINE_BYTES
+        return is_whole and not self._unsent
+
+    def _converse(self, is_done: Callable[[], bool], limit_s: float) -> bool:
+        """Looks at the pipes, at pauses that grow with the wait. False if the time ran out."""
+        began = time.monotonic()
+        while True:
+            with self._using_pipes:
+                has_moved = self._exchange()
+            if is_done():
+                return True
+            if (waited_s := time.monotonic() - began) > limit_s:
+                return False
+            if not has_moved:
+                time.sleep(min(waited_s / 10, _LONGEST_PAUSE_S))
+
+    def _exchange(self) -> bool:
+        """Writes and reads what can be at once, and returns whether there was anything."""
+        sent, said, complaint = 0, None, None
+        if self._unsent and not self._has_stopped:
+            try:
+                sent = write_now(self._input, self._unsent)
+            except OSError:
+                self._has_stopped = True
+            self._unsent = self._unsent[sent:]
+        if len(self._heard) <= MAX_LINE_BYTES and not self._has_stopped:
+            said = read_now(self._output)
+            self._heard += said or b""
+            self._has_stopped = said == b""
+        if not self._errors_ended:
+            complaint = read_now(self._errors)
+            self._complaints = (self._complaints + (complaint or b""))[-_COMPLAINT_BYTES:]
+            self._errors_ended = complaint == b""
+        return bool(sent or said or complaint)
 
 
 class Engine:

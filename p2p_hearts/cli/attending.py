@@ -21,7 +21,7 @@ from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import ExitStatus, Failure, running
 from p2p_hearts.console.lending import Interruption
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.stdio import ask, write
+from p2p_hearts.console.stdio import KEYBOARD, ask, write
 from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
@@ -91,7 +91,9 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
     extras = {} if party.watching else {"w": lending.panel(at_once=web)}
     services = RoomServices(partial(party_game, party), choose_name, extras, lending.interruption)
     with _guarding_the_screen():
-        run_party(party, look, services, auto=_is_auto(party), coach=KeptCoach())
+        run_party(
+            party, look, services, party.coach_worker, auto=_is_auto(party), coach=KeptCoach()
+        )
 
 
 def _report_party(party: "hearts.Party", look: Look | None) -> ExitStatus:
@@ -136,7 +138,7 @@ def _show_table(table: hearts.Table, look: Look) -> bool:
     from p2p_hearts.console.run import run_table
 
     with _guarding_the_screen():
-        return run_table(table, look, auto=_is_auto(table), coach=KeptCoach())
+        return run_table(table, look, table.coach_worker, auto=_is_auto(table), coach=KeptCoach())
 
 
 def _report_table(result: hearts.Result, quietly: bool) -> ExitStatus:
@@ -252,6 +254,7 @@ class Lending:
         if not self._server:
             venue, ask = PartyVenue(self._party), self.interruption.ask
             self._server = PhoneServer(venue, home_at(None), bind, self._port, ask)
+            self._server.while_asking = KEYBOARD.take_words
             sys.setswitchinterval(_LENDING_SWITCH_S)
         return self._server
 
@@ -327,6 +330,7 @@ def lend_bot_games(args: argparse.Namespace, look: Look | None) -> ExitStatus:
     interruption = Interruption()
     _interrupt_in_lines(interruption, look)
     serving = _Serving(PhoneServer(venue, home, chosen_bind(None), args.web_port, interruption.ask))
+    serving.server.while_asking = KEYBOARD.take_words
     with running(serving):
         if look:
             print("Each browser gets its own table of bots. Ctrl-C stops; run this again to go on.")

@@ -53,6 +53,10 @@ class NightStore(Protocol):
     @property
     def history(self) -> ClubHistory: ...
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether it is still checking or writing what it was given, and so takes no more."""
+
     def read(self, night: bytes, ending: bytes | None, offset: int, size: int) -> bytes | None:
         """Part of the record or of a game of a night that is held; None if the file is gone."""
 
@@ -66,10 +70,10 @@ class NightStore(Protocol):
         """The endings of the games of that night that are not held."""
 
     def add_game(self, record: bytes, ending: bytes, data: bytes) -> None:
-        """Verifies it and keeps it. Raises `Malformed` unless it is that game of that night."""
+        """Takes it, to check and keep. Raises `Malformed` unless it is that game of that night."""
 
     def add_night(self, record: bytes) -> None:
-        """Keep a night's record, once all its games are held."""
+        """Keep a night's record, once all its games are held and checked."""
 
 
 @dataclass
@@ -82,6 +86,10 @@ class _Download:
     asked_at: float = -math.inf
     is_answered: bool = True
     unanswered: int = 0
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.record) and not self.endings
 
     @property
     def next(self) -> NightFetch:
@@ -132,6 +140,7 @@ class NightExchange:
                 with contextlib.suppress(Malformed):
                     message = cast(ClubMessage, decode_any(ClubMessage, data, 2 * PIECE_BYTES))
                     sends += self._receive(now, sender, message, may_tell)
+        self._finish()
         self._offers = {
             machine: held for machine, held in self._offers.items() if machine in present
         }
@@ -161,7 +170,7 @@ class NightExchange:
                     data = self._store.read(night, ending, offset, PIECE_BYTES)
                     return [] if data is None else [(sender, NightPiece(message, data))]
             case NightPiece(asked, data) if download and download.source == sender:
-                if asked == download.next:
+                if not (download.is_complete or self._store.is_busy) and asked == download.next:
                     self._take(download, data)
         return []
 
@@ -192,9 +201,16 @@ class NightExchange:
                 self._download = None
                 return
             download.record, download.endings = data, store.lacks(data)
-        if not download.endings:
-            store.add_night(download.record)
+
+    def _finish(self) -> None:
+        """Keeps the night that has come, once the store has dealt with its games."""
+        download = self._download
+        if download and download.is_complete and not self._store.is_busy:
             self._download = None
+            try:
+                self._store.add_night(download.record)
+            except Malformed:
+                self._liars.add(download.source)
 
     def _wanted(self) -> list[tuple[bytes, bytes]]:
         """Each source and night, beginning with the sources that have failed us least."""
@@ -213,6 +229,8 @@ class NightExchange:
         return self._failures[machine], machine
 
     def _ask(self, now: float) -> list[tuple[bytes, ClubMessage]]:
+        if self._store.is_busy:
+            return []
         download = self._download
         if download and (
             download.unanswered > MAX_UNANSWERED or download.source not in self._offers

@@ -4,11 +4,9 @@ Each imports only what it shows, so that line mode, and a game against bots, sta
 """
 
 import sys
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from concurrent.futures import Executor
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,6 +29,7 @@ if TYPE_CHECKING:
 def run_table(
     table: RunningTable,
     look: Look,
+    worker: Executor,
     *,
     auto: bool = False,
     coach: "Coach | None" = None,
@@ -38,22 +37,19 @@ def run_table(
     """Returns whether the player wants a rematch. With `auto` nothing is asked."""
     look = look.fitted()
     if look.plain:
-        with ThreadPoolExecutor(1, "coach") as worker:
-            manner = Manner(_pace_of_lines(look), auto, False, coach, worker, waits_for_hints=True)
-            return _table_in_lines(table, look, manner)
+        return _table_in_lines(table, look, _manner_of_lines(look, auto, coach, worker))
 
     from p2p_hearts.console.drawing.terminal import Terminal
     from p2p_hearts.console.table.screen import TableScreen
 
     terminal = Terminal()
-    with ThreadPoolExecutor(1, "coach") as worker:
-        manner = Manner(PACES[look.pace], auto, True, coach, worker, wake=terminal.wake)
-        presenter = TablePresenter(table, manner)
-        try:
-            terminal.run(TableScreen(presenter, look, terminal.ring))
-        except KeyboardInterrupt:
-            if not presenter.follower.ended:
-                raise
+    manner = Manner(PACES[look.pace], auto, True, coach, worker, wake=terminal.wake)
+    presenter = TablePresenter(table, manner)
+    try:
+        terminal.run(TableScreen(presenter, look, terminal.ring))
+    except KeyboardInterrupt:
+        if not presenter.follower.ended:
+            raise
     return presenter.wants_rematch
 
 
@@ -61,17 +57,15 @@ def run_party(
     party: "RunningParty",
     look: Look,
     services: "RoomServices",
+    worker: Executor,
     *,
     auto: bool = False,
     coach: "Coach | None" = None,
 ) -> None:
     """Returns when the person has left, or the room has closed. With `auto` nothing is asked."""
-    from p2p_hearts.console.services import ThreadPerJob
-
-    look, worker = look.fitted(), ThreadPerJob()
+    look = look.fitted()
     if look.plain:
-        manner = Manner(_pace_of_lines(look), auto, False, coach, worker, waits_for_hints=True)
-        _party_in_lines(party, look, services, manner)
+        _party_in_lines(party, look, services, _manner_of_lines(look, auto, coach, worker))
         return
 
     from p2p_hearts.console.drawing.terminal import Terminal
@@ -86,12 +80,11 @@ def run_party(
 
 
 def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
-    woken = threading.Event()
-    presenter = TablePresenter(table, replace(manner, wake=woken.set))
+    presenter = TablePresenter(table, manner)
     lines, follower = TableLines(presenter, partial(write, look), _bell(look)), presenter.follower
     while not follower.ended:
         try:
-            _converse(lines, woken, lambda: follower.ended)
+            _converse(lines, lambda: follower.ended)
         except KeyboardInterrupt:
             if presenter.leaving:
                 raise
@@ -112,8 +105,7 @@ def _party_in_lines(
     from p2p_hearts.console.plain.room import PartyLines
     from p2p_hearts.present.room import PartyPresenter
 
-    woken = threading.Event()
-    presenter = PartyPresenter(party, replace(manner, wake=woken.set))
+    presenter = PartyPresenter(party, manner)
 
     def replay(story: "Story", coach: "Coach | None") -> None:
         from p2p_hearts.console.replay.lines import ReplayLines
@@ -124,23 +116,19 @@ def _party_in_lines(
     for extra in services.extras.values():
         if extra.at_once:
             write(look, *extra.lines())
-    _converse(lines, woken, lambda: presenter.room.ended)
+    _converse(lines, lambda: presenter.room.ended)
 
 
-def _converse(
-    lines: "TableLines | PartyLines", woken: threading.Event, is_done: Callable[[], object]
-) -> None:
+def _converse(lines: "TableLines | PartyLines", is_done: Callable[[], object]) -> None:
     """Take what is typed and tell what is new, waiting for either, until it is done.
 
     Typed lines come first, so that one typed before the turn is never taken as its answer.
     """
-    KEYBOARD.wake = woken.set
     while True:
-        woken.clear()
         was_listening = lines.is_listening
         if was_listening and KEYBOARD.lines.empty():
             KEYBOARD.start()
-        while was_listening and not KEYBOARD.lines.empty():
+        while was_listening and KEYBOARD.has_line():
             if (line := KEYBOARD.lines.get()) is None:
                 lines.hear_no_more()
             else:
@@ -149,12 +137,12 @@ def _converse(
         if is_done():
             return
         if lines.is_listening == was_listening:
-            woken.wait(LONGEST_WAIT_S if wait_s is None else min(wait_s, LONGEST_WAIT_S))
+            KEYBOARD.wait(LONGEST_WAIT_S if wait_s is None else min(wait_s, LONGEST_WAIT_S))
 
 
-def _pace_of_lines(look: Look) -> float:
-    """A pipe wants no pauses."""
-    return PACES[look.pace] if sys.stdout.isatty() else 0.0
+def _manner_of_lines(look: Look, auto: bool, coach: "Coach | None", worker: Executor) -> Manner:
+    pace = PACES[look.pace] if sys.stdout.isatty() else 0.0  # a pipe wants no pauses
+    return Manner(pace, auto, False, coach, worker, waits_for_hints=True, wake=KEYBOARD.wake)
 
 
 def _bell(look: Look) -> Callable[[], None]:

@@ -1,28 +1,14 @@
 """What the room's screens ask of the program around them: finished games, and extra panels."""
 
-from collections.abc import Callable, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import ParamSpec, TypeVar
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.console.drawing.canvas import Box, Canvas
 from p2p_hearts.console.lending import Interruption
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.story import Story
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
-
-
-class ThreadPerJob(Executor):
-    """Keeps no thread between jobs. Its users give it one job at a time."""
-
-    def submit(self, fn: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
-        worker = ThreadPoolExecutor(1, "coach")
-        job = worker.submit(fn, *args, **kwargs)
-        worker.shutdown(wait=False)
-        return job
 
 
 @dataclass(frozen=True)
@@ -51,18 +37,21 @@ class RoomServices:
 class PastGame:
     """A finished game, read behind the screen for its verdict, its replay or the coach's advice.
 
-    `story` is None until it is read, and for good if there is `trouble`. At most one thread works
-    on it, and only while there is work.
+    `story` is None until it is read, and for good if there is `trouble`. `worker` is given one job
+    at a time: the reading, and then each line of advice.
     """
 
-    def __init__(self, file: str, services: RoomServices, wake: Callable[[], None]) -> None:
-        self.file, self._services, self._wake = file, services, wake
+    def __init__(
+        self, file: str, services: RoomServices, worker: Executor, wake: Callable[[], None]
+    ) -> None:
+        self.file, self._services, self._worker, self._wake = file, services, worker, wake
         self.story: Story | None = None
         self.coach: Coach | None = None
         self.trouble = ""
         self.advice: list[str] = []
-        self.is_advised = self._is_dropped = False
+        self.is_advised = False
         self._name_to_advise: str | None = None
+        self._lines: Iterator[str] | None = None
         self._begin(self._open)
 
     def ask_coach(self, name: str) -> None:
@@ -75,11 +64,8 @@ class PastGame:
             if self._name_to_advise is not None and not self.is_advised:
                 self._begin(self._advise)
 
-    def drop(self) -> None:
-        self._is_dropped = True
-
     def _begin(self, job: Callable[[], None]) -> None:
-        self._work = ThreadPerJob().submit(job)
+        self._work = self._worker.submit(job)
         self._work.add_done_callback(lambda _: self._wake())
 
     def _open(self) -> None:
@@ -91,10 +77,9 @@ class PastGame:
             self.story = story
 
     def _advise(self) -> None:
-        if self.story:
-            for line in advice(self.story, self.coach, self._name_to_advise or ""):
-                if self._is_dropped:
-                    break
-                self.advice.append(line)
-                self._wake()
-        self.is_advised = True
+        if self.story and not self._lines:
+            self._lines = advice(self.story, self.coach, self._name_to_advise or "")
+        if self._lines and (line := next(self._lines, None)):
+            self.advice.append(line)
+        else:
+            self.is_advised = True

@@ -1,13 +1,17 @@
 """Reading and writing plain lines, whatever standard input and output turn out to be."""
 
 import contextlib
+import os
+import select
 import shutil
 import sys
 import textwrap
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from queue import Empty, SimpleQueue
+from functools import cached_property
+from queue import SimpleQueue
+from typing import BinaryIO
 
 from p2p_hearts.console.drawing.canvas import to_ascii
 from p2p_hearts.console.look import Look
@@ -27,54 +31,108 @@ def write(look: Look, *lines: str) -> None:
 
 
 class Keyboard:
-    """One reader of standard input for the whole process, since a read cannot be called off.
+    """One reader of standard input for the whole process. It reads nothing before `start`.
 
-    It reads without a buffer: a thread that holds the lock of `sys.stdin` aborts Python's exit.
+    Whoever waits for a line reads it. Windows cannot say whether a read would block, so there a
+    thread reads. Both read without a buffer: a thread that holds the lock of `sys.stdin` aborts
+    Python's exit.
     """
 
     def __init__(self) -> None:
         self.lines: SimpleQueue[str | None] = SimpleQueue()  # None is the end of the input
-        self.wake: Callable[[], None] = lambda: None
         self.words: Mapping[str, Callable[[], object]] = {}
-        """Acted on as soon as they are typed, whoever is reading the lines."""
-        self._thread: threading.Thread | None = None
+        """Acted on as soon as they are read, whoever is reading the lines."""
+        self._is_started = self._has_ended = False
+        self._pending = b""
+        self._reading, self._woken = threading.Lock(), threading.Event()
+        self._bell: tuple[int, int] | None = None  # a pipe, by which `wake` ends a `wait`
 
-    def start(self) -> "Keyboard":
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._read, name="keyboard", daemon=True)
-            self._thread.start()
-        elif not self._thread.is_alive():
+    def start(self) -> None:
+        """Begin to read, if need be. After the end of the input, put that in `lines` again."""
+        with self._reading:
+            is_first, self._is_started = not self._is_started, True
+        if self._has_ended:
             self.lines.put(None)
-        return self
+        elif is_first and sys.platform == "win32":
+            threading.Thread(target=self._read_all, name="keyboard", daemon=True).start()
+        elif is_first:
+            self.wake()  # so that a `wait` watches the input too
+
+    def wake(self) -> None:
+        """Ends the current or the next `wait`, from any thread."""
+        self._woken.set()
+        if self._bell:
+            with contextlib.suppress(BlockingIOError):
+                os.write(self._bell[1], b"!")
+
+    def wait(self, timeout_s: float) -> None:
+        """Returns when something has been typed, at a `wake`, or after that time."""
+        if sys.platform == "win32":
+            self._woken.wait(timeout_s)
+        else:
+            if not self._bell:
+                bell = os.pipe()
+                os.set_blocking(bell[1], False)
+                self._bell = bell
+            is_reading = self._is_started and not self._has_ended
+            watched = [self._bell[0], 0] if is_reading else [self._bell[0]]
+            ready = select.select(watched, [], [], 0 if self._woken.is_set() else timeout_s)[0]
+            if self._bell[0] in ready:
+                os.read(self._bell[0], _MAX_LINE_BYTES)
+            self._read_what_is_there()
+        self._woken.clear()
+
+    def has_line(self) -> bool:
+        """Whether `lines` has anything, once all that was typed so far is in it."""
+        if self.lines.empty():
+            self._read_what_is_there()
+        return not self.lines.empty()
+
+    def take_words(self) -> None:
+        """Acts on any of `words` that was typed, though nobody waits. It does not block."""
+        if self.words:
+            self._read_what_is_there()
 
     def ask(self, look: Look, question: str) -> str | None:
         write(look, question)
         self.start()
-        while True:
-            with contextlib.suppress(Empty):
-                return self.lines.get(timeout=LONGEST_WAIT_S)
+        while not self.has_line():
+            self.wait(LONGEST_WAIT_S)
+        return self.lines.get()
+
+    def _read_what_is_there(self) -> None:
+        if sys.platform != "win32":
+            with self._reading:
+                if self._is_started and not self._has_ended and select.select([0], [], [], 0)[0]:
+                    self._read()
+
+    def _read_all(self) -> None:
+        while not self._has_ended:
+            self._read()
 
     def _read(self) -> None:
-        # For a Windows console, `open` gives a reader of UTF-8 whatever the code page.
-        with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as raw:
-            encoding = sys.stdin.encoding if raw.isatty() else "utf-8"
-            pending = b""
-            while chunk := raw.read(_MAX_LINE_BYTES):
-                *lines, pending = (pending[:_MAX_LINE_BYTES] + chunk).split(b"\n")
-                for line in lines:
-                    self._deliver(line, encoding)
-            if pending:
-                self._deliver(pending, encoding)
-        self.lines.put(None)
+        chunk, encoding = b"", "utf-8"
+        with contextlib.suppress(OSError):
+            encoding = sys.stdin.encoding if self._input.isatty() else encoding
+            chunk = self._input.read(_MAX_LINE_BYTES)
+        *lines, self._pending = (self._pending[:_MAX_LINE_BYTES] + chunk).split(b"\n")
+        if self._pending and not chunk:
+            lines.append(self._pending)
+        for line in lines:
+            text = line[:_MAX_LINE_BYTES].decode(encoding, "replace").strip()
+            if command := self.words.get(text.lower()):
+                command()
+            else:
+                self.lines.put(text)
+        if not chunk:
+            self._has_ended = True
+            self.lines.put(None)
         self.wake()
 
-    def _deliver(self, line: bytes, encoding: str) -> None:
-        text = line[:_MAX_LINE_BYTES].decode(encoding, "replace").strip()
-        if command := self.words.get(text.lower()):
-            command()
-            return
-        self.lines.put(text)
-        self.wake()
+    @cached_property
+    def _input(self) -> BinaryIO:
+        # For a Windows console, `open` gives a reader of UTF-8 whatever the code page.
+        return open(0, "rb", buffering=0, closefd=False)
 
 
 KEYBOARD = Keyboard()

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from p2p_hearts.errors import BotFailed, Error, FileTrouble
@@ -22,11 +23,12 @@ from p2p_hearts.peer.view import Announcement, Ended, Event, Outcome, Update
 from p2p_hearts.runtime.seat import TICK_S, RunningSeat, Stepped
 from p2p_hearts.runtime.setup import Setup
 from p2p_hearts.runtime.store import RETRY_EVERY_S, Store
-from p2p_hearts.runtime.workers import Bots
+from p2p_hearts.runtime.workers import Bots, Priority
 from p2p_hearts.table.proven import Proven
 
 LAST_TRIES_S = 1.5  # for which a seat that has ended waits for a file that cannot be written
 LAST_MOVE_S = 5  # for which closing waits for a bot that is in the middle of a move
+LAST_FILE_S = 30  # for which it waits for a file that a worker is making
 
 AnyCommand = commands.Command | room_commands.Command
 _Result = TypeVar("_Result")
@@ -96,12 +98,13 @@ class Node:
         self.failure: Error | None = None
         self.is_stopping = False
         self.has_ended = threading.Event()
-        self._workers, self._bots = platform.workers(), Bots()
+        self.workers, self._bots = platform.workers(), Bots()
         # Unlike a lock or an Event, a SimpleQueue can be used by a signal handler that
         # interrupts another use of it.
         self._mail: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._asks: deque[tuple[RunningSeat, Ask]] = deque()  # the first is being answered
         self._timed: list[tuple[float, Callable[[], None]]] = []
+        self._files_in_making = 0
         self._done_at: float | None = None
         self._thread: threading.Thread | None = None
         self.surroundings = surroundings(self)
@@ -129,7 +132,7 @@ class Node:
         """Waits until the loop and its workers have ended, unless this is one of them."""
         if self._thread and not self.is_own_thread:
             self._thread.join()
-            self._workers.join(LAST_MOVE_S)
+            self.workers.join(LAST_MOVE_S)
 
     def run(self) -> None:
         self._thread = threading.current_thread()
@@ -156,7 +159,15 @@ class Node:
         self._close()
         return False
 
-    def work(self, job: Callable[[], _Result], then: Callable[[_Result | Error], None]) -> None:
+    def at(self, when: float, action: Callable[[], None]) -> None:
+        self._timed.append((when, action))
+
+    def work(
+        self,
+        job: Callable[[], _Result],
+        then: Callable[[_Result | Error], None],
+        priority: Priority = Priority.TABLE,
+    ) -> None:
         """Has a worker do the job, and the loop take its result, or else what it raised."""
 
         def attempt() -> None:
@@ -167,7 +178,23 @@ class Node:
                 result = Error("Stopped.") if self.is_stopping else _as_failure(error)
             self.post(partial(then, result))
 
-        self._workers.run(attempt)
+        self.workers.run(attempt, priority)
+
+    def make_file(self, path: Path, make: Callable[[], bytes], what: str) -> None:
+        """Has a worker make a file and the store write it, and tells the player how that went."""
+
+        def tell(text: str) -> None:
+            self.surroundings.tell(Announcement(f"{what} {text}"))
+
+        def keep(made: bytes | Error) -> None:
+            self._files_in_making -= 1
+            if isinstance(made, Error):
+                tell(f"could not be made. {made}")
+            else:
+                self.store.write(path, made, then=partial(tell, "is ready to send."))
+
+        self._files_in_making += 1
+        self.work(make, keep, Priority.FILES)
 
     def flush(self, now: float) -> None:
         """Writes what the store holds, and tells the player of a file that has just failed."""
@@ -206,6 +233,8 @@ class Node:
             return True
         self._done_at = self._done_at or now
         self.store.flush(now)
+        if self._files_in_making and now - self._done_at <= LAST_FILE_S:
+            return True
         return bool(self.store.unwritten()) and now - self._done_at <= LAST_TRIES_S
 
     def _obey(self, member: int, command: AnyCommand, name: bytes | None) -> None:
@@ -266,7 +295,7 @@ class Node:
         if isinstance(answered, Error):
             self._stop_seat(seat, answered)
         elif answered[1] and self.surroundings.code:
-            self._timed.append((asked_at + answered[1], partial(seat.command, answered[0])))
+            self.at(asked_at + answered[1], partial(seat.command, answered[0]))
         else:
             seat.command(answered[0])
         self._ask_a_bot()
@@ -281,9 +310,9 @@ class Node:
     def _close(self) -> None:
         """Each part is tried whatever became of the others, so that closing always returns."""
         self.is_stopping = True
-        self._try(self._workers.stop)
+        self._try(self.workers.stop)
         if any(seat.is_stepping for seat in self.seats.values()):
-            self._try(partial(self._workers.join, LAST_MOVE_S))
+            self._try(partial(self.workers.join, LAST_MOVE_S))
         for seat in list(self.seats.values()):
             seat.is_paused = True
             self._try(partial(self._end_seat, seat, Ended(Outcome.STOPPED, str(self.failure))))

@@ -197,11 +197,11 @@ class RunningRoom:
             self.room.owner.events.append(note)
 
     def close(self) -> Ended:
-        with contextlib.closing(self.link.network), turn_to_tidy(self._node.members[0].setup):
-            ended = self._close_files()
-        if self._club:
-            self._club.close()
-        return ended
+        with contextlib.closing(self.link.network):
+            if self._club:
+                self._club.close()
+            with turn_to_tidy(self._node.members[0].setup):
+                return self._close_files()
 
     def tell_the_end(self, ended: Ended) -> None:
         _log.info("The party ended: %s.", ended.outcome.name)

@@ -40,6 +40,7 @@ class _Pending:
     data: bytes
     private: bool
     growing: bool
+    then: Callable[[], None]
 
 
 class Store:
@@ -54,10 +55,19 @@ class Store:
         self._retry_at = 0.0
 
     def write(
-        self, path: Path, data: bytes, *, private: bool = False, growing: bool = False
+        self,
+        path: Path,
+        data: bytes,
+        *,
+        private: bool = False,
+        growing: bool = False,
+        then: Callable[[], None] = lambda: None,
     ) -> None:
-        """A `growing` file is only added to where it can be, and is not waited for."""
-        self._pending[path] = _Pending(data, private, growing)
+        """A `growing` file is only added to where it can be, and is not waited for.
+
+        `then` is called once this content is on the disk.
+        """
+        self._pending[path] = _Pending(data, private, growing, then)
         self._doomed.pop(path, None)
 
     def delete(self, path: Path, once: Callable[[], bool]) -> None:
@@ -95,8 +105,8 @@ class Store:
                     news.append(complaint(path, error))
                 self.troubles[path] = complaint(path, error)
             else:
-                del self._pending[path]
                 self.troubles.pop(path, None)
+                self._pending.pop(path).then()
         for path in [path for path, is_safe in self._doomed.items() if is_safe()]:
             del self._doomed[path]
             self.disk.delete(path, wipe=True)

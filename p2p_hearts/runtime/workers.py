@@ -1,11 +1,12 @@
-"""The work that must not hold up the loop: proofs, checks of other tables, and bots' thinking."""
+"""The work that must not hold up the loop: proofs, checks and bots, and then files and coaching."""
 
-import queue
 import threading
-import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from typing import ClassVar
+from enum import Enum, auto
+from typing import ClassVar, ParamSpec, TypeVar
 
 from p2p_hearts.bots import LEVELS, Bot, choose_moon, make_bot
 from p2p_hearts.errors import BotFailed
@@ -14,52 +15,145 @@ from p2p_hearts.peer.effects import Ask
 from p2p_hearts.peer.view import Question, QuestionKind
 from p2p_hearts.rules import Card, IllegalMove
 
-MAX_WORKERS = 2  # bots take at most one, and so do checks
+MAX_WORKERS = 2  # bots take at most one, so do checks, and so does all that is for no table
+
+_Job = Callable[[], None]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Priority(Enum):
+    """What a job is for. A free worker takes the first of these that has a job waiting."""
+
+    TABLE = auto()  # dealing, a check of another table, a bot's thought
+    FILES = auto()  # a club's nights, the night's page, a phone's files
+    COACH = auto()
+
+
+class _Worker(threading.Thread):
+    """A thread of some `Workers`."""
+
+
+def is_on_a_worker() -> bool:
+    """Whether the caller is a job, and so should start no threads of its own."""
+    return isinstance(threading.current_thread(), _Worker)
 
 
 class Workers:
-    """A pool that grows as it is needed.
+    """A pool that grows as it is needed. Only one job at a time is below `Priority.TABLE`.
 
-    The standard library's would keep the process alive for a user's bot that never returns.
+    The standard library's has no priorities, and would keep the process alive for a user's bot
+    that never returns.
     """
 
-    _working: ClassVar[set[threading.Thread]] = set()
+    _at_tables: ClassVar[set[threading.Thread]] = set()
 
     @classmethod
     def any_at_work(cls) -> bool:
-        """Whether any pool of this process is in the middle of a job."""
-        return bool(cls._working)
+        """Whether any pool of this process is in the middle of a table's job."""
+        return bool(cls._at_tables)
 
     def __init__(self) -> None:
-        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._threads: list[threading.Thread] = []
-        self._idle = threading.Semaphore(0)
+        self._changed = threading.Condition()
+        self._waiting = {priority: deque[_Job]() for priority in Priority}
+        self._threads: dict[threading.Thread, Priority | None] = {}  # with what each is doing
+        self._retired: list[threading.Thread] = []
+        self._is_stopped = False
 
-    def run(self, job: Callable[[], None]) -> None:
+    def run(self, job: _Job, priority: Priority = Priority.TABLE) -> None:
         """The job must raise nothing."""
-        self._jobs.put(job)
-        if not self._idle.acquire(blocking=False) and len(self._threads) < MAX_WORKERS:
-            thread = threading.Thread(target=self._work, name="worker", daemon=True)
-            thread.start()
-            self._threads.append(thread)
+        with self._changed:
+            self._waiting[priority].append(job)
+            self._rouse()
 
     def stop(self) -> None:
-        for _ in self._threads:
-            self._jobs.put(None)
+        """From now on a thread ends when it finds no job. A later job starts one again."""
+        with self._changed:
+            self._is_stopped = True
+            self._changed.notify_all()
 
     def join(self, timeout_s: float) -> None:
-        """After `stop`, waits for the jobs that were under way."""
-        deadline = time.monotonic() + timeout_s
-        for thread in self._threads:
-            if thread is not threading.current_thread():
-                thread.join(max(0, deadline - time.monotonic()))
+        """After `stop`, waits for all jobs but the coach's, which a screen may go on giving."""
+
+        def have_ended() -> bool:
+            others = (job for thread, job in self._threads.items() if thread is not this)
+            return all(job is Priority.COACH for job in others)
+
+        this = threading.current_thread()
+        with self._changed:
+            self._changed.wait_for(have_ended, timeout_s)
+            retired = list(self._retired)
+        for thread in retired:
+            thread.join()
+
+    def _next(self) -> Priority | None:
+        """The queue from which a job may start now."""
+        is_room = all(job in (None, Priority.TABLE) for job in self._threads.values())
+        allowed = Priority if is_room else [Priority.TABLE]
+        return next((priority for priority in allowed if self._waiting[priority]), None)
+
+    def _rouse(self) -> None:
+        """Sees that a thread looks at the queues, if there is a job for it."""
+        if self._next() is None:
+            return
+        if None not in self._threads.values() and len(self._threads) < MAX_WORKERS:
+            self._retired = [thread for thread in self._retired if thread.is_alive()]
+            thread = _Worker(target=self._work, name="worker", daemon=True)
+            thread.start()
+            self._threads[thread] = None
+        self._changed.notify()
 
     def _work(self) -> None:
-        while job := self._jobs.get():
-            self._working.add(threading.current_thread())
+        this = threading.current_thread()
+        while job := self._take(this):
             job()
-            self._working.discard(threading.current_thread())
-            self._idle.release()
+            del job  # or an idle worker would keep all that the job refers to
+
+    def _take(self, this: threading.Thread) -> _Job | None:
+        """Waits for this thread's next job; None if it is to end."""
+        with self._changed:
+            self._threads[this] = None
+            self._at_tables.discard(this)
+            self._changed.wait_for(lambda: self._next() or self._is_stopped)
+            if self._is_stopped:
+                self._changed.notify_all()  # for `join`
+            if (priority := self._next()) is None:
+                del self._threads[this]
+                self._retired.append(this)
+                return None
+            self._threads[this], job = priority, self._waiting[priority].popleft()
+            if priority is Priority.TABLE:
+                self._at_tables.add(this)
+            self._rouse()
+            return job
+
+
+class Errands(Executor):
+    """The workers at one priority, for those who want a `Future`. It holds what the job raises."""
+
+    def __init__(self, workers: Workers, priority: Priority) -> None:
+        self._workers, self._priority = workers, priority
+
+    def submit(
+        self,
+        fn: Callable[_Arguments, _Result],
+        /,
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> Future[_Result]:
+        future = Future[_Result]()
+
+        def attempt() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    result = fn(*args, **kwargs)
+                except BaseException as error:
+                    future.set_exception(error)
+                else:
+                    future.set_result(result)
+
+        self._workers.run(attempt, self._priority)
+        return future
 
 
 @dataclass(frozen=True)

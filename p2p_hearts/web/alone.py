@@ -16,6 +16,7 @@ from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.runtime.workers import Workers
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.register import GuestRecord, guest_home
 from p2p_hearts.web.views.board import television
@@ -39,6 +40,8 @@ class BotGames:
     ) -> None:
         self.lender, self.rules, self.level = lender, rules, level
         self._home, self._think_s, self._on_finish = home, think_s, on_finish
+        self.workers = Workers()
+        self.workers.stop()  # so that no thread is left once the server has closed
         self._places: list[SoloPlace] = []
         self._finished: list[Path] = []
 

@@ -33,7 +33,7 @@ class PartyVenue:
 
     def __init__(self, party: Party) -> None:
         self.id = party_venue(party.place_id)
-        self.code, self._party = party.code, party
+        self.code, self.workers, self._party = party.code, party.workers, party
 
     @property
     def lender(self) -> str:

@@ -4,10 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from p2p_hearts.present.prompt import Action, Prompt
+from p2p_hearts.runtime.workers import Errands, Priority
 from p2p_hearts.web import messages
 from p2p_hearts.web.door import PhoneDoor, SeatClaim
 from p2p_hearts.web.files import FinishedGames
@@ -32,7 +32,8 @@ class PhoneReception:
 
     Lives on the server's event loop. `notices` gives the parts that every tab is shown, by its
     host. `ask` is given whatever the lender should be asked or told now, or None, each time that
-    changes; any thread may carry out its actions.
+    changes; any thread may carry out its actions. `while_asking` is called twice a second until
+    the lender has answered.
     """
 
     def __init__(
@@ -41,18 +42,14 @@ class PhoneReception:
         register: Register,
         notices: Callable[[str], Json],
         ask: Callable[[Prompt | None], None],
+        while_asking: Callable[[], None],
     ) -> None:
         self._venue, self._register, self._notices, self._ask = venue, register, notices, ask
-        self._loop = asyncio.get_running_loop()
+        self._loop, self._while_asking = asyncio.get_running_loop(), while_asking
         self._troubles = list(register.troubles)
         self._asked: SeatClaim | str | None = None
         self._withdrawn = ""
-        # Apart, so that no file waits while the coach goes over every guest's hand.
-        self._coaching, self._filing = (
-            ThreadPoolExecutor(1, "coach"),
-            ThreadPoolExecutor(1, "files"),
-        )
-        self._files = FinishedGames(venue, self._filing)
+        self._files = FinishedGames(venue, Errands(venue.workers, Priority.FILES))
         self._tabs: set[Tab] = set()  # those that have said what they are
         self._televisions: set[Tab] = set()
         self._fetching: dict[Tab, asyncio.Task[None]] = {}
@@ -60,7 +57,8 @@ class PhoneReception:
         self._farewell = ""
         self._tasks: set[asyncio.Task[None]] = set()
         self._failed: asyncio.Future[None] = self._loop.create_future()
-        self._door = PhoneDoor(venue, register, self._start, self._coaching, self._report)
+        coaching = Errands(venue.workers, Priority.COACH)
+        self._door = PhoneDoor(venue, register, self._start, coaching, self._report)
         self._start(self._post())
 
     async def run(self, until: asyncio.Future[None]) -> None:
@@ -78,8 +76,6 @@ class PhoneReception:
             guest.place.leave(for_good=False)
         for guest in self._door.guests:
             guest.close()
-        for worker in (self._coaching, self._filing):
-            worker.shutdown(wait=False, cancel_futures=True)
 
     async def attend(self, tab: Tab) -> None:
         try:
@@ -182,6 +178,8 @@ class PhoneReception:
     async def _post(self) -> None:
         while True:
             self._post_once()
+            if self._asked:
+                self._while_asking()
             await asyncio.sleep(_POST_EVERY_S)
 
     def _post_once(self) -> None:

@@ -1,4 +1,4 @@
-"""The web server of a lender. One thread serves every guest; two more coach, and make files."""
+"""The web server of a lender. One thread serves every guest; the workers do what is slow."""
 
 import asyncio
 import contextlib
@@ -6,8 +6,9 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import Self
+from concurrent.futures import Executor, Future, wait
+from functools import partial
+from typing import Self, TypeVar, TypeVarTuple
 from urllib.parse import quote
 
 from aiohttp import web
@@ -18,6 +19,7 @@ from p2p_hearts.net.interfaces import PHONE_PORTS, bound_interface, interfaces
 from p2p_hearts.present.prompt import Prompt
 from p2p_hearts.present.room_words import Invitation
 from p2p_hearts.runtime.home import Home
+from p2p_hearts.runtime.workers import Errands, Priority
 from p2p_hearts.system import LONGEST_WAIT_S
 from p2p_hearts.web import guards, invitation
 from p2p_hearts.web.files import PublicFiles
@@ -27,10 +29,28 @@ from p2p_hearts.web.tab import Tab
 from p2p_hearts.web.venue import Venue
 from p2p_hearts.web.views.parts import Json, link
 
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
 _GOODBYE_S = 0.2  # for the last view to be written to the sockets
 _CLOSING_S = 20  # after which a seat that will not close is left to the end of the process
 _FAILED = "The server for phones has failed, and the log says why. Quit, and then resume."
+
+
+class _ServerLoop(asyncio.SelectorEventLoop):
+    """An event loop that starts no threads: aiohttp's reading of a file goes to `worker`.
+
+    Windows' default loop closes the listener if a phone hangs up before it is accepted.
+    """
+
+    def __init__(self, worker: Executor) -> None:
+        super().__init__()
+        self._worker = worker
+
+    def run_in_executor(
+        self, executor: Executor | None, func: Callable[[*_Arguments], _Result], *args: *_Arguments
+    ) -> asyncio.Future[_Result]:
+        return super().run_in_executor(executor or self._worker, func, *args)
 
 
 class PhoneServer:
@@ -38,7 +58,7 @@ class PhoneServer:
 
     Serves from the moment it is made. Raises `NetworkError` or `FileTrouble` if it cannot. `ask` is
     called on the server's thread with what the lender should now be asked or told, or with None. It
-    must not block, and nor must `on_new_invitation`, which is called there too.
+    must not block, and nor must `on_new_invitation` and `while_asking`, which are called there too.
     """
 
     def __init__(
@@ -52,6 +72,7 @@ class PhoneServer:
         only = bound_interface(bind)
         self._venue, self._only, self._ask = venue, only.ip if only else None, ask
         self.on_new_invitation: Callable[[], None] = lambda: None
+        self.while_asking: Callable[[], None] = lambda: None
         self._register = Register(home, venue.id)
         self._files = PublicFiles()
         listener = _listen(self._only or "0.0.0.0", port, self._register.port)
@@ -110,8 +131,8 @@ class PhoneServer:
 
     def _work(self, listener: socket.socket) -> None:
         try:
-            # Windows' default loop closes the listener if a phone hangs up before it is accepted.
-            with listener, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            loop = partial(_ServerLoop, Errands(self._venue.workers, Priority.FILES))
+            with listener, asyncio.Runner(loop_factory=loop) as runner:
                 runner.run(self._run(listener))
         except BaseException as error:
             if not self._started.done():
@@ -124,7 +145,9 @@ class PhoneServer:
         self._loop = asyncio.get_running_loop()
         self._register.save()
         async with contextlib.AsyncExitStack() as stack:
-            self._reception = PhoneReception(self._venue, self._register, self._notices, self._ask)
+            self._reception = PhoneReception(
+                self._venue, self._register, self._notices, self._ask, lambda: self.while_asking()
+            )
             stack.callback(self._reception.close)
             await self._serve(listener, stack)
             self._started.set_result(None)

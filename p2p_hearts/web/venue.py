@@ -8,6 +8,7 @@ from p2p_hearts.present.pacing import RunningTable
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.rules import Rules
+from p2p_hearts.runtime.workers import Workers
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.register import GuestRecord
 from p2p_hearts.web.views.parts import Buttons, Json
@@ -82,6 +83,10 @@ class Venue(Protocol):
     @property
     def code(self) -> str:
         """For laptops to join with; empty if they cannot."""
+
+    @property
+    def workers(self) -> Workers:
+        """They make the phones' files, and coach."""
 
     def peers(self) -> list[str]:
         """The addresses of the other machines."""

@@ -20,6 +20,7 @@ import p2p_hearts as hearts
 from p2p_hearts.api import club_files
 from p2p_hearts.api.checked import CheckedFiles, digest_of
 from p2p_hearts.api.stored import home_at
+from p2p_hearts.runtime.disk import Disk
 from tests.club.nights import random_night
 from tests.processes import PROGRAM, Player
 from tests.review.nights import PEOPLE
@@ -62,6 +63,8 @@ def season(scratch: Path) -> None:
         memory.remember(digest_of(record), "heading", club_files.Examined(night.heading))
         files = club_files.ClubFiles(memory.home, night.heading.club)
         files.keep_tonight(memory.home.transcripts / str(number), night, record)
+        for path, data in files.to_write.items():
+            Disk().replace(path, data, private=True)
         if number in (30, 300):
             print(f"club, {number} nights: {timed(scratch, 'club')}")
 

@@ -4,6 +4,7 @@ import shlex
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -77,6 +78,22 @@ def test_an_engine_that_hangs_is_given_up_after_three_tries():
         assert {engine.choose_pass(view) for _ in range(5)} == {timer_pass(view.cards)}
     assert ["no answer in 1 s" in report for report in reports] == [True] * 3
     assert "from now on" in reports[-1]
+
+
+def test_an_engine_that_answers_without_reading_holds_nothing_up():
+    reports, view = [], replace(VIEW, public=replace(VIEW.public, rules=Rules(play_timer_s=1)))
+    with closing(Engine(python(f"while True: {PLAY_THE_NINE}"), reports.append)) as engine:
+        while not reports:  # until the pipe to it is full
+            engine.choose_play(view)
+    assert "no answer in 1 s" in reports[0]
+
+
+def test_an_engine_may_write_any_amount_to_standard_error():
+    program = f"import sys; input(); print('x' * 300_000, file=sys.stderr); {PLAY_THE_NINE}"
+    threads = set(threading.enumerate())
+    with closing(Engine(python(program), pytest.fail)) as engine:
+        assert str(engine.choose_play(VIEW)) == "9C"
+        assert set(threading.enumerate()) <= threads
 
 
 def test_an_engine_that_died_is_started_again():

@@ -57,23 +57,19 @@ class ClubLaptop(Laptop):
 
 
 class SteppedLink(club_link.ClubLink):
-    """The world's clock takes the place of its thread."""
+    """It reads its laptop's folder, and lies if its laptop does."""
 
-    def _start(self):
-        self._laptop = self._node.platform._laptop
-        self._laptop.world.later(0, self._take_a_turn)
+    def __init__(self, node, room, home):
+        super().__init__(node, room, home)
+        self._laptop = node.platform._laptop
 
-    def _take_a_turn(self):
-        laptop = self._laptop
-        if laptop.is_up and laptop.node is self._node:
-            with self._on_its_laptop():
-                wait_s = 1 if laptop.is_asleep else self.step()
-            laptop.world.later(min(wait_s, 0.25), self._take_a_turn)
+    def step(self, post):
+        with self._on_its_laptop():
+            return super().step(post)
 
     def close(self):
-        if self._latest and not self._node.platform.disk.is_dead:
-            with self._on_its_laptop():
-                self._keep_up()
+        with self._on_its_laptop():
+            super().close()
 
     @contextlib.contextmanager
     def _on_its_laptop(self):
@@ -196,7 +192,7 @@ def run_season(seed, **choices):
     with (
         tempfile.TemporaryDirectory() as root,
         stand_ins(),
-        mock.patch.multiple(club_link, ClubLink=SteppedLink, _REST_A_SECOND_S=0),
+        mock.patch.object(club_link, "ClubLink", SteppedLink),
         mock.patch("os.fsync"),
     ):
         SimulatedSeason(seed, Path(root), **choices).run()

@@ -18,7 +18,7 @@ RECORD = NightFetch(SECOND.heading.digest, None, 0)
 
 @pytest.fixture
 def store():
-    store = MagicMock(history=ClubHistory(CLUB, [FIRST]))
+    store = MagicMock(history=ClubHistory(CLUB, [FIRST]), is_busy=False)
     store.read.return_value, store.examine.return_value = b"record", SECOND.heading
     store.lacks.return_value = list(SECOND.heading.endings)
     return store
@@ -44,6 +44,20 @@ def test_a_game_comes_whole_though_its_pieces_are_repeated(store):
         ((_, asked),) = step(machine, 10 * now)
         step(machine, 10 * now, *[(b"a", NightPiece(asked, data))] * 2)
     store.add_game.assert_called_once_with(b"record", SECOND.heading.endings[0], full + b"end")
+    store.add_night.assert_called_once_with(b"record")
+
+
+def test_a_night_is_kept_only_once_its_games_are_checked_and_written(store):
+    machine = NightExchange(store)
+    store.add_game.side_effect = lambda *_: setattr(store, "is_busy", True)
+    step(machine, 0, (b"a", OFFER))
+    ((_, asked),) = step(machine, 1, (b"a", NightPiece(RECORD, b"record")))
+    assert step(machine, 2, *[(b"a", NightPiece(asked, b"game"))] * 2) == []
+    assert step(machine, 100) == [] and machine.is_busy(1000)
+    store.add_night.assert_not_called()
+    store.is_busy = False
+    step(machine, 101, (b"a", NightPiece(asked, b"game")))
+    store.add_game.assert_called_once()
     store.add_night.assert_called_once_with(b"record")
 
 

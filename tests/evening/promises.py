@@ -28,7 +28,7 @@ def require(holds, promise, how):
 
 
 def games_in(laptop):
-    return {name: data for name, data in laptop.folder.items() if name != RECORD_FILE}
+    return {name: data for name, data in laptop.folder.items() if name.endswith(".hearts")}
 
 
 def agree_at_the_end(world, laptops, rounds):

@@ -215,7 +215,7 @@ class FakePlatform:
     def workers(self):
         return self
 
-    def run(self, job):
+    def run(self, job, priority):
         self._world.later(REACTION_S, lambda: self.disk.is_dead or job())
 
     def stop(self):

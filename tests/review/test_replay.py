@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -26,7 +27,7 @@ def story_of(name="fair-change-of-player"):
 
 def viewer(story, size=(80, 24), remarks=None, ascii=False):
     screen = ReplayScreen(
-        story, Look(ascii=ascii, pace="instant"), remarks or Remarks(None, lambda: None)
+        story, Look(ascii=ascii, pace="instant"), remarks or Remarks(None, None, lambda: None)
     )
     return Player(screen=screen, size=size)
 
@@ -109,8 +110,8 @@ def test_ascii_is_ascii():
 def coached(coach, size=(80, 24)):
     """A viewer, and a function that looks at it once the coach has nothing left to do."""
     woken = threading.Semaphore(0)
-    with Remarks(coach, woken.release) as remarks:
-        player = viewer(story_of(), size, remarks)
+    with ThreadPoolExecutor(1) as worker:
+        player = viewer(story_of(), size, Remarks(coach, worker, woken.release))
 
         def settled(*keys):
             player.press(*keys)

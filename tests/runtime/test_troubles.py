@@ -12,6 +12,7 @@ import p2p_hearts as hearts
 from p2p_hearts.cli.main import main
 from p2p_hearts.evening.games import Verifier
 from p2p_hearts.evening.room import Room
+from p2p_hearts.evening.view import Seated
 from p2p_hearts.peer.peer import Peer
 from p2p_hearts.runtime import disk, node
 from p2p_hearts.runtime import home as home_module
@@ -49,6 +50,39 @@ def test_a_copy_that_fails_for_a_while_stops_nothing_and_ends_whole(full, tmp_pa
         result = table.wait()
     assert result.finished and result.transcript == tmp_path / "copy"
     assert result.transcript.read_bytes() == hearts.transcripts()[0].read_bytes()
+
+
+def test_a_clubs_record_and_the_nights_page_are_tried_again(monkeypatch):
+    refused, replace = {"club.record", "night.html"}, disk.Disk.replace
+
+    def replace_or_fail(self, path, data, private):
+        if path.name in refused:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(self, path, data, private)
+
+    def note(words):
+        while words not in getattr(party.next_update().event, "text", ""):
+            assert not party.result
+
+    monkeypatch.setattr(disk.Disk, "replace", replace_or_fail)
+    night = {"club": "Thursdays", "rounds": 1, "players": 1, "level": "easy", "rules": ONE_HAND}
+    with hearts.party(bot="easy", **night) as party:
+        party.wait()
+    assert "club.record (No space left on device)" in party.result.text
+    with hearts.party(**night | {"club": "Fridays"}) as party:
+        while not party.view.over:
+            if isinstance(party.next_update().event, Seated):
+                for question in party.table.questions():
+                    view = question.view
+                    party.table.answer(
+                        question, view.cards[:3] if question.passing else view.legal[0]
+                    )
+        page = party.save_night_page()
+        note("night.html (No space left on device)")
+        refused.clear()
+        note("The night's page is ready to send.")
+        assert page.read_bytes() == party.night_page()
+    assert (party.folder / "club.record").exists()
 
 
 def test_a_game_with_no_transcript_keeps_its_journal_and_one_copy_is_enough(full, tmp_path, home):

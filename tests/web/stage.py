@@ -6,6 +6,7 @@ import threading
 from p2p_hearts.peer.commands import Say
 from p2p_hearts.present.board import solo_board
 from p2p_hearts.present.table import TablePresenter
+from p2p_hearts.runtime.workers import Workers
 from p2p_hearts.web.server import PhoneServer
 from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import room
@@ -25,6 +26,8 @@ class Stage:
     def __init__(self, company, home):
         self.id = f"stage{id(self)}"
         self.company, self.rules, self.table = company, company.rules, self
+        self.workers = Workers()
+        self.workers.stop()
         self._updates, self._lock = queue.SimpleQueue(), threading.Condition()
         self._stopped, self._wake = threading.Event(), lambda: None
         self._clock = threading.Thread(target=self._run)

@@ -1,7 +1,7 @@
-"""The coach's marks for a replay, worked out on one thread, for whatever is in view first."""
+"""The coach's marks for a replay, worked out one at a time, for whatever is in view first."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.review.coaching import Decision, Mark, mark
@@ -10,17 +10,10 @@ from p2p_hearts.review.coaching import Decision, Mark, mark
 class Remarks:
     """A screen asks again at each drawing, and is woken whenever one more mark is ready."""
 
-    def __init__(self, coach: Coach | None, wake: Callable[[], None]) -> None:
-        self.coach, self._wake = coach, wake
+    def __init__(self, coach: Coach | None, worker: Executor, wake: Callable[[], None]) -> None:
+        self.coach, self._worker, self._wake = coach, worker, wake
         self._marks: dict[tuple[int, int, int | None], Mark] = {}
-        self._worker = ThreadPoolExecutor(1, "coach")
         self._job: Future[Mark] | None = None
-
-    def __enter__(self) -> "Remarks":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._worker.shutdown(wait=False)
 
     def on(self, decisions: Sequence[Decision], hindsight: bool = False) -> list[Mark] | None:
         """Their marks, or None while the coach is thinking. It starts on the first missing."""

@@ -1,6 +1,7 @@
 """The ways in to a replay, a practice hand and a report. Each `look` is already fitted."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from p2p_hearts.advice import Coach
 from p2p_hearts.console.look import Look
@@ -22,8 +23,8 @@ def run_replay(story: Story, look: Look, coach: Coach | None) -> None:
     from p2p_hearts.console.replay.screen import ReplayScreen
 
     terminal = Terminal()
-    with Remarks(coach, terminal.wake) as remarks:
-        terminal.run(ReplayScreen(story, look, remarks))
+    with ThreadPoolExecutor(1, "coach") as worker:
+        terminal.run(ReplayScreen(story, look, Remarks(coach, worker, terminal.wake)))
 
 
 def run_practice(practice: Practice, look: Look) -> None:

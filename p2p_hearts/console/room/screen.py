@@ -1,7 +1,7 @@
 """The full screen for a whole party: the room's keys, and a table or a replay over the room."""
 
-import contextlib
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 
@@ -53,7 +53,6 @@ class PartyScreen:
         self._table: TableScreen | None = None
         self._past: PastGame | None = None
         self._replay: ReplayScreen | None = None
-        self._coaching = contextlib.ExitStack()
         self._back_at = -REACTION_S
 
     @property
@@ -303,14 +302,18 @@ class PartyScreen:
             return
         self._scene.wants_replay = False
         if game.story and game.story.chapters:
-            remarks = self._coaching.enter_context(Remarks(game.coach, self.presenter.manner.wake))
+            remarks = Remarks(game.coach, self._worker, self.presenter.manner.wake)
             self._replay = ReplayScreen(game.story, self.look, remarks, self._room.view.code)
         else:
             self._room.talk.add(game.trouble or "No hand of that game was finished.")
 
     def _close_replay(self) -> None:
         self._replay = None
-        self._coaching.close()
+
+    @property
+    def _worker(self) -> Executor:
+        assert self.presenter.manner.worker, "a screen that opens finished games is given a worker"
+        return self.presenter.manner.worker
 
     def _past_game(self, file: str) -> PastGame:
         """Open a finished game.
@@ -319,13 +322,11 @@ class PartyScreen:
         """
         if self._past is None or self._past.file != file:
             self._put_the_past_away()
-            self._past = PastGame(file, self._services, self.presenter.manner.wake)
+            self._past = PastGame(file, self._services, self._worker, self.presenter.manner.wake)
         return self._past
 
     def _put_the_past_away(self) -> None:
         self._close_replay()
-        if self._past:
-            self._past.drop()
         self._past, self._scene.wants_replay = None, False
 
 
