@@ -5,16 +5,20 @@ program, is as good as none.
 """
 
 import contextlib
+import dataclasses
+import functools
 import gzip
 import hashlib
 import io
 import json
+import types
+import typing
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from p2p_hearts import __version__
 from p2p_hearts.api.transcript_files import Source, Watcher, audit_file, unwatched, work_on
@@ -22,7 +26,6 @@ from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.audit import Audit, Auditor, Verdict
 from p2p_hearts.table.transcript import read_header
-from p2p_hearts.wire.plain import from_plain, to_plain
 
 T = TypeVar("T")
 _FAIR = "fair"
@@ -38,12 +41,12 @@ class CheckedFiles:
         with contextlib.suppress(OSError, EOFError, zlib.error, ValueError, TypeError):
             version, plain = json.loads(gzip.decompress(self._path(digest, kind).read_bytes()))
             if version == __version__:
-                return from_plain(shape, plain)
+                return _from_plain(shape, plain)
         return None
 
     def remember(self, digest: bytes, kind: str, value: object) -> None:
         """A full or read-only disk costs only time, so it is no error."""
-        path, data = self._path(digest, kind), json.dumps([__version__, to_plain(value)]).encode()
+        path, data = self._path(digest, kind), json.dumps([__version__, _to_plain(value)]).encode()
         with contextlib.suppress(OSError):
             self.home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.parent.mkdir(mode=0o700, exist_ok=True)
@@ -108,3 +111,37 @@ class CheckedFiles:
 
 def digest_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
+
+
+def _to_plain(value: Any) -> Any:
+    """A frozen dataclass as JSON values. No limit is checked: only this machine reads it."""
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, tuple | frozenset):
+        return [_to_plain(item) for item in value]
+    if dataclasses.is_dataclass(value):
+        return [_to_plain(getattr(value, field.name)) for field in dataclasses.fields(value)]
+    return value
+
+
+def _from_plain(shape: type[T], plain: Any) -> T:
+    """Read a value of that shape from plain data.
+
+    Raises `ValueError` or `TypeError` if the value is not laid out as `shape` is.
+    """
+    return typing.cast(T, _reader(typing.cast(Any, shape))(plain))
+
+
+@functools.cache
+def _reader(shape: Any) -> Callable[[Any], Any]:
+    origin, parts = typing.get_origin(shape), typing.get_args(shape)
+    if origin in (tuple, frozenset):
+        item = _reader(parts[0])
+        return lambda plain: origin(map(item, plain))
+    if origin in (typing.Union, types.UnionType):
+        present = _reader(parts[0])
+        return lambda plain: None if plain is None else present(plain)
+    if isinstance(shape, type) and dataclasses.is_dataclass(shape):
+        readers = [_reader(hint) for hint in typing.get_type_hints(shape).values()]
+        return lambda plain: shape(*[read(p) for read, p in zip(readers, plain, strict=True)])
+    return bytes.fromhex if shape is bytes else typing.cast(Callable[[Any], Any], shape)

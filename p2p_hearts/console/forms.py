@@ -30,12 +30,7 @@ class RulesDraft:
         self.rules = rules
 
     def form(self, keep: Callable[[Rules], None], close: Callable[[], None]) -> Form:
-        def finish(kept: bool) -> None:
-            close()
-            if kept:
-                keep(self.rules)
-
-        return Form("House rules", self.fields, finish)
+        return Form("House rules", self.fields, lambda: keep(self.rules), close)
 
     def fields(self) -> list[Field]:
         preset = preset_of(self.rules)
@@ -81,12 +76,7 @@ class AgendaDraft:
         self.agenda, self._played = agenda, played
 
     def form(self, keep: Callable[[Agenda], None], close: Callable[[], None]) -> Form:
-        def finish(kept: bool) -> None:
-            close()
-            if kept:
-                keep(self.agenda)
-
-        return Form("Options", self.fields, finish)
+        return Form("Options", self.fields, lambda: keep(self.agenda), close)
 
     def fields(self) -> list[Field]:
         agenda, rules = self.agenda, self.agenda.rules

@@ -7,11 +7,10 @@ from enum import Enum
 
 from p2p_hearts.evening.record import has_ended, night_result, read_night
 from p2p_hearts.evening.statements import CalledTable
-from p2p_hearts.review.columns import final_note
+from p2p_hearts.review.columns import final_note, headline
 from p2p_hearts.review.ranking import CheckedFile, LeftOut, Ranking, rank
 from p2p_hearts.review.results import GameResult, file_name
 from p2p_hearts.review.section import Section
-from p2p_hearts.review.standings import headline
 from p2p_hearts.wire.phrases import counted, listed, long_date
 
 _PODIUM = 3

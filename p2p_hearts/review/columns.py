@@ -82,6 +82,17 @@ REPORT_COLUMNS = tuple(sorted((c for c in COLUMNS if c.heading), key=lambda c: c
 BRIEF_COLUMNS = tuple(column for column in REPORT_COLUMNS if column.brief)
 
 
+def headline(players: Sequence[Standing], prize: str = "the night") -> str:
+    """Who has won, in a few words. With no prize to win, they only come first."""
+    first = [player.name for player in players if player.rank == 1 and not player.cheat]
+    if not first:
+        return "No game counts yet"
+    if len(first) == 1:
+        return f"{first[0]} wins {prize}" if prize else f"{first[0]} comes first"
+    names = listed(first) if len(first) <= 3 else f"{len(first)} players"
+    return f"{names} share {prize or 'first place'}"
+
+
 def final_note(players: Sequence[Standing]) -> list[str]:
     """Why somebody may stand above those with more points."""
     names = [player.name for player in players if player.won_final and not player.cheat]

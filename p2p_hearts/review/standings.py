@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from p2p_hearts.review.columns import Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
-from p2p_hearts.wire.phrases import counted, listed
+from p2p_hearts.wire.phrases import counted
 from p2p_hearts.wire.text import distinct_name
 
 MOST_POINTS = 100
@@ -65,17 +65,6 @@ def ranked(
         replace(row, rank=ranks.setdefault(_order(row), place))
         for place, row in enumerate(rows, start=1)
     )
-
-
-def headline(players: Sequence[Standing], prize: str = "the night") -> str:
-    """Who has won, in a few words. With no prize to win, they only come first."""
-    first = [player.name for player in players if player.rank == 1 and not player.cheat]
-    if not first:
-        return "No game counts yet"
-    if len(first) == 1:
-        return f"{first[0]} wins {prize}" if prize else f"{first[0]} comes first"
-    names = listed(first) if len(first) <= 3 else f"{len(first)} players"
-    return f"{names} share {prize or 'first place'}"
 
 
 def scores(results: Iterable[GameResult]) -> dict[bytes, list[GameScore]]:

@@ -209,6 +209,10 @@ def test_every_screen_says_which_table_is_the_final(round, table, is_final):
         party.show(view, Seated(round, table))
     ada = screen_of(parties[0], size=(60, 16))
     assert ("The final · Hand 1" in ada.look().splitlines()[0]) == is_final
+    wide = Player(ada.screen, (80, 24))
+    wide.press(*"2d6dad", "enter")
+    parties[0].table.company.run(3)
+    assert "trick 1 " in wide.look().splitlines()[0]
     _, said = lines_of(parties[1])
     assert ("This is the final: its winner takes the night." in said) == is_final
     shown = ada.screen.presenter.table

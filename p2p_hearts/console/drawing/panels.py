@@ -191,14 +191,18 @@ def cycled(choices: Sequence[_T], value: _T, step: int) -> _T:
 
 
 class Form:
-    """A list of settings to change with the arrows. `close` is told whether to keep them."""
+    """A list of settings to change with the arrows. Enter calls `close`, and then `keep`."""
 
     def __init__(
-        self, title: str, fields: Callable[[], list[Field]], close: Callable[[bool], None]
+        self,
+        title: str,
+        fields: Callable[[], list[Field]],
+        keep: Callable[[], None],
+        close: Callable[[], None],
     ) -> None:
         self._title = title
         self._fields = fields
-        self._close = close
+        self._keep, self._close = keep, close
         self._row = 0
         self._typed = LineEdit(_MAX_TYPED_CHARS)
         self._error = ""
@@ -212,8 +216,8 @@ class Form:
             Binding("wheel-up", "", lambda: self._go(max(0, self._row - 1))),
             Binding("wheel-down", "", lambda: self._go(min(len(fields) - 1, self._row + 1))),
             *(Binding(key, "change", partial(self._step, self._row, by)) for key, by in steps),
-            Binding("enter", "keep", partial(self._close, True)),
-            Binding("escape", "cancel", partial(self._close, False)),
+            Binding("enter", "keep", self._finish),
+            Binding("escape", "cancel", self._close),
             *(
                 Binding(f"field:{row}:{step}", "", partial(self._step, row, step))
                 for row in range(len(fields))
@@ -232,6 +236,10 @@ class Form:
                 self._error = str(error)
         elif key == "space":
             self._step(self._row, 1)
+
+    def _finish(self) -> None:
+        self._close()
+        self._keep()
 
     def _go(self, row: int) -> None:
         self._row, self._error = row % len(self._fields()), ""

@@ -229,8 +229,10 @@ class StartScreen:
                 lambda rules: self._keep(replace(self.preferences, rules=rules)), self._close
             )
         elif action == "settings":
-            self._draft = SettingsDraft(self.preferences)
-            self._panel = Form("Settings", self._draft.fields, self._close_settings)
+            draft = self._draft = SettingsDraft(self.preferences)
+            self._panel = Form(
+                "Settings", draft.fields, lambda: self._keep(draft.preferences), self._close
+            )
         else:
             choose("")
 
@@ -252,11 +254,6 @@ class StartScreen:
         if isinstance(self._panel, Joining):
             self._panel.close()
         self._panel = self._draft = None
-
-    def _close_settings(self, kept: bool) -> None:
-        if kept and self._draft:
-            self._keep(self._draft.preferences)
-        self._close()
 
     def _keep(self, preferences: Preferences) -> None:
         self.preferences = preferences

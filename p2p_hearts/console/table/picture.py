@@ -20,7 +20,7 @@ from p2p_hearts.rules import PASS_SIZE, QUEEN_OF_SPADES
 
 _SIDE_FROM_COLUMNS = 78
 _DOT: Span = (" · ", "quiet")
-_ROOMY_COLUMNS = 76
+_ROOMY_COLUMNS, _ROOMY_COLUMNS_IN_A_FINAL = 76, 90
 _URGENT_S = 5
 _BAR_COLUMNS = 10
 
@@ -209,7 +209,8 @@ def _draw_nudge(canvas: Canvas, layout: Layout, presenter: TablePresenter) -> No
 
 def _draw_game_header(canvas: Canvas, box: Box, presenter: TablePresenter, game: GameView) -> None:
     follower = presenter.follower
-    public, rules, roomy = game.public, game.public.rules, box.width >= _ROOMY_COLUMNS
+    public, rules = game.public, game.public.rules
+    roomy = box.width >= (_ROOMY_COLUMNS_IN_A_FINAL if presenter.is_final else _ROOMY_COLUMNS)
     left, right = [f"Hand {public.number}"], list[Span]()
     if rules.hands:
         left[0] += f"/{rules.hands}" if public.number <= rules.hands else " (tie-break)"
@@ -221,7 +222,7 @@ def _draw_game_header(canvas: Canvas, box: Box, presenter: TablePresenter, game:
     elif game.stage is Stage.PLAYING and (follower.resting or not public.over):
         if not (public.tricks or rules.has_pass(public.number)):
             left.append("no pass")
-        elif roomy or not follower.code:
+        elif box.width >= _ROOMY_COLUMNS or not follower.code:
             left.append(f"trick {len(public.tricks) + (not follower.resting)}")
         right = _dangers(game, "hearts" if roomy or canvas.ascii else "♥", 24 if roomy else 11)
     if presenter.is_final:

@@ -10,7 +10,14 @@ from dataclasses import dataclass
 from html import escape
 
 from p2p_hearts.review.coaching import Answerer, answered_marks
-from p2p_hearts.review.columns import BRIEF_COLUMNS, REPORT_COLUMNS, SCORING, Standing, final_note
+from p2p_hearts.review.columns import (
+    BRIEF_COLUMNS,
+    REPORT_COLUMNS,
+    SCORING,
+    Standing,
+    final_note,
+    headline,
+)
 from p2p_hearts.review.highlights import Highlight, best_of, highlights
 from p2p_hearts.review.night_page import layout
 from p2p_hearts.review.night_page.layout import Placing
@@ -18,7 +25,7 @@ from p2p_hearts.review.page import page as replay_page
 from p2p_hearts.review.ranking import Ranking
 from p2p_hearts.review.report import tell
 from p2p_hearts.review.results import GameResult, endings
-from p2p_hearts.review.standings import by_table, headline, standings
+from p2p_hearts.review.standings import by_table, standings
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.wire.phrases import counted, listed
 

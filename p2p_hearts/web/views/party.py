@@ -7,7 +7,7 @@ from pathlib import Path
 from p2p_hearts.evening.view import SEASON_RULE, PartyView, PersonView, State, TableView
 from p2p_hearts.present import board, room_words
 from p2p_hearts.present.help import rules_in_force
-from p2p_hearts.review.columns import SCORING
+from p2p_hearts.review.columns import SCORING, headline
 from p2p_hearts.web.views.parts import Json, block, game_links, room, row
 from p2p_hearts.wire.phrases import listed
 
@@ -51,8 +51,8 @@ def _steps(view: PartyView) -> Json:
 
 
 def _title(view: PartyView) -> str:
-    if view.over and (first := [each.name for each in view.standings if each.rank == 1]):
-        return f"{listed(first)} {'wins' if len(first) == 1 else 'win'} the night"
+    if view.over and view.standings:
+        return headline(view.standings)
     if not view.round:
         return f"Welcome, {view.me.name}" if view.me else "The room is open"
     of = f" of {view.agenda.rounds}" if view.agenda.rounds else ""
