@@ -77,7 +77,7 @@ def views_of_a_hand(company):
             assert size_of(presenter.advice.text) < LONGEST_HINT_BYTES / 2
         yield {
             "table": table(presenter, follower.game, Buttons(), []),
-            "heading": heading(follower, follower.game, CODE),
+            "heading": heading(presenter, follower.game, CODE),
             "hint": hint(presenter),
         }
         if question:
