@@ -5,8 +5,6 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from wcwidth import wcswidth
-
 Row = tuple[str, ...]
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -56,6 +54,8 @@ def _cell(value: object) -> object:
 
 
 def _width(text: str) -> int:
+    from wcwidth import wcswidth  # 1.6 MB, which a machine without a screen never needs
+
     return max(0, wcswidth(text))
 
 

@@ -108,6 +108,7 @@ class RunningRoom:
 
         def add() -> None:
             self.room.add(number, arrival)
+            self._node.proven.make_room(len(self._node.members))
             then()
 
         with self._closing:

@@ -10,7 +10,6 @@ from p2p_hearts.errors import FileTrouble
 from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.transcript import (
-    HEADER,
     MAGIC,
     MAX_TRANSCRIPT_BYTES,
     SUFFIX,
@@ -37,10 +36,16 @@ class AlreadyRunning(FileTrouble):
 
 @dataclass(frozen=True)
 class _Pending:
-    data: bytes
-    private: bool
-    growing: bool
-    then: Callable[[], None]
+    """A transcript stays as its records, which the game holds anyway, so it is not held twice."""
+
+    content: bytes | list[Record]
+    private: bool = False
+    growing: bool = False
+    then: Callable[[], None] = lambda: None
+
+    @property
+    def data(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else transcript_of(self.content)
 
 
 class Store:
@@ -50,7 +55,7 @@ class Store:
         self.disk = disk
         self.troubles: dict[Path, str] = {}  # why each file that has failed is not up to date
         self._pending: dict[Path, _Pending] = {}
-        self._grown: dict[Path, bytes] = {}  # what the growing files hold
+        self._grown: dict[Path, tuple[list[Record], int]] = {}  # growing files: records and size
         self._doomed: dict[Path, Callable[[], bool]] = {}
         self._retry_at = 0.0
 
@@ -60,14 +65,15 @@ class Store:
         data: bytes,
         *,
         private: bool = False,
-        growing: bool = False,
         then: Callable[[], None] = lambda: None,
     ) -> None:
-        """A `growing` file is only added to where it can be, and is not waited for.
+        """`then` is called once this content is on the disk."""
+        self._pending[path] = _Pending(data, private, then=then)
+        self._doomed.pop(path, None)
 
-        `then` is called once this content is on the disk.
-        """
-        self._pending[path] = _Pending(data, private, growing, then)
+    def write_transcript(self, path: Path, records: list[Record], growing: bool) -> None:
+        """While it is `growing`, the file is only added to where it can be, and is not synced."""
+        self._pending[path] = _Pending(records, growing=growing)
         self._doomed.pop(path, None)
 
     def delete(self, path: Path, once: Callable[[], bool]) -> None:
@@ -113,13 +119,16 @@ class Store:
         return news
 
     def _put(self, path: Path, pending: _Pending) -> None:
-        old, data = self._grown.pop(path, b""), pending.data
-        if old and data.startswith(old) and self.disk.size(path) == len(old):
-            self.disk.write_from(path, len(old), data[len(old) :], sync=not pending.growing)
+        records = [] if isinstance(pending.content, bytes) else pending.content
+        old, size = self._grown.pop(path, ([], 0))
+        if old and records[: len(old)] == old and self.disk.size(path) == size:
+            data = b"".join(map(write_record, records[len(old) :]))
+            self.disk.write_from(path, size, data, sync=not pending.growing)
         else:
+            size, data = 0, pending.data
             self.disk.replace(path, data, pending.private)
         if pending.growing:
-            self._grown[path] = data
+            self._grown[path] = records, size + len(data)
 
 
 def lock(disk: Disk, path: Path) -> Callable[[], None]:
@@ -165,9 +174,6 @@ class OwnTranscript:
         self._store, self._folder, self._extra = store, folder, extra
         self._spare = _AHEAD_OF_JOURNAL if resumed else _AHEAD_OF_TABLE
         self._copies: list[Path] = []
-        self._header = b""  # which takes the charter's signatures to work out
-        self._records: list[Record] = []
-        self._data = b""  # of those records, so that only what is new need be written out
 
     @property
     def path(self) -> Path | None:
@@ -188,13 +194,8 @@ class OwnTranscript:
             return
         if not self._copies:
             self._copies = [*filter(None, [self._extra]), self._own_path(records, names)]
-        self._header = self._header or transcript_of(records[:1])[: len(HEADER)]
-        if not self._records or records[: len(self._records)] != self._records:
-            self._records, self._data = [], self._header
-        self._data += b"".join(map(write_record, records[len(self._records) :]))
-        self._records = records
         for path in self._copies:
-            self._store.write(path, self._data, growing=not final)
+            self._store.write_transcript(path, records, growing=not final)
 
     def _own_path(self, records: list[Record], names: tuple[str, ...]) -> Path:
         """One file for each game and player, unless that would overwrite a different telling."""

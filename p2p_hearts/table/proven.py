@@ -17,14 +17,15 @@ from p2p_hearts.table.entry import Entry
 
 T = TypeVar("T")
 KEPT_ENTRIES = 16384
-KEPT_ROUNDS = 512
+KEPT_ROUNDS = 128  # for each person on the machine; it is two hands
+MOST_KEPT_ROUNDS = 512
 
 
 class _Results(Generic[T]):
     """The latest results of some work. A thread that needs one in the making waits for it."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self._done: OrderedDict[bytes, T] = OrderedDict()
         self._begun: set[bytes] = set()
         self._changed = threading.Condition()
@@ -44,7 +45,7 @@ class _Results(Generic[T]):
             result = work()
             with self._changed:
                 self._done[key] = result
-                if len(self._done) > self._size:
+                if len(self._done) > self.size:
                     self._done.popitem(last=False)
             return result
         finally:
@@ -59,6 +60,10 @@ class Proven:
     def __init__(self) -> None:
         self._entries = _Results[None](KEPT_ENTRIES)
         self._rounds = _Results[tuple[DealState, Hand | None]](KEPT_ROUNDS)
+
+    def make_room(self, people: int) -> None:
+        """Keep enough for a machine that runs the seats of so many."""
+        self._rounds.size = min(people * KEPT_ROUNDS, MOST_KEPT_ROUNDS)
 
     def __contains__(self, entry: Entry) -> bool:
         return _key(entry) in self._entries

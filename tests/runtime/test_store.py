@@ -1,4 +1,6 @@
+import io
 import os
+from unittest import mock
 
 import pytest
 
@@ -6,6 +8,7 @@ from p2p_hearts.errors import FileTrouble
 from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.store import RETRY_EVERY_S, OwnTranscript, Store, check_destination
 from p2p_hearts.table import transcript
+from tests.api.test_package import GALLERY
 from tests.peer.party import until, until_played
 from tests.sim.shortcuts import shortcuts
 from tests.sim.world import World
@@ -33,6 +36,22 @@ def test_a_continued_game_stays_one_file_and_a_stale_journal_does_not_overwrite_
         before.resume()
         assert first == second != written(before, "first", resumed=True)
     assert second.read_bytes() == after.transcript()
+
+
+def test_a_growing_transcript_is_only_added_to(tmp_path):
+    store, path = Store(Disk()), tmp_path / "game"
+    game = (GALLERY / "fair-standard.hearts").read_bytes()
+    records = list(transcript.read_records(io.BytesIO(game)))
+    store.write_transcript(path, records[:5], growing=True)
+    store.flush(0)
+    with mock.patch.object(store.disk, "replace", side_effect=AssertionError):
+        for count in (len(records) // 2, len(records) - 1):
+            store.write_transcript(path, records[:count], growing=True)
+            store.flush(0)
+        store.write_transcript(path, records, growing=False)
+        assert store.read(path, len(game)) == game
+        store.flush(0)
+    assert path.read_bytes() == game
 
 
 def test_a_write_is_tried_again_and_a_secret_outlives_what_it_protects(tmp_path):

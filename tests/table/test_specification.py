@@ -105,8 +105,8 @@ OF_COPIES = ("MAX_ROUNDS_AHEAD", "MAX_BATCH_RECORDS", "BATCH_BYTES", "RECENT_LOG
 
 def test_the_limits_of_a_log():
     code = {name: n for name, n in numbers("p2p_hearts/table").items() if name not in OF_COPIES}
-    for name in ("PREFIX_BYTES", "KEPT_ENTRIES", "KEPT_ROUNDS"):  # no other program can tell
-        del code[name]
+    for name in ("PREFIX_BYTES", "KEPT_ENTRIES", "KEPT_ROUNDS", "MOST_KEPT_ROUNDS"):
+        del code[name]  # no other program can tell
     assert {name: value for name, value, _ in rows("log", "Limit")} == code
 
 

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wcwidth import iter_graphemes, wcswidth, wcwidth
-
 # One character for one, so that a layout is the same in ASCII.
 _ASCII = str.maketrans(
     dict(
@@ -27,12 +25,16 @@ Cell = tuple[str, str, str]  # glyph, ink, ground
 @lru_cache(maxsize=2048)
 def is_narrow(text: str) -> bool:
     """Whether each code point takes exactly one column."""
+    from wcwidth import wcwidth  # 1.6 MB, which a machine without a screen never needs
+
     return all(char >= " " and wcwidth(char) == 1 for char in text)
 
 
 @lru_cache(maxsize=2048)
 def glyphs(text: str) -> tuple[tuple[str, int], ...]:
     """Split text into what is drawn as one sign, each with its columns. Controls are left out."""
+    from wcwidth import iter_graphemes, wcswidth
+
     if is_narrow(text):
         return tuple((char, 1) for char in text)
     sized = ((glyph, min(2, wcswidth(glyph))) for glyph in iter_graphemes(text))

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from wcwidth import iter_graphemes
-
 from p2p_hearts.console.drawing.canvas import Box, Canvas, Span, fit, tail, width, wrap
 from p2p_hearts.console.drawing.keys import PASTE, Binding
 from p2p_hearts.present.talk import KEPT, Talk
@@ -145,6 +143,8 @@ class LineEdit:
             case "end" | "c-e":
                 buffer.cursor_position = len(line.text)
             case "backspace":
+                from wcwidth import iter_graphemes
+
                 signs = [*iter_graphemes(line.text_before_cursor)]
                 buffer.delete_before_cursor(len(signs[-1]) if signs else 0)
             case "delete":
