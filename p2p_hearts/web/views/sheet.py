@@ -1,6 +1,5 @@
 """The score sheet: a row for each hand, what the last one came to, and how to go on."""
 
-import functools
 import math
 from dataclasses import replace
 
@@ -10,7 +9,9 @@ from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.rules import Match, sentences
 from p2p_hearts.table.events import Scored
 from p2p_hearts.web.views.parts import Buttons, Json
-from p2p_hearts.web.views.table import KEPT_GAMES, GameAsOf, laid
+from p2p_hearts.web.views.table import LastDrawn, laid
+
+_HANDS_SO_FAR = LastDrawn[Json]()
 
 
 def sheet(
@@ -30,7 +31,7 @@ def sheet(
         waiting, buttons = _next_hand(presenter, offers)
         said += waiting
     said += filter(None, [presenter.points_lost])
-    drawn_from = id(last), id(game.public.rules), game.seat, game.totals, *words.names(game)
+    drawn_from = last, game.public.rules, game.seat, game.totals, words.names(game)
     return {
         "open": follower.on_sheet or ended is not None,
         "title": title,
@@ -38,7 +39,7 @@ def sheet(
         "won": follower.won,
         "cheer": follower.won and last is not None and game.seat in last.match.winners,
         "lines": said,
-        **_hands_so_far(GameAsOf(drawn_from, game)),
+        **_HANDS_SO_FAR.get(presenter, drawn_from, lambda: _hands_so_far(game)),
         "offers": buttons,
         "links": links,
     }
@@ -77,10 +78,8 @@ def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], l
     return [prompt.text] if prompt.text else [], buttons
 
 
-@functools.lru_cache(KEPT_GAMES)
-def _hands_so_far(as_of: GameAsOf) -> Json:
+def _hands_so_far(game: GameView) -> Json:
     """It is in every view, and changes once a hand."""
-    game = as_of.game
     tricks = game.scores[-1].public.tricks if game.scores else ()
     return {"grid": _grid(game), "tricks": [laid(game, trick) for trick in tricks]}
 

@@ -1,8 +1,8 @@
 """The game in play, as one seat sees it."""
 
-import functools
-from collections.abc import Collection, Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator
+from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from p2p_hearts.peer.view import GameView, Question, Stage
 from p2p_hearts.present import words
@@ -12,15 +12,24 @@ from p2p_hearts.rules import PASS_SIZE, Card, Trick
 from p2p_hearts.web.views.parts import Buttons, Json
 from p2p_hearts.web.views.questions import prompt_line
 
-KEPT_GAMES = 32  # more than a lender has guests
+_Made = TypeVar("_Made")
 
 
-@dataclass(frozen=True)
-class GameAsOf:
-    """A game as the key of a cache. It is compared by `key`, which may hold its parts' ids."""
+class LastDrawn(Generic[_Made]):
+    """Part of a view that seldom changes, kept for each presenter with what it was drawn from."""
 
-    key: Hashable
-    game: GameView = field(compare=False)
+    def __init__(self) -> None:
+        self._kept = WeakKeyDictionary[TablePresenter, tuple[object, _Made]]()
+
+    def get(self, presenter: TablePresenter, source: object, draw: Callable[[], _Made]) -> _Made:
+        kept = self._kept.get(presenter)
+        if kept is None or kept[0] != source:
+            kept = self._kept[presenter] = source, draw()
+        return kept[1]
+
+
+_Won = tuple[list[tuple[int | None, str]], Collection[int]]
+_WON = LastDrawn[_Won]()
 
 
 def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: list[Json]) -> Json:
@@ -32,7 +41,7 @@ def table(presenter: TablePresenter, game: GameView, offers: Buttons, ways_out: 
     seats = [(own + place) % len(game.players) for place in range(len(game.players))]
     held = words.arranged(set(game.cards).difference(game.passed))  # a pass goes once it is picked
     return {
-        "seats": _seats(follower, game, seats),
+        "seats": _seats(presenter, game, seats),
         "trick": laid(game, resting or public.trick),
         "taker": seats.index(resting.winner or 0) if resting else None,
         "last": laid(game, earlier[-1]) if earlier else [],
@@ -84,10 +93,11 @@ def hint(presenter: TablePresenter) -> Json | None:
     return {"question": advice.question, "cards": [str(card) for card in advice.cards]}
 
 
-def _seats(follower: Follower, game: GameView, seats: list[int]) -> list[Json]:
+def _seats(presenter: TablePresenter, game: GameView, seats: list[int]) -> list[Json]:
+    follower = presenter.follower
     public, room = game.public, follower.room
     absent = {each.seat for each in room.absent}
-    trophies, shooting = _won(GameAsOf(id(public.tricks), game))
+    trophies, shooting = _WON.get(presenter, (public.tricks, public.rules), lambda: _won(game))
     awaited = follower.awaited
     return [
         {
@@ -106,10 +116,9 @@ def _seats(follower: Follower, game: GameView, seats: list[int]) -> list[Json]:
     ]
 
 
-@functools.lru_cache(KEPT_GAMES)
-def _won(as_of: GameAsOf) -> tuple[list[tuple[int | None, str]], Collection[int]]:
+def _won(game: GameView) -> _Won:
     """The cards of note that have been taken, each with its taker; and who has every point."""
-    public, rules = as_of.game.public, as_of.game.public.rules
+    public, rules = game.public, game.public.rules
     trophies = [
         (trick.winner, str(card))
         for trick in public.tricks
