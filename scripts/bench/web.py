@@ -32,6 +32,7 @@ LENDER, TABLES = "Ada", 6
 TAPS = 12
 HANDS = 3  # on a full lender, where taps are timed during every deal but the first
 BETWEEN_TAPS_S = 0.1
+BETWEEN_WAKINGS_S = 0.5  # of any two phones, so that each has been idle for a beat
 # The program, without the pauses that let each card be seen, which would hide the delay.
 UNPAUSED = """from p2p_hearts.present.pacing import PACES; PACES["normal"] = 0.0
 import runpy; runpy.run_module("p2p_hearts", run_name="__main__")"""
@@ -107,7 +108,11 @@ def in_browsers():
                     seen = other.page.wait_for_selector(f"#trick [data-card='{card}']")
                     delays.append(seen.evaluate("card => times[card.dataset.card]") - tapped)
         report("From a tap to the card on another phone", delays)
-        report("From waking to the seat's view", [each.page.evaluate(WAKE) for each in phones * 4])
+        wakings = []
+        for phone in phones * 4:
+            time.sleep(BETWEEN_WAKINGS_S)
+            wakings.append(phone.page.evaluate(WAKE))
+        report("From waking to the seat's view", wakings)
         reloads = []
         for phone in phones * 4:
             phone.page.reload()

@@ -36,6 +36,28 @@ def test_what_is_sent_while_the_socket_is_blocked_arrives_once_and_the_cause_is_
     ada.context.close()
 
 
+def test_no_two_sockets_begin_with_the_same_key(stage, phone):
+    show, ada, sockets = stage(Company(*UNTIMED, people=2)), phone(), []
+
+    def record(socket):
+        sockets.append(sent := [])
+        socket.on("framesent", lambda frame: sent.append(frame))
+
+    def wake_after(frames):
+        while not sockets or len(sockets[-1]) < frames:
+            ada.page.wait_for_timeout(20)
+        with ada.page.expect_websocket():
+            ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    ada.page.on("websocket", record)
+    ada.join(show.url).await_turn()
+    for frames in (1, 3, 1, 3, 1):  # the third answers a beat, at which a spare key is made
+        wake_after(frames)
+    ada.take_turn()
+    keys = [sent[0][:32] for sent in sockets]
+    assert len(set(keys)) == len(keys) >= 6
+
+
 def test_an_address_without_its_mark_is_replaced_and_those_who_had_come_stay(stage, phone):
     show = stage(Company(*UNTIMED, people=2))
     ada, late, screen = phone().join(show.url), phone(), phone()

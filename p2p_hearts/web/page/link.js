@@ -30,6 +30,11 @@ let sending = null;
 let greeting;
 /** @type {(changes: State) => void} */
 let onChanges;
+/**
+ * For the next socket and no other. It is made at a quiet moment, so that waking need not wait.
+ * @type {ReturnType<typeof beginHandshake> | null}
+ */
+let spare = null;
 let timer = 0;
 let attempt = 0;
 let failures = 0;
@@ -120,7 +125,10 @@ function receive(message) {
   const { heard, piece, version, ...changes } = message;
   [failures, heardAt, gone] = [0, Date.now(), false];
   // Answering, unlike a timer of our own, is not slowed down in a background tab.
-  if (Object.keys(message).length === 0) transmit({ type: "here" });
+  if (Object.keys(message).length === 0) {
+    transmit({ type: "here" });
+    spare ??= beginHandshake();
+  }
   if (version) matchVersion(version);
   if (heard) unheard = unheard.filter(({ number }) => number > heard);
   if (piece) {
@@ -155,14 +163,20 @@ function reader(/** @type {Handshake} */ handshake) {
   };
 }
 
+/** A new key: the first frame of one socket, and the `reader` of the answers. */
+function beginHandshake() {
+  const handshake = new Handshake(psk);
+  return { first: handshake.write(), read: reader(handshake) };
+}
+
 function open() {
   drop();
   dismissed = undefined;
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.binaryType = "arraybuffer";
-  // The key is made while the browser connects.
-  const handshake = new Handshake(psk);
-  const [first, read] = [handshake.write(), reader(handshake)];
+  // Without a spare, the key is made while the browser connects.
+  const { first, read } = spare ?? beginHandshake();
+  spare = null;
   socket.onopen = () => {
     expectWord();
     socket?.send(first);
