@@ -58,7 +58,7 @@ class ClubLink:
         self._is_stirred |= bool(post)
         night, here = party.night, party.presence.here
         state = party.club, night.digest, night.signers, night.names, party.agenda.barred
-        seen = *state, [(member.id, member.badge.same) for member in here]
+        seen = *state, party.is_over, [(member.id, member.badge.same) for member in here]
         if seen != self._seen and not party.games.is_reopening and (tonight := Tonight.of(party)):
             self._seen, self._latest = seen, (tonight, self._room.files.folder)
             self._is_stirred = True

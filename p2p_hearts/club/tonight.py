@@ -41,6 +41,7 @@ class Tonight:
     record: bytes  # with only the games that count; empty while nobody has signed it
     result: bytes = b""  # the digest of the party's result so far
     phones: frozenset[bytes] = frozenset()  # the keys of those of `people` who have a lender
+    is_over: bool = False
 
     @classmethod
     def of(cls, party: PartyState) -> "Tonight | None":
@@ -74,6 +75,7 @@ class Tonight:
             write_night(replace(party.record(), games=result.games)) if is_signed else b"",
             result.digest,
             frozenset(each.key for each in players if each.badge.lent),
+            party.is_over,
         )
 
     @property
@@ -84,7 +86,8 @@ class Tonight:
     @property
     def on_show(self) -> tuple[object, ...]:
         """All that `club_view` depends on. The signatures come one by one, and do not matter."""
-        return self.tag, self.night and self.night.heading.digest, self.people, self.claims
+        night = self.night and self.night.heading.digest
+        return self.tag, night, self.people, self.claims, self.is_over
 
     def may_tell(self, history: ClubHistory) -> bool:
         """Anybody can put a club's name on a party, so we hold back unless a member did."""
@@ -102,6 +105,10 @@ def club_view(tonight: Tonight, history: ClubHistory, awaited: int) -> ClubView:
     notes = [f"Fetching and checking {counted(awaited, 'earlier night')}."] if awaited else []
     if history.nights and not (counts or awaited) and len(everybody) > 1:
         notes.append(_what_would_count(signed, history, people))
+    staying = replace(signed, signers=frozenset(each.key for each in tonight.people))
+    is_under_way = counts and tonight.night and not tonight.is_over
+    if is_under_way and not history.backing.backs(staying):
+        notes.append(_who_must_come_back(staying, history))
     number, rows = tonight.tag.season, list[SeasonRow]()
     if history.nights or not tonight.tag.id:
         season = season_of(nights, people, _season_number(tonight, nights))
@@ -133,6 +140,18 @@ def _what_would_count(night: NightHeading, history: ClubHistory, people: ClubPeo
     if whose:
         needs = f"{' or '.join(whose)} laptop from an earlier night"
     return f"Tonight will not count for the club without {needs}."
+
+
+def _who_must_come_back(night: NightHeading, history: ClubHistory) -> str:
+    """For a night that those who are still here, its `signers`, cannot back."""
+    wanted = [
+        each.name
+        for each in night.attendees
+        if history.backing.backs(replace(night, signers=night.signers | {each.key}))
+    ]
+    who = " or ".join(sorted(wanted)[:_MOST_LAPTOPS_NAMED])
+    unless = f"{who} comes back" if who else "two members come back"
+    return f"The rest of tonight will not count for the club unless {unless} before the end."
 
 
 def _season_number(tonight: Tonight, nights: Sequence[ClubNight]) -> int | None:

@@ -60,6 +60,32 @@ def test_the_room_is_told_before_play_what_would_make_the_night_count():
     assert club_view(tonight("A", "B", "N"), HISTORY, 0).notes == ()
 
 
+def test_the_room_is_told_when_the_second_member_leaves_before_the_end():
+    played = night(2, {"A": 1, "B": 2, "N": 3})
+    now = tonight("A", "N", played=played)
+    assert club_view(now, HISTORY, 0).notes == (
+        "The rest of tonight will not count for the club unless B comes back before the end.",
+    )
+    assert club_view(replace(now, is_over=True), HISTORY, 0).notes == ()
+    assert club_view(tonight("A", "B", played=played), HISTORY, 0).notes == ()
+
+
+def test_a_laptops_owner_is_asked_again_after_a_join_through_a_phone():
+    """B has played on a laptop and on the phone P. N is B's new laptop, which named the phone."""
+    claims = ["PPB", "BPB"]
+    second = night(2, {"A": 1, "B": 2, "P": 3, "N": 4}, lent={"P": "A"}, claims=claims)
+    history = ClubHistory(CLUB, [*HISTORY.nights, second])
+
+    def offers(*claims):
+        view = club_view(tonight("A", "B", "N", claims=claims), history, 0)
+        return [(each.asked, each.new, each.old) for each in view.offers]
+
+    assert offers() == []
+    assert offers("N N P") == offers("N N P", "B N P") == [(key("N"), key("N"), key("B"))]
+    assert offers("N N P", "N N B") == [(key("B"), key("N"), key("B"))]
+    assert offers("N N P", "N N B", "B N B") == []
+
+
 def test_an_old_laptop_hands_over_to_a_new_one_and_never_to_a_phone():
     now = tonight("A", "B", "B2", claims=["B2 B2 B"])
     for phones, hands_over in ((), True), ([key("B2")], False):
