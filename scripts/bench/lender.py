@@ -1,11 +1,12 @@
 """Measures one laptop that runs every seat of a party, through `Party.lend`.
 
-    python scripts/bench/lender.py [SEATS ...]      12 and 24 by default
+    python scripts/bench/lender.py [--workers N] [SEATS ...]      12 and 24 by default
 
 Each size runs in a process of its own, on loopback. A seat answers at once, with its first legal
 card, so the figures are the lender's alone: scripts/bench/web.py adds the phones, and times taps.
 """
 
+import argparse
 import os
 import queue
 import resource
@@ -22,6 +23,7 @@ import p2p_hearts as hearts
 from p2p_hearts.evening.commands import CallRound, PlayNext
 from p2p_hearts.evening.view import State
 from p2p_hearts.peer.commands import Answer, Ready
+from p2p_hearts.runtime import workers
 from p2p_hearts.table.events import Scored
 
 UNTIMED = ["pass-timer=0", "play-timer=0"]
@@ -102,6 +104,7 @@ def night_of(seats: int):
             name="Ada",
             home=home,
             rounds=1,
+            level="expert",  # for the seats that a number such as 9 leaves empty
             rules=["hands=1", *UNTIMED],
             paced=True,
             on_update=partial(noted, updates, 0),
@@ -117,7 +120,8 @@ def one_hand(seats: int) -> None:
         waited_s, cpu_s = max(night.dealt_at[1].values()) - called_at, time.process_time() - cpu_at
         print(f"  From the call to everyone's cards: {waited_s:.2f} s, with {cpu_s:.2f} s of CPU")
         night.until(lambda: len(night.scored[1]) == seats, playing=range(seats))
-        while not night.members[0].view.standings:
+        is_won = any(game.winner is not None for game in night.games.values())  # or all are tied
+        while is_won and not night.members[0].view.standings:
             time.sleep(0.01)
         print(f"  CPU from the call to the standings: {time.process_time() - cpu_at:.2f} s")
 
@@ -131,10 +135,16 @@ def measure(seats: int) -> None:
 
 if __name__ == "__main__":
     os.environ["P2P_HEARTS_BIND"] = "127.0.0.1"
-    sizes = sys.argv[1:] or ["12", "24"]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("seats", nargs="*", default=["12", "24"])
+    parser.add_argument("--workers", type=int, default=workers.MAX_WORKERS, help="threads")
+    args = parser.parse_args()
+    sizes, workers.MAX_WORKERS = args.seats, args.workers
     if len(sizes) == 1:
         measure(int(sizes[0]))
         print(f"  Load: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     else:
         for size in sizes:
-            subprocess.run([sys.executable, __file__, size], check=True)
+            subprocess.run(
+                [sys.executable, __file__, size, f"--workers={args.workers}"], check=True
+            )
