@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from p2p_hearts.wire.codec import Malformed
 _FIRST_WITH_A_RECORD = 4  # the version of transcripts
 # Given a file, and the charter at which its game was seated.
 Summariser = Callable[[Path, int], CheckedFile]
+Forked = Mapping[str, Collection[bytes]]  # by file, the keys that signed one move in two ways
+_NONE: Forked = {}
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,8 @@ def night_report(folder: Path, reports: Sequence[Report]) -> NightReport:
     def summarise(path: Path, first_part: int) -> CheckedFile:
         return summary(audits[path], path, first_part)
 
-    found = check_night(folder / RECORD_FILE, audits, summarise)
-    if found.verdict == "fair" and (forked := [r for r in reports if r.audit is not r.alone]):
-        found = replace(found, verdict="cheating", reason=forked[0].reason)
+    forked = {str(r.path.relative_to(folder)): r.audit.culprit_keys for r in reports if r.forks}
+    found = check_night(folder / RECORD_FILE, audits, summarise, forked)
     return NightReport(folder / RECORD_FILE, found, tuple(reports))
 
 
@@ -83,7 +84,9 @@ def summary(found: Audit, path: Path, first_part: int = 0) -> CheckedFile:
     return checked_file(found, ending_of(skimmed(path, skim.records)), first_part)
 
 
-def check_night(record: Path, paths: Iterable[Path], summarise: Summariser) -> NightVerdict:
+def check_night(
+    record: Path, paths: Iterable[Path], summarise: Summariser, forked: Forked = _NONE
+) -> NightVerdict:
     """Check a night's record against the transcripts at `paths`, which are in its folder."""
     try:
         data = read_record(record)
@@ -100,11 +103,13 @@ def check_night(record: Path, paths: Iterable[Path], summarise: Summariser) -> N
                 "unreadable", "The record is from a newer version; upgrade to read it."
             )
         return _no_night("altered", f"The night's record was changed or damaged: {error}.")
-    return check_files(night, {str(p.relative_to(record.parent)): p for p in paths}, summarise)
+    return check_files(
+        night, {str(p.relative_to(record.parent)): p for p in paths}, summarise, forked
+    )
 
 
 def check_files(
-    night: RecordedNight, paths: Mapping[str, Path], summarise: Summariser
+    night: RecordedNight, paths: Mapping[str, Path], summarise: Summariser, forked: Forked = _NONE
 ) -> NightVerdict:
     files = {name: summarise(path, 0) for name, path in paths.items()}
 
@@ -115,7 +120,7 @@ def check_files(
         result = (summarise(paths[name], place) if place else files[name]).result
         return table.own(result) if result else None
 
-    return night.check(files, result_at)
+    return night.check(files, result_at, forked)
 
 
 def read_record(path: Path) -> bytes:

@@ -53,7 +53,10 @@ def run_verify(args: argparse.Namespace) -> ExitStatus:
         if untold:
             print()
     _report_files(untold, args)
-    verdicts = [*(night.verdict for night in nights), *(each.verdict for each in reports.values())]
+    # A night's verdict speaks for the games that its record lists, of which some may not count.
+    covered = {n.path.parent / game.file for n in nights for game in n.games if game.round}
+    verdicts = [night.verdict for night in nights]
+    verdicts += [each.verdict for path, each in reports.items() if path not in covered]
     return min(
         {STATUSES[verdict] for verdict in verdicts} - {ExitStatus.DONE}, default=ExitStatus.DONE
     )

@@ -6,6 +6,7 @@ Nothing here depends on the order in which statements came, or on who brought th
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.agenda import MAX_ROUNDS
@@ -44,7 +45,7 @@ class Member:
     key: bytes
     badge: Badge
 
-    @property
+    @cached_property
     def id(self) -> bytes:
         return member_id(self.badge.machine, self.key)
 
@@ -253,6 +254,18 @@ def _objectors(
     return objectors - board.callers[call.id]
 
 
+def line_of(openers: Iterable[Listed], counted: Iterable[Call]) -> list[Listed]:
+    """The opener's line, and then the rest as the counting calls first list them.
+
+    Each of the rest is on the machine of their latest roll.
+    """
+    line = {each.key: each for each in openers}
+    later: dict[bytes, Listed] = {}
+    for call in sorted(counted, key=lambda call: (call.round, call.numbers_taken, call.id)):
+        later |= {e.key: Listed(e.machine, e.key, e.name) for e in call.roll if e.key not in line}
+    return [*line.values(), *later.values()]
+
+
 def names(board: Board, counted: Iterable[Call]) -> dict[bytes, str]:
     """The name under which each key is shown. No two look the same.
 
@@ -300,5 +313,4 @@ class _Names:
             stem = name_stem(name)
             numbered = self._numbers.setdefault(stem, numbered_names(stem))
             name = next(each for each in numbered if self.is_free(key, each))
-        self._owners.pop(folded(self.by_key.get(key, "")), None)
         self.by_key[key], self._owners[folded(name)] = name, key

@@ -58,12 +58,11 @@ class Caller:
                     self._owner.publish(party, call)
 
     def stand_by(self, party: PartyState) -> None:
-        """Puts the agenda and the line on the owner's badge while they call the rounds."""
+        """Puts the agenda, and the opener's line, on the owner's badge while they call."""
         # An opener who has come back without her files must first be shown her own last word.
         is_lost = self.is_opener(party) and party.me != party.board.opener.machine
         if self.is_calling(party) and not (is_lost and party.board.opener_says is None):
-            calling = Calling(party.agenda, party.current.number, party.list_players(), party.day)
-            self._owner.set(calling=calling)
+            self._say(party, party.agenda)
         elif not self.is_opener(party):
             self._owner.set(calling=None)
 
@@ -174,10 +173,13 @@ class Caller:
         else:
             if new.rule_words != old.rule_words:
                 self._owner.set(agreed=terms_of(new))
-            calling = Calling(new, party.current.number, party.list_players(), party.day)
-            self._owner.set(calling=calling)
+            self._say(party, new)
             self._owner.sign(party)
             party.agenda = new
+
+    def _say(self, party: PartyState, agenda: Agenda) -> None:
+        line = party.list_players() if self.is_opener(party) else ()
+        self._owner.set(calling=Calling(agenda, party.current.number, line, party.day))
 
     def _tell(self, text: str) -> None:
         self._owner.events.append(Announcement(text))

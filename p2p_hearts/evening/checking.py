@@ -1,6 +1,6 @@
 """A night's record held against the transcripts beside it: a verdict, and the podium."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
@@ -108,11 +108,13 @@ class RecordedNight:
         self,
         files: Mapping[str, CheckedFile],
         result_at: Callable[[str, CalledTable], GameResult | None],
+        forked: Mapping[str, Collection[bytes]],
     ) -> NightVerdict:
         """Check the record against its transcripts.
 
         `files` are those of its folder, by name. `result_at` gives a file's result as the game of a
-        table, or None if that table's call did not seat it.
+        table, or None if that table's call did not seat it. `forked` are the keys that signed one
+        move in two ways, by file.
         """
         games = list(self._listed_games(files, result_at))
         known = {game.ending for game in self.record.games}
@@ -123,8 +125,15 @@ class RecordedNight:
         results = self.result.counting(game.result for game in games if game.result)
         left_out = [LeftOut(g.file, g.status.value, g.reason) for g in games if not g.result]
         ranking = rank(results, self.result.names, left_out)
-        verdict, reason = self._verdict(games, ranking)
-        is_whole = verdict in ("fair", "cheating") and not self.result.partial
+        cheats = {key for result in results for key in result.cheats}
+        cheats.update(*(forked.get(game.file, ()) for game in games if game.result))
+        faults = self._faults(games, ranking, cheats)
+        said = [sentence for _, sentence in faults] or [self._all_is_fair(ranking)]
+        if (opener := self.board.opener.key) not in self.result.signers:
+            name = self.result.names.get(opener, "The opener")
+            said.append(f"{name} opened the party and did not sign this; it is its signers' word.")
+        verdict, reason = faults[0][0] if faults else "fair", " ".join(said)
+        is_whole = all(word == "cheating" for word, _ in faults)
         day = long_date(self.day) if self.day else ""
         return NightVerdict(
             verdict,
@@ -169,7 +178,8 @@ class RecordedNight:
         if table.id not in self.result.tables:
             return GameStatus.NOT_COUNTED, "Its round was called out of the room's sight."
         if result.cheats:
-            return GameStatus.CHEATING, file.reason
+            is_seated = result.seated.issuperset(result.cheats)  # others choose their own names
+            return GameStatus.CHEATING, file.reason if is_seated else self._cheated(result.cheats)
         seats = sorted(result.places, key=lambda seat: seat.total)
         return GameStatus.FAIR, ", ".join(f"{seat.name} {seat.total}" for seat in seats) + "."
 
@@ -180,32 +190,34 @@ class RecordedNight:
         why = f"The record does not list it. On its own it is {file.verdict}."
         return NightGame(name, GameStatus.FOREIGN, why)
 
-    def _verdict(self, games: list[NightGame], ranking: Ranking) -> tuple[str, str]:
-        """The gravest of what is wrong gives the word, and all of it is said."""
+    def _cheated(self, keys: Collection[bytes]) -> str:
+        names = sorted(self.result.names.get(key, "A latecomer") for key in keys)
+        return f"{listed(names)} cheated."
+
+    def _faults(
+        self, games: list[NightGame], ranking: Ranking, cheats: Collection[bytes]
+    ) -> list[tuple[str, str]]:
+        """All that is wrong, the gravest first, each as a verdict and a sentence."""
         statuses, faults = [game.status for game in games], []
         if count := statuses.count(GameStatus.ALTERED):
             faults.append(("altered", f"{_games_are(count)} changed or damaged."))
-        if cheats := {key for game in games if game.result for key in game.result.cheats}:
-            names = sorted(self.result.names.get(key, "A latecomer") for key in cheats)
-            faults.append(("cheating", f"{listed(names)} cheated."))
+        if cheats:
+            faults.append(("cheating", self._cheated(cheats)))
         if count := statuses.count(GameStatus.MISSING):
             faults.append(("unfinished", f"{_games_are(count)} missing."))
         if self.result.partial or not ranking.games:
             faults.append(("unfinished", self.result.partial or "No game counts."))
         elif not has_ended(self.board, self.result):
             faults.append(("unfinished", "The night had not ended when this record was written."))
-        if faults:
-            return faults[0][0], " ".join(sentence for _, sentence in faults)
+        return faults
+
+    def _all_is_fair(self, ranking: Ranking) -> str:
         rounds = counted(max(call.round for call in self.result.calls.values()), "round")
         says = self.board.opener_says
         if says and (planned := says.agenda.rounds) and counted(planned, "round") != rounds:
             rounds += f" of the {planned} planned"
         played = f"{counted(ranking.games, 'game')} in {rounds}"
-        reason = f"{played}. None is missing, and every deal and every play was proved."
-        if (opener := self.board.opener.key) not in self.result.signers:
-            name = self.result.names.get(opener, "The opener")
-            reason += f" {name} opened the party and did not sign this; it is its signers' word."
-        return "fair", reason
+        return f"{played}. None is missing, and every deal and every play was proved."
 
 
 def _games_are(count: int) -> str:

@@ -53,6 +53,10 @@ A_BOTS_SEAT = (
     "You take a bot's seat at the next deal. It counts only if somebody who began the game "
     "finishes it with you."
 )
+MAY_NOT_COUNT = (
+    "Its games count for everyone, unless somebody at the party says that they did not see it "
+    "called."
+)
 NO_SPECTATORS = (
     "This table allows no spectators; its host can open one that does "
     "with `p2p-hearts host --spectators`."
@@ -211,11 +215,11 @@ class LocalMember:
         The other must be linked to us, or name our machine as its twin's. Any other badge may be
         an old one of the same person, who has come back and keeps the key.
         """
-        listed = {each.id for each in party.line}
+        rightful = party.rightful
         while True:
             me = self.member
             here = (each for each in party.presence.here if each.key == me.key)
-            twins = sorted([*here, me], key=lambda each: (each.id not in listed, each.id))
+            twins = sorted([*here, me], key=lambda each: (each.id not in rightful, each.id))
             place = [each.id for each in twins].index(me.id)
             behind = [each.badge.machine for each in twins[place:] if each.id != me.id]
             self.set(twin=behind[0] if behind else None)
@@ -247,10 +251,10 @@ class LocalMember:
             seated = {key for t in tables if (g := party.games.so_far(t.id)) for key in g.keys}
             if len(seated) == agenda.rules.seats and me.key not in seated:
                 return TABLE_FULL
-        listed = {each.key for each in party.line}
-        self._is_admitted |= me.key in party.enrolled
-        is_full = sum(each.key in listed for each in current.players) >= MAX_PEOPLE
-        return FULL if is_full and not self._is_admitted else None
+        listed = party.enrolled
+        self._is_admitted |= me.key in listed
+        ahead = [each for each in current.players if each.key in listed or not self.shown]
+        return FULL if len(ahead) >= MAX_PEOPLE and not self._is_admitted else None
 
     def leave(self, ended: Ended, for_good: bool) -> None:
         """They are gone once their peer, if they have one, has said its farewell."""
@@ -283,6 +287,8 @@ class LocalMember:
             return
         (sitting, stay), self._filing = self._filing, None
         self.orders.append(DropJournal(sitting.seat))
+        if stay is Stay.LEFT and not sitting.contact:
+            party.played_at.append(sitting.seat)
         if any(self.signer.key in r.stayed for r in party.games.kept.finished(sitting.table.id)):
             stay = Stay.FINISHED
         if not sitting.watching:
@@ -324,10 +330,11 @@ class LocalMember:
             if self.signer.key != party.board.opener.key:
                 self.publish(party, order.table.call)
             opener = party.names.get(party.board.opener.key, "The opener")
-            self._tell_once(
-                f"{opener} did not call round {order.table.call.round}. Its games count for "
-                "everyone, unless somebody at the party says that they did not see it called."
+            has_voice = not party.enrolled.isdisjoint(
+                party.board.callers.get(order.table.call.id, ())
             )
+            fate = MAY_NOT_COUNT if has_voice else f"Its games count only if {opener} says so."
+            self._tell_once(f"{opener} did not call round {order.table.call.round}. {fate}")
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:
         current, call = party.current, table.call
@@ -337,10 +344,13 @@ class LocalMember:
             current.caller is not None and current.caller.key == party.board.opener.key
         )
         opener_would_call &= not party.board.is_openers(call)
-        if not wants or has_begun or opener_would_call or self.badge.away:
+        seat = seat_name(self.member.id, table.id)
+        if seat in party.played_at:  # to begin it again would be to sign each move in two ways
+            self.set(table=table.id, stay=Stay.LEFT)
+        elif not wants or has_begun or opener_would_call or self.badge.away:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
-            self._sit(party, Sit(self.number, table, seat_name(self.member.id, table.id)))
+            self._sit(party, Sit(self.number, table, seat))
 
     def _come_late(self, party: PartyState) -> None:
         current, key = party.current, self.signer.key

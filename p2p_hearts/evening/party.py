@@ -7,7 +7,7 @@ from typing import Any
 
 from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda, ClubTag
-from p2p_hearts.evening.board import Board, Member
+from p2p_hearts.evening.board import Board, Member, line_of
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.games import GameFiles, Games
 from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
@@ -37,6 +37,7 @@ from p2p_hearts.evening.statements import (
     Opener,
     Stay,
     Wish,
+    member_id,
     terms_of,
 )
 from p2p_hearts.evening.view import ChatHeard, Ranked
@@ -51,7 +52,7 @@ MAX_UNCOUNTED_GAMES = 64
 KEPT_LINES = 100
 CHAT_LINES_PER_SECOND = 1
 _LOOK_OVER_EVERY_S = 5
-_OPENERS_OPTIONS = "barred", "one_table", "spectators", "earlier", "final", "club"
+_OPENERS_OPTIONS = "one_table", "spectators", "earlier", "final", "club"
 
 
 class PartyState:
@@ -73,7 +74,10 @@ class PartyState:
         self.day = 0
         self.is_overfull = False
         self.has_met_opener = False  # on another machine, since this one started
+        self.stored_line: tuple[Listed, ...] = ()  # of format 1, until the opener has signed one
         self.line: list[Listed] = []
+        self.placed: set[bytes] = set()  # the keys that have a place in the room
+        self.played_at: list[bytes] = []  # our members' seats at the games that they have left
         self.passed_over: Counter[bytes] = Counter()  # how often each has left a round uncalled
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
@@ -126,10 +130,15 @@ class PartyState:
 
     @property
     def enrolled(self) -> set[bytes]:
-        """The keys on our line, on the opener's, or on a roll that counts."""
-        says = self.board.opener_says
-        listed = {each.key for each in (*self.line, *(says.line if says else ()))}
-        return listed | {each.key for call in self.night.calls.values() for each in call.roll}
+        """The keys on the line."""
+        return {each.key for each in self.line}
+
+    @property
+    def rightful(self) -> set[bytes]:
+        """The members that keep their key, if another machine has it too."""
+        opener = self.board.opener
+        guests = (each.id for each in self.line if each.key != opener.key)
+        return {member_id(opener.machine, opener.key), *guests}
 
     @property
     def uncounted(self) -> list[GameResult]:
@@ -199,17 +208,16 @@ class PartyState:
         self.has_met_opener |= any(
             m.key == board.opener.key and m.badge.machine in linked for m in presence.here
         )
-        caller = self._caller(self._in_line(here), cheats)
-        held_bars = self.agenda.barred
+        in_line = self._in_line(here)
+        caller, opener_set = self._caller(in_line, cheats), says.agenda if says else self.agenda
         self._follow(caller, has_company=any(m.badge.machine != self.me for m in here))
         self._take_up(caller, says)
-        if says is None:
-            self._amend(barred=held_bars)
-        players = self._with_places(self._in_line(here))
+        self._amend(barred=opener_set.barred)
+        players = self._with_places(now, in_line)
         self.is_overfull = len({member.key for member in here}) > MAX_PEOPLE
         own = filter(None, map(board.members.get, self._own()))
-        need = dict.fromkeys([*self.enrolled, *(member.key for member in players)], 1)
-        board.need = need | {member.key: 2 for member in own}
+        need = dict.fromkeys(self.enrolled, 1) | {member.key: 2 for member in players}
+        board.need = need | {member.key: 3 for member in own}
         if terms_of(self.agenda) != self.current.terms:
             self._terms_at = now
         self.current = CurrentRound(
@@ -217,7 +225,7 @@ class PartyState:
         )
 
     def list_players(self) -> tuple[Listed, ...]:
-        """The line as a caller publishes it: it gains those who have come.
+        """The line as the opener publishes it: it gains those who have come.
 
         When it is too long, it loses the latest comers among those who are away.
         """
@@ -258,11 +266,7 @@ class PartyState:
 
         One guest is no such room for the opener: they could be silent on purpose.
         """
-        if (
-            self.line
-            and self.line[0].machine == self.me
-            and self.line[0].key == self.board.opener.key
-        ):
+        if member_id(self.me, self.board.opener.key) in self._own():
             roll = (
                 each for call in self.history.calls_of(self.history.round) for each in call.roll
             )
@@ -277,40 +281,43 @@ class PartyState:
             games = [KeptGame(result.table, result.ending) for result in self.games.kept]
             self.night = night = night_result(self.board, games, but=unjudged)
             kept.put_first({id for id, t in night.tables.items() if t.call.id not in night.voiced})
+            says = self.board.opener_says
+            self.line = line_of(says.line if says else self.stored_line, night.calls.values())
 
     def _in_line(self, here: Iterable[Member]) -> list[Member]:
         """One member for each key: first those on the line, then the rest as we heard them come."""
         places = {each.key: place for place, each in enumerate(self.line)}
-        listed, is_heard = {each.id for each in self.line}, self.presence.is_heard
+        rightful, is_heard = self.rightful, self.presence.is_heard
         chosen: dict[bytes, Member] = {}
         for member in here:
-            pair = member, chosen.get(member.key, member)
-            chosen[member.key] = min(
-                pair, key=lambda m: (not is_heard(m.badge.machine), m.id not in listed, m.id)
-            )
-        opener = self.board.opener.key
-        return sorted(chosen.values(), key=lambda m: (m.key != opener, places.get(m.key, MAX_LINE)))
+            if (twin := chosen.setdefault(member.key, member)) is not member:
+                chosen[member.key] = min(
+                    (member, twin),
+                    key=lambda m: (not is_heard(m.badge.machine), m.id not in rightful, m.id),
+                )
+        opener, last = self.board.opener.key, len(places)
+        return sorted(chosen.values(), key=lambda m: (m.key != opener, places.get(m.key, last)))
 
-    def _with_places(self, here: list[Member]) -> list[Member]:
-        """In a full room those who have a place keep it, and whoever comes back must wait."""
-        roll = (each for call in self.history.calls_of(self.history.round) for each in call.roll)
-        placed, on_roll = {each.key for each in self.current.players}, {each.key for each in roll}
-        if self.presence.is_returning(self.current.now):  # we have not heard everybody yet
-            placed = on_roll or placed
-        placed = placed & self.enrolled | {self.board.opener.key}
+    def _with_places(self, now: float, here: list[Member]) -> list[Member]:
+        """In a full room those who have a place keep it, and whoever comes back must wait.
+
+        A returning machine has not heard everybody yet, and so takes nobody's place away.
+        """
+        placed = self.placed & self.enrolled | {self.board.opener.key}
         kept = {m.key for m in sorted(here, key=lambda m: m.key not in placed)[:MAX_PEOPLE]}
+        if not self.presence.is_returning(now):
+            self.placed = kept
         return [member for member in here if member.key in kept]
 
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
         """The opener, or else the first in line of those who were passed over least often.
 
-        Those on a line or a roll go first, since anybody can bring in new keys without end.
+        Others call only if none of those can, since anybody can bring in new keys without end.
         """
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
         listed = {self.board.opener.key, *self.enrolled}
-        return min(
-            [m for m in able if m.key in listed] or able, key=self.times_passed_over, default=None
-        )
+        queue = [m for m in able if m.key in listed] or sorted(able, key=lambda m: m.key)
+        return min(queue, key=self.times_passed_over, default=None)
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
@@ -339,20 +346,15 @@ class PartyState:
         return has_caller and not was_alone and call.round <= self.agenda.last_round
 
     def _take_up(self, caller: Member | None, says: Calling | None) -> None:
-        """The caller's agenda and line, unless others have called a round since they were signed.
+        """The caller's agenda, unless others have called a round since it was signed.
 
-        Whoever calls for the opener can only add to the line, and cannot reshape the night.
+        Whoever calls for the opener cannot reshape the night.
         """
         calling = caller and caller.badge.calling
-        if says and not self.line:
-            self.line = list(says.line)
-            self.agenda = self.agenda if self.history.round > says.round else says.agenda
-        if caller and calling and calling.round >= self.history.round:
-            held = () if caller.key == self.board.opener.key else self.line
-            line: dict[bytes, Listed] = {}
-            for each in (*held, *calling.line):
-                line.setdefault(each.key, each)
-            self.agenda, self.line = calling.agenda, list(line.values())[:MAX_LINE]
+        if says and not self.day and self.history.round <= says.round:  # the first that we hear
+            self.agenda = says.agenda
+        if calling and calling.round >= self.history.round:
+            self.agenda = calling.agenda
         if says:
             self.day, hers = says.day, says.agenda
             rounds = hers.rounds if self.agenda.last_round > hers.last_round else self.agenda.rounds

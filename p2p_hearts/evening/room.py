@@ -2,12 +2,12 @@
 
 import contextlib
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.evening import commands, showing
-from p2p_hearts.evening.agenda import Agenda
+from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_ROUNDS, Agenda
 from p2p_hearts.evening.calling import Caller
 from p2p_hearts.evening.effects import CheckDone, OwnRecords, RoomEffects, RoomReport
 from p2p_hearts.evening.games import GameFiles
@@ -21,7 +21,7 @@ from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
 from p2p_hearts.evening.witness import RoomAsSeen
 from p2p_hearts.peer.view import Announcement, Ended, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
-from p2p_hearts.wire.codec import Count, Limit, Malformed, Name
+from p2p_hearts.wire.codec import ADDED, Bytes32, Count, Limit, Malformed, Name
 
 BEAT_S = 0.5
 IDLE_BEAT_S = 1.0  # while no game is played or fetched
@@ -29,6 +29,7 @@ SAVE_EVERY_S = 2.0
 ARRIVE_WITHIN_S = 30
 STAY_FOR_CLUB_S = 1800
 MESSAGES_A_MACHINE = Rate(4000, 0.0005)
+MAX_SEATS_RECALLED = MAX_PEOPLE * MAX_ROUNDS
 # A longer gap between steps means that this machine slept, and no clock should count it.
 _MAX_STEP_S = 1.0
 _SILENT = "The table stopped answering before you were let in; check the host and rejoin."
@@ -46,6 +47,10 @@ class RoomSnapshot:
     agenda: Agenda
     line: Annotated[tuple[Listed, ...], Limit(MAX_LINE)]
     day: Count
+    placed: Annotated[tuple[Bytes32, ...], Limit(MAX_PEOPLE)] = field(default=(), metadata=ADDED)
+    played_at: Annotated[tuple[Bytes32, ...], Limit(MAX_SEATS_RECALLED)] = field(
+        default=(), metadata=ADDED
+    )
 
 
 class Room:
@@ -114,7 +119,9 @@ class Room:
         self._is_resumed, self._began_at, self._held = True, self._now, list(held)
         party = self._enter(saved.record.opener)
         party.restore(saved.record)
-        party.agenda, party.line, party.day = saved.agenda, list(saved.line), saved.day
+        party.agenda, party.day = saved.agenda, saved.day
+        party.stored_line, party.line = saved.line, list(saved.line)
+        party.placed, party.played_at = set(saved.placed), list(saved.played_at)
         self.owner.take_key_of(saved.key_name)
         self.owner.set(key_name=saved.key_name)
         party.witness.recall(self.owner.signer.key)
@@ -133,9 +140,9 @@ class Room:
         for member in self.members.values():
             member.events += events
 
-    def stop(self, ended: Ended, for_good: bool = False) -> None:
+    def stop(self, ended: Ended) -> None:
         for member in self.members.values():
-            member.leave(ended, for_good)
+            member.leave(ended, for_good=False)
 
     def carry(self, sender: bytes, sends: Iterable[tuple[bytes, bytes]]) -> RoomEffects:
         """Sends a local peer's messages to the other seats of its table."""
@@ -147,8 +154,15 @@ class Room:
     def snapshot(self) -> RoomSnapshot:
         party = self.party
         assert party, "nothing is saved before there is a party"
-        line = tuple(party.line)
-        return RoomSnapshot(party.record(), self.owner.key_name, party.agenda, line, party.day)
+        return RoomSnapshot(
+            party.record(),
+            self.owner.key_name,
+            party.agenda,
+            tuple(party.line[:MAX_LINE]),
+            party.day,
+            tuple(sorted(party.placed)),
+            tuple(party.played_at[-MAX_SEATS_RECALLED:]),
+        )
 
     def step(
         self,
@@ -394,6 +408,10 @@ class Room:
             return _OVER if self._is_passed_on(party, owner.last_game) else None
         if not party.is_over or current.in_play:
             return None
+        says = party.board.opener_says
+        is_cut_short = says is not None and party.scores.settled < says.agenda.last_round
+        if is_cut_short and party.presence.is_returning(self._now):  # she may be just out of reach
+            return None
         is_club_busy = self.club_done_with not in (None, party.night.digest)
         if is_club_busy and party.scores.quiet_s < STAY_FOR_CLUB_S:
             return None
@@ -435,8 +453,8 @@ class Room:
 
     def _save(self, party: PartyState) -> None:
         """A call is written down before it is sent, and before a peer signs anything for it."""
-        state, out = (party.holdings, set(party.history.followed)), self._out
-        is_new_call = state[1:] != self._saved[1:]
+        state, out = (party.holdings, party.placed, set(party.history.followed)), self._out
+        is_new_call = state[2:] != self._saved[2:]
         is_due = state != self._saved and self._now - self._saved_at >= SAVE_EVERY_S
         is_urgent = bool(out.orders or out.keep or self.owner.leaving) or is_new_call
         if self.owner.shown and (is_urgent or is_due):

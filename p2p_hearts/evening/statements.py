@@ -107,7 +107,7 @@ class Calling:
     round: RoundNumber
     """The latest that they knew of when they last stood by all this."""
     line: Annotated[tuple[Listed, ...], Limit(MAX_LINE)]
-    """The players whom they have let in, in the order of their coming."""
+    """The players whom the opener has let in, in the order of their coming."""
     day: Annotated[int, Limit(3_652_059)]
     """On which the party was opened, counting 1 January of the year 1 as 1."""
 

@@ -97,7 +97,7 @@ def with_forks(found: Audit, forks: Sequence[Fork]) -> Audit:
     """The audit, with an accusation against each seat that signed something else elsewhere."""
     parts = [*(_accuse(part, forks) for part in found.parts), *found.rest]
     accused = judge(parts, ends_cleanly=found.ends_cleanly)
-    return accused if accused.accusation or len(accused.parts) < len(found.parts) else found
+    return accused if accused.accusation else found
 
 
 def _accuse(part: Part, forks: Sequence[Fork]) -> Part:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from p2p_hearts.rules import Card, IllegalMove, PublicHand, sentences
 from p2p_hearts.rules.hand import BySeat
-from p2p_hearts.table.audit import Audit, CheckedHand, Part, before_the_break
+from p2p_hearts.table.audit import NOT_THEIR_GAME, Audit, CheckedHand, Part, before_the_break
 from p2p_hearts.table.charter import Charter, fingerprint
 from p2p_hearts.table.entry import CardPlay, Entry
 from p2p_hearts.table.events import Accusation, Picked
@@ -23,7 +23,7 @@ def told(found: Audit) -> list[str]:
     """The verdict for a person: what happened, who won, and who signed that."""
     said = _accusations(found, explained=True) or [found.reason]
     if found.accusation and found.rest:
-        said.append(found.about_rest)
+        said.append(NOT_THEIR_GAME)
     return [*said, *filter(None, [result(found), _signers(found), _unconfirmed(found)])]
 
 

@@ -118,19 +118,23 @@ class Audit:
     parts: tuple[Part, ...] = ()
     ends_cleanly: bool = True  # else a refused entry stands in the log itself, and reading stopped
     rest: tuple[Part, ...] = ()
-    about_rest: str = ""  # why that is set apart
 
     @property
     def accusation(self) -> Accusation | None:
         return next((each for part in self.parts for each in part.accusations), None)
 
     @property
+    def culprit_keys(self) -> list[bytes]:
+        """The key of the person who answers for each seat accused."""
+        return [
+            part.charter.players[part.charter.person_behind(each.seat)].key
+            for part in self.parts
+            for each in part.accusations
+        ]
+
+    @property
     def culprit_key(self) -> bytes | None:
-        """The key of the person who answers for the first seat accused."""
-        for part in self.parts:
-            for each in part.accusations:
-                return part.charter.players[part.charter.person_behind(each.seat)].key
-        return None
+        return next(iter(self.culprit_keys), None)
 
     @property
     def is_one_game(self) -> bool:
@@ -331,26 +335,29 @@ class Auditor:
 
 def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -> Audit:
     """The verdict on a sound file. `cut` says that it ends inside a record."""
-    theirs, why = _their_game(parts)
-    found = Audit(Verdict.UNFINISHED, "", theirs, ends_cleanly, tuple(parts[len(theirs) :]), why)
+    theirs, has_planted = _their_game(parts)
+    found = Audit(Verdict.UNFINISHED, "", theirs, ends_cleanly, tuple(parts[len(theirs) :]))
+    is_won = found.match is not None and found.match.winner is not None
     if found.accusation:
-        reason = " ".join(filter(None, [found.accusation.text, why]))
-        return replace(found, verdict=Verdict.CHEATING, reason=reason)
+        verdict, said = Verdict.CHEATING, [found.accusation.text]
+    elif cut and not found.rest:
+        verdict, said = Verdict.UNFINISHED, ["The file stops in the middle of a record."]
+    elif found.rest or not is_won:
+        verdict, said = Verdict.UNFINISHED, ["The game stops before its deciding card."]
+    else:
+        verdict, said = Verdict.FAIR, ["Every deal and every play was proved."]
+        if not found.is_one_game:
+            said.append("But too few of those who began played on: the winner won a new game.")
+    if has_planted:
+        said.append(_PLANTED)
     if found.rest:
-        return replace(found, reason=f"The game stops before its deciding card. {why}")
-    if cut:
-        return replace(found, reason="The file stops in the middle of a record.")
-    if found.match is None or found.match.winner is None:
-        return replace(found, reason="The game stops before its deciding card.")
-    reason = "Every deal and every play was proved."
-    if not found.is_one_game:
-        reason += " But too few of those who began played on: the winner won a new game."
-    return replace(found, verdict=Verdict.FAIR, reason=reason)
+        said.append(NOT_THEIR_GAME)
+    return replace(found, verdict=verdict, reason=" ".join(said))
 
 
-def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], str]:
-    """The parts that count, and a sentence on the rest."""
-    theirs = list(parts[:1])
+def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], bool]:
+    """The parts that count, and whether they have a foul by somebody who may be invented."""
+    theirs, has_planted = list(parts[:1]), False
     known: frozenset[bytes] | None = None  # the people before the first change by a minority
     for earlier, part in pairwise(parts):
         charter, staying = part.charter, stayers(earlier.charter, part.charter)
@@ -358,13 +365,13 @@ def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], str]:
             known = earlier.charter.people_keys
         if known is not None:
             if not staying or not known & charter.people_keys:
-                return tuple(theirs), _UNSIGNED
-            accused = [charter.person_behind(each.seat) for each in part.accusations]
-            if any(charter.players[seat].key not in known for seat in accused):
-                return tuple(theirs), _PLANTED
-            part = replace(part, accusations=[_at_person(charter, a) for a in part.accusations])
+                break
+            accused = [_at_person(charter, each) for each in part.accusations]
+            standing = [each for each in accused if charter.players[each.seat].key in known]
+            has_planted |= standing != accused
+            part = replace(part, accusations=standing)
         theirs.append(part)
-    return tuple(theirs), ""
+    return tuple(theirs), has_planted
 
 
 def _at_person(charter: Charter, accusation: Accusation) -> Accusation:
@@ -372,8 +379,10 @@ def _at_person(charter: Charter, accusation: Accusation) -> Accusation:
     return replace(accusation, seat=charter.person_behind(accusation.seat))
 
 
-_UNSIGNED = "The rest of the file is not their game: none of its players signed what was added."
+NOT_THEIR_GAME = (
+    "The rest of the file is not their game: none of its players signed what was added."
+)
 _PLANTED = (
-    "The rest of the file is not their game: no majority signed it, and it has a false move by a "
-    "newcomer, whom its few signers could have invented."
+    "A part that no majority signed has a false move by a newcomer, whom its few signers could "
+    "have invented; that accuses nobody."
 )

@@ -159,6 +159,12 @@ def test_a_name_is_kept_by_whoever_holds_it():
     assert names(board, ())[signer("Cy").key] == "Cy"
 
 
+def test_a_name_is_not_free_until_the_opener_has_heard_that_it_was_given_up():
+    """Or an old badge, put into a record, would let somebody else have the winner's name."""
+    board = board_of(opening(), badge("Bo", name="Bob"), badge("Mal", name="Bo"))
+    assert sorted(names(board, ()).values()) == ["Ada", "Bob", "Cy", "Mal"]
+
+
 def test_a_statement_of_another_party_or_with_a_false_signature_is_refused():
     for false in (signed("Bo", FIRST, party=bytes(32)), replace(badge("Bo"), key=OPENER.key)):
         with pytest.raises(Malformed):

@@ -18,6 +18,7 @@ from p2p_hearts.evening.statements import (
     seat_name,
 )
 from tests.evening.altered import Altered, JunkCalls, SecretRounds
+from tests.evening.playing import play_a_round
 from tests.evening.world import Laptop
 
 pytestmark = pytest.mark.slow
@@ -409,13 +410,12 @@ def test_a_caller_who_signs_only_junk_is_passed_over(world):
     world.until(lambda: bo.view.me.calls, 100)
 
 
-def test_somebody_on_a_roll_whom_the_caller_never_listed_can_take_over(world):
+def test_somebody_on_a_roll_whom_the_opener_never_listed_can_take_over(world):
     world.stays_open = True
     ada, mallory = world.gather(2, rules=["seats=3"], rounds=2)
     world.run(36)
     ada.kill()
-    party = Altered(mallory).party
-    party.list_players = lambda: tuple(party.line)
+    Altered(mallory)
     bo = world.join("Bo", mallory)
     world.run(45)
     mallory.send(commands.CallRound())
@@ -506,3 +506,38 @@ def test_a_caller_cannot_steer_later_seatings_by_what_she_comes_after(world, is_
     world.run(12)
     assert (call.id in bo.state.night.calls) == is_believed
     assert call.id not in bo.state.history.heads(2)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_nobody_begins_a_table_again_when_the_round_after_it_stops_counting(world, restarts):
+    """They would sign its first moves a second time, which is the proof of a cheat."""
+    world.stays_open = True
+    ada, bo, cy, di, ed = world.gather(5, auto=False, rounds=2, rules=["seats=3"])
+    table = [bo, cy, di]
+
+    def say_in():
+        for each in table:
+            each.send(commands.PlayNext())
+
+    ada.send(commands.PlayNext(False))
+    say_in()
+    world.run(40)
+    ada.send(commands.CallRound())
+    world.until(lambda: all(each.seat and each.seat.latest.game for each in table))
+    world.run(4)
+    for each in table:
+        each.games[-1].leave(for_good=True)
+    world.run(5)
+    world.cut([ada, ed], table)
+    world.run(45)
+    play_a_round(world, table)
+    if restarts:
+        bo.kill()
+        bo.resume()
+        world.run(35)
+    say_in()
+    world.cuts.clear()
+    world.until(lambda: all(each.view.round == 1 for each in table))
+    for _ in range(20):
+        world.run(0.5)
+        assert not any(each.room.owner.sitting for each in table)

@@ -14,7 +14,9 @@ from p2p_hearts.review.results import FIRST_MARK, ending_of, result_of
 from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
+from p2p_hearts.table.charter import Cause
 from p2p_hearts.table.deal import Phase
+from p2p_hearts.table.entry import Entry
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.transcript import Kind, Record, transcript_of, write_evidence
 from tests.table import driver
@@ -145,3 +147,13 @@ def test_no_number_of_other_games_pushes_the_openers_out_of_the_offers(monkeypat
     for table in (TABLE.id, *(n.to_bytes(32) for n in range(5))):
         kept.add(replace(result, table=table))
     assert kept.offers.games[0].table == TABLE.id and len(kept.offers.games) == 3
+
+
+def test_a_latecomer_who_cheats_does_not_cost_the_last_player_her_game():
+    game = seated().change_players({1: driver.bot("Alder", PEOPLE[0]), 2: driver.person("Mal")})
+    id = game.log.charter.game
+    game.log.offer(Entry.sign(driver.signer("Mal"), id, 0, 2, id, b"junk"))
+    assert game.log.fouls
+    game.change_players({2: driver.bot("Birch", PEOPLE[0])}, Cause.CHEATED).finish()
+    result = checked(game.chain.records())
+    assert (result.stayed, result.cheats) == ({PEOPLE[0].key}, ())

@@ -37,7 +37,8 @@ def conclude(logs, cut):
         if known is not None:
             witnesses = {seat for seat, each in people(log).items() if each.key in known}
             convicted = [person_of(log, seat) for seat in convicted]
-            if not (staying and witnesses and witnesses.issuperset(convicted)):
+            convicted = [seat for seat in convicted if seat in witnesses]
+            if not (staying and witnesses):
                 break
         if before_break is None and not has_quorum:
             before_break = keys(last)
