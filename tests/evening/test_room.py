@@ -459,7 +459,7 @@ def test_nobody_sits_down_again_while_their_games_are_still_being_read_after_a_r
     world.cuts.clear()
     world.until(lambda: bo.view.round == 1)
     bo.kill()
-    bo.resume().platform.run = lambda job: world.later(2, job)
+    bo.resume().platform.run = lambda job, *priority: world.later(2, job)
     world.run(15)
     assert len(bo.games) == 2 and bo.view.round == 1
 

@@ -120,7 +120,8 @@ def _sequels():
     story = "A stranger adds a charter with the same names and new keys, and a foul by its Ada."
     yield Exhibit("impostors", sequels.framing(), story, "unfinished", unsigned, table=short())
     story = "Cy adds a charter with an Ada and a Bo of his own, and a foul by that Ada."
-    yield Exhibit("planted", sequels.framing([2]), story, "unfinished", planted, table=short())
+    data, table = sequels.framing([2]), sequels.cy_and_puppets()
+    yield Exhibit("planted", data, story, "unfinished", planted, table=table, new_game=True)
     data, table = sequels.puppets_alone().transcript(), sequels.cy_and_puppets()
     story = "Cy goes on with two new keys, and they go on without him."
     yield Exhibit("puppets", data, story, "unfinished", unsigned, table=table, new_game=True)

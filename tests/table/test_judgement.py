@@ -25,7 +25,7 @@ def test_one_who_was_left_out_cannot_take_over_a_minoritys_game():
     assert (len(found.parts), len(found.rest)) == (2, 1)
 
 
-@pytest.mark.parametrize(("seat", "expected"), [(0, Verdict.UNFINISHED), (2, Verdict.CHEATING)])
+@pytest.mark.parametrize(("seat", "expected"), [(0, Verdict.FAIR), (2, Verdict.CHEATING)])
 def test_a_second_file_frames_nobody_either(seat, expected):
     found = checked(gallery("fair-minority"))
     fork = Fork(found.parts[-1].charter.game, 0, seat, "other")
