@@ -62,6 +62,7 @@ class Board:
         self.calls: dict[bytes, Call] = {}
         self.callers: dict[bytes, set[bytes]] = {}  # the keys that signed each call
         self.tables: dict[bytes, CalledTable] = {}
+        self.opener_says: Calling | None = None  # from her latest badge, on whichever machine
         self.changes = 0
         self._held: dict[_Subject, tuple[Statement, Content]] = {}
         self._tags: set[bytes] = set()
@@ -78,13 +79,6 @@ class Board:
             for (kind, _, about), (statement, _) in self._held.items()
             if kind is not ChatLines and not (kind is Call and about in but)
         ]
-
-    @property
-    def opener_says(self) -> Calling | None:
-        """From the opener's latest badge, on whichever machine."""
-        own = (m for m in self.members.values() if m.key == self.opener.key and m.badge.calling)
-        latest = max(own, key=lambda each: (each.badge.number, each.id), default=None)
-        return latest.badge.calling if latest else None
 
     def is_openers(self, call: Call) -> bool:
         return self.opener.key in self.callers.get(call.id, ())
@@ -114,6 +108,10 @@ class Board:
         self._index(statement.key, content)
         while not old and (surplus := self._surplus(statement.key, content)):
             self._unpin(surplus)
+        if statement.key == self.opener.key:
+            own = (m for m in self.members.values() if m.key == statement.key and m.badge.calling)
+            latest = max(own, key=lambda each: (each.badge.number, each.id), default=None)
+            self.opener_says = latest.badge.calling if latest else None
         if subject not in self._held:
             return None
         self.changes += 1

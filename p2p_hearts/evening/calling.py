@@ -39,7 +39,7 @@ class Caller:
         match command:
             case commands.CallRound() if may_urge(party, self._owner.member):
                 self._owner.set(urges=party.current.number + 1)
-                self._tell(f"If nothing starts in {PASS_OVER_AFTER_S} s, the next in line calls.")
+                self._tell(f"The round starts within {PATIENCE_S} s, or the next in line calls it.")
             case _ if not self.is_calling(party):
                 pass
             case commands.CallRound():
@@ -73,25 +73,32 @@ class Caller:
         self._came_at = now if self._came_at is None else self._came_at
         again = self._must_seat_again(party)
         is_due = again or self._is_round_due(party)
-        self._watch_the_caller(party, is_due or bool(current.urging))
+        waited_s = self._watch_the_caller(party, is_due or bool(current.urging))
+        # Nobody may be at a stand-in's keyboard, and those who wait may not be on the line.
+        is_due |= waited_s > PATIENCE_S and (party.has_waited_for_answers or not current.undecided)
         if not self.is_calling(party) or party.witness.is_judging(current.caller):
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
         # And only the opener has the file of a game that is to be continued.
         is_sure = now - self._came_at > AWAY_AFTER_S and not party.agenda.earlier
         is_sure |= self.is_opener(party)
-        if not (is_sure and (is_due or (is_asked and self._may_start(party)))):
-            return
+        if is_sure and (is_due or (is_asked and self._may_start(party))):
+            self._call(party, again)
+
+    def _call(self, party: PartyState, again: bool) -> None:
         nonce = None if self.is_opener(party) else self._entropy(32)
-        if call := make_call(current, again, party.names, party.scores.standings, nonce):
+        if call := make_call(party.current, again, party.names, party.scores.standings, nonce):
             self._owner.publish(party, call)
 
-    def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> None:
-        """The caller's own machine keeps this clock too, so that it takes the next one's call."""
+    def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> float:
+        """Returns for how long a stand-in has kept the room waiting.
+
+        Their own machine keeps this clock too, so that it takes the next one's call.
+        """
         caller, now = party.current.caller, party.current.now
         since, self._watched_at = self._watched_at or now, now
         if not (is_awaited and caller) or caller.key == party.board.opener.key:
-            return
+            return 0
         turn = party.current.number, caller.key
         self._waited_s[turn] = self._waited_s.get(turn, 0) + now - since
         if self._waited_s[turn] > PASS_OVER_AFTER_S:
@@ -99,6 +106,7 @@ class Caller:
             times = party.passed_over[caller.key] = party.times_passed_over(caller) + 1
             if self.is_calling(party):
                 self._owner.set(passed_over=times)
+        return self._waited_s.get(turn, 0)
 
     def _must_seat_again(self, party: PartyState) -> bool:
         current = party.current

@@ -178,8 +178,8 @@ class RecordedNight:
         if table.id not in self.result.tables:
             return GameStatus.NOT_COUNTED, "Its round was called out of the room's sight."
         if result.cheats:
-            is_seated = result.seated.issuperset(result.cheats)  # others choose their own names
-            return GameStatus.CHEATING, file.reason if is_seated else self._cheated(result.cheats)
+            proof = "Verify that file for the proof."
+            return GameStatus.CHEATING, f"{self._cheated(result.cheats)} {proof}"
         seats = sorted(result.places, key=lambda seat: seat.total)
         return GameStatus.FAIR, ", ".join(f"{seat.name} {seat.total}" for seat in seats) + "."
 

@@ -9,7 +9,7 @@ from p2p_hearts.crypto.signing import Signer
 from p2p_hearts.evening.agenda import MAX_PEOPLE, MAX_WATCHERS, ClubTag
 from p2p_hearts.evening.board import Member
 from p2p_hearts.evening.effects import DropJournal, LeaveSeat, SeatEnded, Sit
-from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
+from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S, RETURNING_S
 from p2p_hearts.evening.party import CHAT_LINES_PER_SECOND, PartyState
 from p2p_hearts.evening.statements import (
     ID_BYTES,
@@ -54,8 +54,8 @@ A_BOTS_SEAT = (
     "finishes it with you."
 )
 MAY_NOT_COUNT = (
-    "Its games count for everyone, unless somebody at the party says that they did not see it "
-    "called."
+    "Its games should count for everyone. But if the call is disputed, or no earlier guest vouches "
+    "for it, they are only kept and shown."
 )
 NO_SPECTATORS = (
     "This table allows no spectators; its host can open one that does "
@@ -104,7 +104,7 @@ class LocalMember:
         self.orders: list[Sit | LeaveSeat | DropJournal] = []
         self._filing: tuple[Sit, Stay] | None = None  # a seat that has ended, until it is kept
         self._is_admitted = self._is_rising = False
-        self._sat_at = self._signed_at = 0.0
+        self._came_at = self._sat_at = self._signed_at = 0.0
         self._told: set[object] = set()
         self._visits: list[bytes] = []
         self._key_names_tried: list[str] = []
@@ -196,6 +196,7 @@ class LocalMember:
     def _arrive(self, party: PartyState) -> None:
         """Somebody who comes back takes up their old badge, and the key that they had."""
         members, arrival = party.board.members, self.arrival
+        self._came_at = party.current.now
         self.take_club_key(party.club)
         if all(each.key != self.signer.key for each in members.values()):
             for each in members.values():
@@ -234,7 +235,7 @@ class LocalMember:
             self.set(name=self.key_name, left=False)
 
     def _refusal(self, party: PartyState) -> str | None:
-        """Whoever has once been let in stays, however many come later."""
+        """Only somebody who has just come is turned away from a full room; others wait."""
         me, agenda, current = self.member, party.agenda, party.current
         if me.key in agenda.barred:
             return REMOVED
@@ -252,7 +253,7 @@ class LocalMember:
             if len(seated) == agenda.rules.seats and me.key not in seated:
                 return TABLE_FULL
         listed = party.enrolled
-        self._is_admitted |= me.key in listed
+        self._is_admitted |= me.key in listed or current.now - self._came_at > RETURNING_S
         ahead = [each for each in current.players if each.key in listed or not self.shown]
         return FULL if len(ahead) >= MAX_PEOPLE and not self._is_admitted else None
 
@@ -289,7 +290,7 @@ class LocalMember:
         self.orders.append(DropJournal(sitting.seat))
         if stay is Stay.LEFT and not sitting.contact:
             party.played_at.append(sitting.seat)
-        if any(self.signer.key in r.stayed for r in party.games.kept.finished(sitting.table.id)):
+        if self._has_finished(party, sitting.table):
             stay = Stay.FINISHED
         if not sitting.watching:
             self.set(stay=stay)
@@ -330,11 +331,8 @@ class LocalMember:
             if self.signer.key != party.board.opener.key:
                 self.publish(party, order.table.call)
             opener = party.names.get(party.board.opener.key, "The opener")
-            has_voice = not party.enrolled.isdisjoint(
-                party.board.callers.get(order.table.call.id, ())
-            )
-            fate = MAY_NOT_COUNT if has_voice else f"Its games count only if {opener} says so."
-            self._tell_once(f"{opener} did not call round {order.table.call.round}. {fate}")
+            text = f"{opener} did not call round {order.table.call.round}. {MAY_NOT_COUNT}"
+            self._tell_once(text, order.table.id)
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:
         current, call = party.current, table.call
@@ -402,7 +400,9 @@ class LocalMember:
             presence = party.presence
             was_away = sitting.resuming or presence.returned_at > self._sat_at
             is_back = was_away and presence.is_returning(current.now)
-            if is_back and self._has_ended_without_us(party, table):
+            if is_back and self._has_finished(party, table):
+                self._give_up("That game ended while you were away, with all your cards played.")
+            elif is_back and self._has_ended_without_us(party, table):
                 self._give_up("That game has ended without you.")
         elif current.now - self._sat_at > GATHER_S:
             self._give_up(f"Table {table.number} did not gather.")
@@ -411,13 +411,16 @@ class LocalMember:
             if is_called_off or _lacks_someone(party, table, current.now - self._sat_at):
                 self._give_up(f"Table {table.number} did not gather.")
 
+    def _has_finished(self, party: PartyState, table: CalledTable) -> bool:
+        return any(self.signer.key in each.stayed for each in party.games.kept.finished(table.id))
+
     def _has_ended_without_us(self, party: PartyState, table: CalledTable) -> bool:
         """A majority for whom our peer is waiting has finished, and nobody is left at the table."""
         game, key = party.games.so_far(table.id), self.signer.key
         endings = (each for each in party.games.kept.finished(table.id) if each.has_majority)
         finished = {key for result in endings for key in result.signers}
         others = [each for each in party.current.in_play.get(table.id, ()) if each.key != key]
-        return bool(game and key not in finished and finished & {*game.keys} and not others)
+        return bool(game and finished & {*game.keys} and not others)
 
     def _give_up(self, why: str) -> None:
         if not self._is_rising:

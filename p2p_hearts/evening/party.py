@@ -76,6 +76,8 @@ class PartyState:
         self.has_met_opener = False  # on another machine, since this one started
         self.stored_line: tuple[Listed, ...] = ()  # of format 1, until the opener has signed one
         self.line: list[Listed] = []
+        self.enrolled: set[bytes] = set()  # the keys on it
+        self.rightful: set[bytes] = set()  # the members that keep a key which two machines have
         self.placed: set[bytes] = set()  # the keys that have a place in the room
         self.played_at: list[bytes] = []  # our members' seats at the games that they have left
         self.passed_over: Counter[bytes] = Counter()  # how often each has left a round uncalled
@@ -129,16 +131,8 @@ class PartyState:
         return is_quiet and self.current.now - self._terms_at > PATIENCE_S
 
     @property
-    def enrolled(self) -> set[bytes]:
-        """The keys on the line."""
-        return {each.key for each in self.line}
-
-    @property
-    def rightful(self) -> set[bytes]:
-        """The members that keep their key, if another machine has it too."""
-        opener = self.board.opener
-        guests = (each.id for each in self.line if each.key != opener.key)
-        return {member_id(opener.machine, opener.key), *guests}
+    def _openers_line(self) -> tuple[Listed, ...]:
+        return says.line if (says := self.board.opener_says) else self.stored_line
 
     @property
     def uncounted(self) -> list[GameResult]:
@@ -193,12 +187,12 @@ class PartyState:
 
     def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
         board, presence = self.board, self.presence
+        self._count()
         presence.take(now, linked, [each.machine for each in self.line])
         if presence.is_alone(now) and self._could_be_missed():
             presence.returned_at = now
         if not self._is_behind:
             self._level_at = now
-        self._count()
         self.witness.note_arrivals(now, self.night.voiced, self.current.caller)
         says = board.opener_says
         barred = says.agenda.barred if says else ()
@@ -230,7 +224,7 @@ class PartyState:
         When it is too long, it loses the latest comers among those who are away.
         """
         players = {member.key: member for member in self.current.players}
-        line = {e.key: replace(e, name=self.names.get(e.key, e.name)) for e in self.line}
+        line = {e.key: replace(e, name=self.names.get(e.key, e.name)) for e in self._openers_line}
         for key, member in players.items():
             line[key] = Listed(member.badge.machine, key, self.names.get(key, member.badge.name))
         away = [key for key in reversed(line) if key not in players]
@@ -281,8 +275,10 @@ class PartyState:
             games = [KeptGame(result.table, result.ending) for result in self.games.kept]
             self.night = night = night_result(self.board, games, but=unjudged)
             kept.put_first({id for id, t in night.tables.items() if t.call.id not in night.voiced})
-            says = self.board.opener_says
-            self.line = line_of(says.line if says else self.stored_line, night.calls.values())
+            opener, self.line = self.board.opener, line_of(self._openers_line, night.calls.values())
+            self.enrolled = {each.key for each in self.line}
+            self.rightful = {each.id for each in self.line if each.key != opener.key}
+            self.rightful.add(member_id(opener.machine, opener.key))
 
     def _in_line(self, here: Iterable[Member]) -> list[Member]:
         """One member for each key: first those on the line, then the rest as we heard them come."""

@@ -88,7 +88,10 @@ class Room:
     def knows_its_owner(self) -> bool:
         """After `resume`: whether what was stored has this machine's person under their key."""
         party, owner = self.party, self.owner.member.id
-        return party is not None and owner in {*party.board.members, *(e.id for e in party.line)}
+        return party is not None and owner in {
+            *party.board.members,
+            *(e.id for e in party.stored_line),
+        }
 
     @property
     def is_worth_resuming(self) -> bool:
@@ -120,7 +123,7 @@ class Room:
         party = self._enter(saved.record.opener)
         party.restore(saved.record)
         party.agenda, party.day = saved.agenda, saved.day
-        party.stored_line, party.line = saved.line, list(saved.line)
+        party.stored_line = saved.line
         party.placed, party.played_at = set(saved.placed), list(saved.played_at)
         self.owner.take_key_of(saved.key_name)
         self.owner.set(key_name=saved.key_name)
@@ -410,7 +413,8 @@ class Room:
             return None
         says = party.board.opener_says
         is_cut_short = says is not None and party.scores.settled < says.agenda.last_round
-        if is_cut_short and party.presence.is_returning(self._now):  # she may be just out of reach
+        could_hear_more = party.presence.linked or not party.scores.is_impatient
+        if is_cut_short and could_hear_more and party.presence.is_returning(self._now):
             return None
         is_club_busy = self.club_done_with not in (None, party.night.digest)
         if is_club_busy and party.scores.quiet_s < STAY_FOR_CLUB_S:

@@ -144,7 +144,7 @@ def _awaited(party: PartyState, me: Member) -> str:
     if current.in_play:
         return f"Waiting for {counted(len(current.in_play), 'table')} to finish."
     if current.urging and caller and caller.key == me.key:
-        return f"Start, as {_some(party, current.urging)} asked, or the next in line will."
+        return f"Start, as {_some(party, current.urging)} asked, or the round will start by itself."
     if current.undecided:
         return f"Waiting for {_some(party, current.undecided)} to answer."
     if agenda.quota and (agenda.one_table or not current.number):

@@ -87,6 +87,7 @@ class RunningRoom:
         self._orders: dict[bytes, Sit] = {}  # by seat
         self._ended_seats: dict[bytes, RunningSeat] = {}  # until their journals are dropped
         self._checks: deque[Check | StopChecking] = deque()  # the first is under way
+        self._is_unchecked = False  # a check has failed, so a game may be only in its journal
         self._verifier = Verifier(node.proven, self._between_records)
         self._views: dict[int, PartyView] = {}
         self._last: Ended | None = None  # the owner's, held back until the files are in order
@@ -293,7 +294,7 @@ class RunningRoom:
                 seat.command(commands.Leave(for_good))
             case DropJournal(name):
                 seat = self._ended_seats.pop(name, None)
-                self.files.drop_journal(name, partial(_has_a_copy, seat))
+                self.files.drop_journal(name, lambda: _has_a_copy(seat) and not self._is_unchecked)
 
     def _heard(self, number: int, chat: ChatHeard) -> ChatHeard:
         """A member who sits with the speaker is told the line at their table too."""
@@ -316,6 +317,7 @@ class RunningRoom:
         if isinstance(done, Error):
             assert isinstance(check, Check)
             self._node.fail(done)
+            self._is_unchecked = True
             done = CheckDone(check.table.id, None)
         self._reports.append(done)
         self._check_next()

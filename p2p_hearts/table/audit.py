@@ -358,12 +358,13 @@ def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -
 def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], bool]:
     """The parts that count, and whether they have a foul by somebody who may be invented."""
     theirs, has_planted = list(parts[:1]), False
-    known: frozenset[bytes] | None = None  # the people before the first change by a minority
+    known, is_minoritys = set[bytes](), False  # all who sat before the first change by a minority
     for earlier, part in pairwise(parts):
         charter, staying = part.charter, stayers(earlier.charter, part.charter)
-        if known is None and not has_majority(earlier.charter, staying):
-            known = earlier.charter.people_keys
-        if known is not None:
+        if not is_minoritys:
+            known |= earlier.charter.people_keys
+            is_minoritys = not has_majority(earlier.charter, staying)
+        if is_minoritys:
             if not staying or not known & charter.people_keys:
                 break
             accused = [_at_person(charter, each) for each in part.accusations]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening import commands
+from p2p_hearts.evening.members import MAY_NOT_COUNT
 from p2p_hearts.evening.statements import Call, Calling, Entrant, Wish
 from tests.evening.altered import Altered
 from tests.evening.world import Laptop
@@ -61,7 +62,7 @@ def test_a_newcomer_takes_the_rooms_caller_and_not_whoever_let_them_in(world):
     assert len(callers([cy, di, *later])) == 1
 
 
-def test_people_without_a_voice_are_told_that_only_the_opener_can_count_their_game(world):
+def test_people_without_a_voice_are_told_that_their_game_may_not_count(world):
     (bo,) = opener_dies(world, 1, rounds=1)
     late = [world.join("Cy", bo), world.join("Di", bo)]
     world.run(40)
@@ -69,7 +70,7 @@ def test_people_without_a_voice_are_told_that_only_the_opener_can_count_their_ga
     world.run(15)
     one_round(world, next(each for each in late if each.view.me.calls), late)
     for each in late:
-        assert "Ada did not call round 1. Its games count only if Ada says so." in each.notes
+        assert f"Ada did not call round 1. {MAY_NOT_COUNT}" in each.notes
         assert each.view.uncounted and not each.view.standings
 
 
@@ -118,3 +119,54 @@ def test_a_guest_cannot_send_home_somebody_who_reaches_them_first_on_coming_back
     world.cuts.clear()
     world.run(35)
     assert not (bo.ended or bo.view.over)
+
+
+def test_newcomers_get_a_round_that_counts_from_a_stand_in_who_has_walked_off(world):
+    (bo,) = opener_dies(world, 1, rounds=1)
+    bo.send(commands.PlayNext(False))
+    cy, di = world.join("Cy", bo), world.join("Di", bo)
+    world.run(5)
+    cy.send(commands.CallRound())
+    world.until(lambda: cy.view.over and di.view.over, 100)
+    assert {row.name for row in cy.view.standings} == {"Cy", "Di"}
+
+
+def test_somebody_who_came_in_the_openers_absence_is_not_turned_away_by_a_later_crowd(world):
+    bo, mallory = opener_dies(world, 2, rounds=2)
+    di = world.join("Di", bo)
+    world.run(35)
+    villain, party, own = Altered(mallory), mallory.state, mallory.state._own
+    crowd = [villain.invent(f"X{n}", party.me, wish=Wish.SIT_OUT)[1] for n in range(23)]
+    party._own = lambda: [*own(), *(each.id for each in crowd)]
+    di.sleep(4)
+    world.run(6)
+    roll = Entrant(party.me, mallory.key, "P2", False), *crowd
+    false = Call(1, (), party.agenda, roll, ((1, None, None),))
+    villain.sign(mallory.room.owner.signer, false)
+    world.until(lambda: false.id in di.state.witness.believed, 3)
+    world.run(5)
+    assert not di.ended
+
+
+def test_the_opener_lists_nobody_on_the_word_of_a_call_that_she_only_believes(world):
+    world.stays_open = True
+    ada, mallory = world.gather(2, rules=["seats=3"], rounds=2)
+    ada.sleep(4)
+    world.run(5)
+    roll = (Entrant(bytes(32), bytes(32), "Nobody", True),)
+    false = Call(1, (), ada.state.agenda, roll, ((0, None, None),))
+    Altered(mallory).sign(mallory.room.owner.signer, false)
+    world.until(lambda: false.id in ada.state.night.calls, 3)
+    world.run(2)
+    assert len(ada.state.board.opener_says.line) == 2
+
+
+def test_an_unattended_guest_goes_home_when_a_stand_in_has_ended_the_night_and_left(world):
+    bo, cy = opener_dies(world, 2, rounds=3)
+    one_round(world, bo, [bo, cy])
+    cy.sleep(4)
+    world.run(5)
+    bo.send(commands.EndNight())
+    world.until(lambda: cy.view.over)
+    world.stays_open = False
+    world.until(lambda: bo.ended and cy.ended, 90)

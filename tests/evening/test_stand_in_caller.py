@@ -219,6 +219,7 @@ def test_a_crowd_that_came_on_their_heels_does_not_take_the_places_of_guests(wor
 def test_a_caller_who_will_not_start_when_asked_is_passed_over_even_after_a_restart(world):
     idle, bo, cy = without_opener(world, rounds=1)
     idle.send(commands.PlayNext(False))
+    idle.room._caller._call = lambda *given: None
     assert cy.view.can_urge and not idle.view.can_urge
     cy.send(commands.CallRound())
     world.until(lambda: bo.view.me.calls)
@@ -485,7 +486,8 @@ def test_a_room_whose_objections_are_full_still_plays(world, monkeypatch):
 
 
 def test_the_next_in_line_who_asked_for_the_round_can_call_it(world):
-    _, bo, cy = guests = without_opener(world, rounds=1)
+    idle, bo, cy = guests = without_opener(world, rounds=1)
+    idle.room._caller._call = lambda *given: None
     bo.send(commands.CallRound())
     world.until(lambda: bo.view.me.calls)
     bo.send(commands.CallRound())

@@ -1,6 +1,7 @@
 """Real transcripts, as the room checks them."""
 
 import functools
+import io
 from dataclasses import replace
 
 import pytest
@@ -13,6 +14,7 @@ from p2p_hearts.evening.statements import Call, CalledTable, Entrant
 from p2p_hearts.review.results import FIRST_MARK, ending_of, result_of
 from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import Rules
+from p2p_hearts.table.audit import audit
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.charter import Cause
 from p2p_hearts.table.deal import Phase
@@ -157,3 +159,12 @@ def test_a_latecomer_who_cheats_does_not_cost_the_last_player_her_game():
     game.change_players({2: driver.bot("Birch", PEOPLE[0])}, Cause.CHEATED).finish()
     result = checked(game.chain.records())
     assert (result.stayed, result.cheats) == ({PEOPLE[0].key}, ())
+
+
+def test_whoever_a_call_adds_to_a_continued_game_can_finish_it_alone():
+    di = driver.person("Di")
+    game = seated().change_players({1: di, 2: driver.bot("Alder", PEOPLE[0])})
+    game.change_players({0: driver.bot("Birch", di), 2: driver.bot("Alder", di)}).finish()
+    found = audit(io.BytesIO(game.transcript()))
+    assert result_of(found, b"", 1, 1, b"") is None
+    assert result_of(found, b"", 1, 1, b"", first_part=1).signers == {di.key}

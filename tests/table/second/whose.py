@@ -27,12 +27,14 @@ def conclude(logs, cut):
     if not logs:
         return "unfinished", *NOTHING
     last, culprits, known, before_break = logs[0], list(logs[0].convicted), None, None
+    sat = set()
     for log in logs[1:]:
+        sat |= keys(last)
         staying, began = voices(last, log.stayers), voices(logs[0]) & voices(last)
         has_majority = 2 * len(staying) > len(voices(last))
         has_quorum = has_majority and (not began or 2 * len(staying & began) > len(began))
         if known is None and not has_majority:
-            known = keys(last)
+            known = set(sat)
         convicted = log.convicted
         if known is not None:
             witnesses = {seat for seat, each in people(log).items() if each.key in known}
