@@ -66,6 +66,7 @@ def test_five_are_enough_for_lines_an_engine_a_club_the_coach_and_the_page(start
                 type_in(f"{asked[2]} of {asked[1]}" if asked[1] else ANSWERS[asked[0]])
             type_in("page")
             type_in("quit")  # at once, and yet the page is finished
+            ada.stdout.read()
             assert ada.wait(DEADLINE_S) == bo.status() == 0
         finally:
             ada.kill()
@@ -95,7 +96,7 @@ PACES["normal"], files.programs = 0.0, lambda: {{"Linux": pathlib.Path({str(serv
         with direct.open(f"{url.partition('#')[0]}program/p2p-hearts") as download:
             assert download.read() == b"the program"
         phone.press("I'm in")
-        playing = threading.Thread(target=phone.play_game)
+        playing = threading.Thread(target=phone.play_game, daemon=True)
         playing.start()
         terminal.press("escape")
         terminal.expect("Pat")
@@ -109,7 +110,7 @@ PACES["normal"], files.programs = 0.0, lambda: {{"Linux": pathlib.Path({str(serv
         terminal.press("k")
         terminal.expect("is ready to send")
         terminal.press("c")
-        terminal.expect("In all, Ada lost")
+        terminal.expect("Ada lost")  # in the first mistake, or else in the sum
     assert_at_most(6, tmp_path / "lender")
 
 
