@@ -39,7 +39,7 @@ class Caller:
         match command:
             case commands.CallRound() if may_urge(party, self._owner.member):
                 self._owner.set(urges=party.current.number + 1)
-                self._tell(f"The round starts within {PATIENCE_S} s, or the next in line calls it.")
+                self._tell(f"The round starts in {PATIENCE_S} s, if at least two are in.")
             case _ if not self.is_calling(party):
                 pass
             case commands.CallRound():
@@ -73,9 +73,12 @@ class Caller:
         self._came_at = now if self._came_at is None else self._came_at
         again = self._must_seat_again(party)
         is_due = again or self._is_round_due(party)
+        if self._is_tired_of_waiting(party) and may_urge(party, self._owner.member):
+            self._owner.set(urges=current.number + 1)
         waited_s = self._watch_the_caller(party, is_due or bool(current.urging))
         # Nobody may be at a stand-in's keyboard, and those who wait may not be on the line.
-        is_due |= waited_s > PATIENCE_S and (party.has_waited_for_answers or not current.undecided)
+        has_answers = party.has_waited_for_answers or not current.undecided
+        is_due |= waited_s > PATIENCE_S and has_answers and len(current.who_is_in) > 1
         if not self.is_calling(party) or party.witness.is_judging(current.caller):
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
@@ -93,19 +96,18 @@ class Caller:
     def _watch_the_caller(self, party: PartyState, is_awaited: bool) -> float:
         """Returns for how long a stand-in has kept the room waiting.
 
-        Their own machine keeps this clock too, so that it takes the next one's call.
+        Each machine keeps its own clock. They may differ, so each round begins afresh.
         """
         caller, now = party.current.caller, party.current.now
         since, self._watched_at = self._watched_at or now, now
         if not (is_awaited and caller) or caller.key == party.board.opener.key:
             return 0
+        party.awaited_after = party.current.number
         turn = party.current.number, caller.key
         self._waited_s[turn] = self._waited_s.get(turn, 0) + now - since
         if self._waited_s[turn] > PASS_OVER_AFTER_S:
             del self._waited_s[turn]
-            times = party.passed_over[caller.key] = party.times_passed_over(caller) + 1
-            if self.is_calling(party):
-                self._owner.set(passed_over=times)
+            party.passed_over[turn] += 1
         return self._waited_s.get(turn, 0)
 
     def _must_seat_again(self, party: PartyState) -> bool:
@@ -145,15 +147,18 @@ class Caller:
             return agenda.quota is not None and count >= agenda.quota
         if scores.settled < current.number or current.in_play:
             return False
-        # Nobody is at an unattended caller's keyboard to start without those who never answer.
-        is_idle = scores.quiet_s > IDLE_S and party.has_waited_for_answers
-        if current.undecided and not (self._owner.arrival.auto and is_idle):
+        if current.undecided and not (self.is_calling(party) and self._is_tired_of_waiting(party)):
             return False
         is_behind = any(
             m.badge.settled < current.number or m.badge.seated_at for m in current.players
         )
         least = agenda.people_a_table if agenda.one_table else 1 if may_play_alone else 2
         return count >= least and (scores.is_impatient or not is_behind)
+
+    def _is_tired_of_waiting(self, party: PartyState) -> bool:
+        """Nobody is at an unattended keyboard to start without those who never answer."""
+        is_idle = party.scores.quiet_s > IDLE_S and party.has_waited_for_answers
+        return self._owner.arrival.auto and is_idle and bool(party.current.undecided)
 
     def _may_play_alone(self, party: PartyState) -> bool:
         """Somebody whose network has dropped for a moment must not be dealt in against bots."""

@@ -437,7 +437,7 @@ class Verifier:
         self._auditors[table.id] = auditor
         if place is None:
             return CheckDone(table.id, None)
-        return CheckDone(table.id, _so_far(auditor.referee, table, found.parts[place:]))
+        return CheckDone(table.id, _so_far(auditor.referee, table, found.parts_from(place)))
 
     def forget(self, table: bytes) -> None:
         self._auditors.pop(table, None)

@@ -23,6 +23,7 @@ from p2p_hearts.evening.statements import (
     MAX_STATEMENT_BYTES,
     Badge,
     Call,
+    Listed,
     Statement,
     member_id,
 )
@@ -60,6 +61,7 @@ class RoomPresence:
         self._heard_at: dict[bytes, float] = {}  # by member
         self._renewed_at: dict[bytes, float] = {}
         self._admitted_at: dict[bytes, float] = {}
+        self._met: list[bytes] = []  # the machines that we have been linked to, the first first
         self._company_at = 0.0
 
     def is_returning(self, now: float) -> bool:
@@ -93,7 +95,13 @@ class RoomPresence:
             return True
         return any(self.hears(listener, machine) for listener in self.linked)
 
-    def take(self, now: float, linked: Collection[bytes], line: Sequence[bytes]) -> None:
+    def take(
+        self,
+        now: float,
+        linked: Collection[bytes],
+        openers: Sequence[Listed],
+        line: Sequence[Listed],
+    ) -> None:
         """Brings `here` up to date. The `line`'s machines are admitted even without a badge."""
         self.linked = sorted(linked)
         self.summaries = {m: each for m, each in self.summaries.items() if m in linked}
@@ -108,7 +116,10 @@ class RoomPresence:
         if not others or not others.isdisjoint(linked):
             self._company_at = now
         gone = {m.badge.machine for m in self._board.members.values()} - others
-        self._admit(now, members.values(), {*line, *others} - gone - {self._me}, line)
+        machines = {*(each.machine for each in line), *others} - gone - {self._me}
+        self._met = [each for each in dict.fromkeys([*self._met, *self.linked]) if each in machines]
+        order = [*(each.machine for each in openers), *self._met, *(each.machine for each in line)]
+        self._admit(now, members.values(), machines, order)
 
     def _listen_for(self, now: float, member: Member, own: Collection[bytes]) -> None:
         """Anybody can write another's machine on a badge, so that machine must own to it."""
@@ -124,17 +135,22 @@ class RoomPresence:
             self._heard_at[member.id] = max(before, self._renewed_at[member.id])
 
     def _admit(
-        self, now: float, members: Iterable[Member], machines: set[bytes], line: Sequence[bytes]
+        self, now: float, members: Iterable[Member], machines: set[bytes], order: Sequence[bytes]
     ) -> None:
         """Those who are away stay admitted while there is room, so that they can come back.
 
-        The earliest on the line go first, since anybody can invent machines that come later.
+        The earliest in `order` go first, since anybody can invent machines that come later.
         """
         heard_at = {each.badge.machine: self._heard_at.get(each.id, -1) for each in members}
-        places = {machine: line.index(machine) for machine in line}
+        places = {machine: place for place, machine in enumerate(dict.fromkeys(order))}
         kept = sorted(
             machines,
-            key=lambda m: (m not in self.linked, places.get(m, len(line)), -heard_at.get(m, -1), m),
+            key=lambda m: (
+                m not in self.linked,
+                places.get(m, len(order)),
+                -heard_at.get(m, -1),
+                m,
+            ),
         )[:MAX_MACHINES_ADMITTED]
         self._out.admit += [machine for machine in kept if machine not in self._admitted_at]
         self._admitted_at |= dict.fromkeys(kept, now)

@@ -399,7 +399,9 @@ class LocalMember:
         elif self.has_begun:
             presence = party.presence
             was_away = sitting.resuming or presence.returned_at > self._sat_at
-            is_back = was_away and presence.is_returning(current.now)
+            is_back = (
+                was_away and current.now - max(presence.returned_at, self._sat_at) < RETURNING_S
+            )
             if is_back and self._has_finished(party, table):
                 self._give_up("That game ended while you were away, with all your cards played.")
             elif is_back and self._has_ended_without_us(party, table):

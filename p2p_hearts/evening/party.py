@@ -80,7 +80,8 @@ class PartyState:
         self.rightful: set[bytes] = set()  # the members that keep a key which two machines have
         self.placed: set[bytes] = set()  # the keys that have a place in the room
         self.played_at: list[bytes] = []  # our members' seats at the games that they have left
-        self.passed_over: Counter[bytes] = Counter()  # how often each has left a round uncalled
+        self.passed_over: Counter[tuple[int, bytes]] = Counter()  # by round, and then caller
+        self.awaited_after: int | None = None  # the last round whose next we saw due, or urged
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
@@ -147,10 +148,6 @@ class PartyState:
         runs_it = min(there, key=lambda each: each.badge.lent, default=None)
         return self.names.get(runs_it.key, "A big screen") if runs_it else None
 
-    def times_passed_over(self, member: Member) -> int:
-        """Their own word tells a machine that was not there to see it."""
-        return max(self.passed_over[member.key], member.badge.passed_over)
-
     def record(self) -> NightRecord:
         """Calls that are still being judged are left out: a stored call counts as judged."""
         return NightRecord.of(self.board, self.games.stored, but=self.witness.unjudged())
@@ -188,7 +185,7 @@ class PartyState:
     def survey(self, now: float, linked: Collection[bytes], own_tables: Collection[bytes]) -> None:
         board, presence = self.board, self.presence
         self._count()
-        presence.take(now, linked, [each.machine for each in self.line])
+        presence.take(now, linked, self._openers_line, self.line)
         if presence.is_alone(now) and self._could_be_missed():
             presence.returned_at = now
         if not self._is_behind:
@@ -306,14 +303,14 @@ class PartyState:
         return [member for member in here if member.key in kept]
 
     def _caller(self, players: list[Member], cheats: Collection[bytes]) -> Member | None:
-        """The opener, or else the first in line of those who were passed over least often.
+        """The opener, or else the first in line of those passed over least often this round.
 
         Others call only if none of those can, since anybody can bring in new keys without end.
         """
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
         listed = {self.board.opener.key, *self.enrolled}
         queue = [m for m in able if m.key in listed] or sorted(able, key=lambda m: m.key)
-        return min(queue, key=self.times_passed_over, default=None)
+        return min(queue, key=lambda m: self.passed_over[self.history.round, m.key], default=None)
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.

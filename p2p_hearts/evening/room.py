@@ -349,6 +349,7 @@ class Room:
                 scores.standings,
                 party.has_waited_for_answers,
                 scores.settled,
+                party.awaited_after == party.current.number,
                 party.is_overfull,
                 presence.returned_at,
                 presence.is_returning(self._now),

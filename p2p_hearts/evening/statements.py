@@ -17,7 +17,6 @@ from p2p_hearts.wire.codec import (
     ADDED,
     Bytes32,
     Bytes64,
-    Count,
     Limit,
     Malformed,
     Name,
@@ -146,8 +145,6 @@ class Badge:
     """At a club: the keys that they say are one person's."""
     urges: RoundNumber = field(default=0, metadata=ADDED)
     """The round that they have asked whoever stands in for the opener to start."""
-    passed_over: Count = field(default=0, metadata=ADDED)
-    """How often they have lost the place of caller, by leaving a round uncalled."""
     twin: Bytes32 | None = field(default=None, metadata=ADDED)
     """Another machine that has their key, and must take a new one."""
 

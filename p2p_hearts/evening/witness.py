@@ -33,6 +33,7 @@ class RoomAsSeen:
     standings: Sequence[Standing]
     has_waited: bool  # for the answers of the undecided
     settled: int
+    is_awaited: bool  # a call has been due, or urged, since the current round's
     is_overfull: bool
     returned_at: float  # when it was last out of touch
     is_returning: bool
@@ -154,11 +155,15 @@ class Witness:
                 self._undecided_at[member.id] = current.now
 
     def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
-        """Whether it comes from our caller, and is one that we could have made in their place."""
+        """Whether it comes from our caller, and is one that we could have made in their place.
+
+        Once a call is awaited anybody on the line will do, as machines pass a caller over by
+        clocks of their own.
+        """
         board, current = self._board, room.current
-        if current.caller is None or current.caller.key not in board.callers[call.id]:
-            return False
-        if all(each.key != current.caller.key for each in call.roll):
+        may_call = {current.caller.key} if current.caller else set()
+        may_call.update(room.listed if room.is_awaited else ())
+        if not any(each.key in may_call & board.callers[call.id] for each in call.roll):
             return False
         owners = {folded(name): key for key, name in room.names.items()}
         for each in call.roll:

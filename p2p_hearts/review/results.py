@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from p2p_hearts.crypto.hashing import digest
-from p2p_hearts.table.audit import Audit, Part, judge
+from p2p_hearts.table.audit import Audit, Part
 from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.transcript import SUFFIX, Record
 
@@ -114,7 +114,7 @@ def result_of(
     None unless the transcript has a winner or a cheat. `first_part` is the charter at which a
     continued game was seated; what came before it gives only the totals.
     """
-    parts = judge([*found.parts, *found.rest][first_part:]).parts
+    parts = found.parts_from(first_part)
     if not parts:
         return None
     first, last, match = parts[0].charter, parts[-1].charter, parts[-1].match

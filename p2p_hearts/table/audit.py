@@ -162,6 +162,10 @@ class Audit:
         """
         return tuple(seat for seat in self.signed_by if seat not in self.parts[-1].unrevealed)
 
+    def parts_from(self, place: int) -> tuple[Part, ...]:
+        """Those that count for a game that was seated at the charter in that place."""
+        return _their_game([*self.parts, *self.rest][place:])[0]
+
     @property
     def hands(self) -> list[CheckedHand]:
         return [hand for part in self.parts for hand in part.hands]
@@ -357,7 +361,7 @@ def judge(parts: Sequence[Part], cut: bool = False, ends_cleanly: bool = True) -
 
 def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], bool]:
     """The parts that count, and whether they have a foul by somebody who may be invented."""
-    theirs, has_planted = list(parts[:1]), False
+    theirs = list(parts[:1])
     known, is_minoritys = set[bytes](), False  # all who sat before the first change by a minority
     for earlier, part in pairwise(parts):
         charter, staying = part.charter, stayers(earlier.charter, part.charter)
@@ -365,14 +369,16 @@ def _their_game(parts: Sequence[Part]) -> tuple[tuple[Part, ...], bool]:
             known |= earlier.charter.people_keys
             is_minoritys = not has_majority(earlier.charter, staying)
         if is_minoritys:
-            if not staying or not known & charter.people_keys:
+            if not staying:
                 break
             accused = [_at_person(charter, each) for each in part.accusations]
             standing = [each for each in accused if charter.players[each.seat].key in known]
-            has_planted |= standing != accused
             part = replace(part, accusations=standing)
         theirs.append(part)
-    return tuple(theirs), has_planted
+    while is_minoritys and not known & theirs[-1].charter.people_keys:
+        theirs.pop()
+    pairs = zip(theirs, parts, strict=False)
+    return tuple(theirs), any(len(new.accusations) < len(old.accusations) for new, old in pairs)
 
 
 def _at_person(charter: Charter, accusation: Accusation) -> Accusation:

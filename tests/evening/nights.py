@@ -8,6 +8,7 @@ import contextlib
 import gc
 import sys
 from collections import Counter
+from functools import partial
 from unittest import mock
 
 from p2p_hearts.evening.agenda import Fill, Order
@@ -23,7 +24,7 @@ ROUNDS = 2
 DECK = tuple(card for card in ALL_CARDS if card.rank in (2, 12, 14))
 FAULTS = (
     *("kill", "crash", "kill at the end", "lose", "lose the opener", "sleep"),
-    *("cut", "link", "disk", "disk at the end", "latecomer"),
+    *("cut", "link", "disk", "disk at the end", "latecomer", "cut at the last card"),
 )
 SETTLE_WITHIN_S = 1500
 _ANY = object()
@@ -131,6 +132,9 @@ class Night:
                 rest = [each for each in others if each not in side]
                 world.cut([victim, *side] if fault == "cut" else [victim], rest[fault == "link" :])
                 self._at(lasts_s, world.cuts.clear)
+            case "cut at the last card":
+                cut_at_the_last_card(up, lambda: self._at(min(lasts_s, 14), world.cuts.clear))
+                self._at(10, lambda: None)
             case "disk":
                 self._fill_disk(victim)
             case "latecomer":
@@ -168,6 +172,24 @@ class Night:
                     raise TimeoutError
                 self.world.run(1)
         return present()
+
+
+def cut_at_the_last_card(laptops, then):
+    """Cuts off the first to see a game won, before it can tell anybody. The list gets that one."""
+    cut_off = []
+
+    def watch(laptop, stepped, seat, effects):
+        logs, world = seat.peer.machine.chain.logs, laptop.world
+        if not cut_off and logs and logs[-1].referee.match.winner is not None:
+            cut_off.append(laptop)
+            world.cut([laptop], [each for each in world.laptops if each is not laptop])
+            then()
+        stepped(seat, effects)
+
+    for each in laptops:
+        running = each.node.surroundings
+        running.stepped = partial(watch, each, running.stepped)
+    return cut_off
 
 
 def _has_just_finished(laptop):

@@ -60,8 +60,10 @@ class Observer:
         if order and game and game.winner is not None and game.seat is not None:
             warning = f"did not call round {order.table.call.round}."
             was_warned = any(warning in note for note in laptop.notes)
-            self.finished[laptop, order.table.id] = order.table, game.totals, was_warned
-            self._stayed[laptop, order.table.id] = frozenset(seat.places)
+            self.finished.setdefault(
+                (laptop, order.table.id), (order.table, game.totals, was_warned)
+            )
+            self._stayed.setdefault((laptop, order.table.id), frozenset(seat.places))
 
     def _note_witness(self, laptop):
         """A witness has had company, without a break, for as long as a returning machine doubts."""

@@ -3,19 +3,21 @@
 import pytest
 
 from p2p_hearts.evening.games import Verifier
+from tests.evening.nights import cut_at_the_last_card
 from tests.evening.promises import games_in
+from tests.evening.world import Laptop
 
 pytestmark = pytest.mark.slow
 
 
 def people(laptop):
-    charter = laptop.seat.peer.machine.chain.head.charter
-    return [each.name for each in charter.players if not each.bot]
+    logs = laptop.seat.peer.machine.chain.logs if laptop.seat else []
+    return sorted(each.name for log in logs[-1:] for each in log.charter.players if not each.bot)
 
 
 def test_somebody_who_was_dropped_and_sits_down_again_can_finish_the_game_alone(world):
     world.stays_open = True
-    ada, bo, cy = world.gather(3, players=3, rounds=1, rules=["hands=4"])
+    ada, bo, cy = world.gather(3, players=3, rounds=1, rules=["hands=16"])
     world.until(lambda: cy.is_playing)
     cy.kill()
     world.until(lambda: people(ada) == ["Ada", "P1"])
@@ -65,3 +67,37 @@ def test_a_journal_outlives_a_check_of_its_game_that_fails(world, monkeypatch):
     while ada.node.step(0):
         world.now += 1
     assert any(path.suffix == ".journal" for path in ada.files) and not games_in(ada)
+
+
+def test_somebody_who_comes_back_to_a_table_of_latecomers_can_finish_the_game(world):
+    world.stays_open = True
+    ada, bo = world.gather(2, players=2, rounds=1, rules=["hands=16"])
+    world.until(lambda: bo.is_playing)
+    bo.kill()
+    world.until(lambda: people(ada) == ["Ada"])
+    di = world.join("Di", ada)
+    world.until(lambda: di.is_playing)
+    bo = world.join(Laptop(world, "P1", bo.home.secret), di)
+    bo.after_step = lambda: ada.is_up and "Di" in people(bo) and ada.kill()
+    world.until(lambda: people(di) == ["Di"])
+    world.until(lambda: bo.view.over and not bo.seat)
+    assert "P1" in {row.name for row in bo.view.standings if row.points}
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_a_game_stands_though_the_others_miss_its_last_card_and_deal_again(world, crashes):
+    world.stays_open = True
+    laptops = world.gather(3, players=3, rounds=1, rules=["seats=3"])
+    cut_off = cut_at_the_last_card(laptops, lambda: None)
+    world.until(lambda: cut_off)
+    (last,) = cut_off
+    totals = last.seat.peer.machine.chain.head.referee.match.totals
+    if crashes:
+        last.kill()
+    world.until(lambda: any(len(people(each)) == 2 for each in laptops if each is not last))
+    world.cuts.clear()
+    if crashes:
+        last.resume()
+    world.until(lambda: all(each.view.over and not each.seat for each in laptops))
+    for each in laptops:
+        assert [tuple(p.total for p in r.places) for r in each.state.games.kept] == [totals]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_hearts.evening import commands
+from p2p_hearts.evening import calling, commands
 from p2p_hearts.evening.members import MAY_NOT_COUNT
 from p2p_hearts.evening.statements import Call, Calling, Entrant, Wish
 from tests.evening.altered import Altered
@@ -170,3 +170,40 @@ def test_an_unattended_guest_goes_home_when_a_stand_in_has_ended_the_night_and_l
     world.until(lambda: cy.view.over)
     world.stays_open = False
     world.until(lambda: bo.ended and cy.ended, 90)
+
+
+def test_a_stand_in_who_restarts_while_a_round_is_awaited_does_not_split_the_room(world):
+    bo, _, di = laptops = opener_dies(world, 3, rounds=3)
+    di.send(commands.CallRound())
+    world.run(27)
+    bo.kill()
+    world.run(6)
+    bo.resume()
+    world.until(lambda: all(each.view.over for each in laptops))
+    assert [row.games for row in di.view.standings] == [3, 3, 3]
+
+
+def test_unattended_guests_get_their_rounds_from_a_stand_in_who_never_answers(world, monkeypatch):
+    monkeypatch.setattr(calling, "IDLE_S", 50)
+    bo, cy, di = opener_dies(world, 3, rounds=3)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.is_playing)
+    bo.room.owner.arrival = replace(bo.room.owner.arrival, auto=False)
+    world.until(lambda: bo.view.over and cy.view.over and di.view.over, 400)
+    assert {row.name: row.games for row in bo.view.standings} == {"P1": 1, "P2": 3, "P3": 3}
+
+
+def test_calls_full_of_invented_machines_push_nobody_whom_we_have_met_off_the_mesh(world):
+    bo, mallory = opener_dies(world, 2, rounds=3)
+    di = world.join("Di", bo)
+    world.run(5)
+    world.cut([di], [bo, mallory])
+    bo.sleep(4)
+    world.run(5)
+    for _ in range(2):
+        keys = [world.random.randbytes(32) for _ in range(24)]
+        roll = tuple(Entrant(key, key, "X", True) for key in keys)
+        false = Call(1, (), bo.state.agenda, roll, ((0, None, None),))
+        Altered(mallory).sign(mallory.room.owner.signer, false)
+    world.run(20)
+    assert len(bo.state.line) > 48 and di.state.me in bo.network.admitted

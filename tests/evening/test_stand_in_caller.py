@@ -345,7 +345,7 @@ def test_a_key_that_is_not_on_the_line_does_not_call_before_those_who_are(world)
     real, fresh = party._own, villain.invent("Fresh", party.me)[1]
     party._own = lambda: [*real(), fresh.id]
     world.until(lambda: len(bo.view.people) == 4)
-    bo.state.passed_over.update(each.key for each in bo.state.line)
+    bo.state.passed_over.update((0, each.key) for each in bo.state.line)
     world.run(2)
     assert bo.state.current.caller.key == mallory.key
 
@@ -421,9 +421,9 @@ def test_somebody_on_a_roll_whom_the_opener_never_listed_can_take_over(world):
     world.run(45)
     mallory.send(commands.CallRound())
     world.until(lambda: bo.is_playing)
-    mallory.room._caller.act = lambda party: None
+    mallory.room._caller._call = lambda *given: None
     world.until(lambda: bo.view.over)
-    assert bo.view.round == 2 and bo.view.me.calls
+    assert counting(bo) == [1, 2]
 
 
 def test_a_guest_who_keeps_leaving_and_never_answers_does_not_keep_the_last_from_calling(world):

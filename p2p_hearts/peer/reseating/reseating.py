@@ -214,9 +214,12 @@ def _is_real(before: Log, charter: Charter) -> bool:
 
 
 def _undoes_a_score(log: Log, charter: Charter) -> bool:
-    """Whether the charter drops a hand that we scored. A quorum may have missed its last trick."""
+    """Whether the charter drops a hand that we scored.
+
+    A quorum may have missed its last trick. But a game that has ended for us stays so.
+    """
     referee = log.referee
     end = charter.previous.rounds
-    if _is_real(log, charter):
+    if _is_real(log, charter) and referee.match.winner is None:
         end += charter.rules.seats
     return len(referee.scores_within(end)) < len(referee.scores_within(referee.round))

@@ -1,5 +1,7 @@
 """protocol/log.md: which logs count, and the verdict on a file that was read to its end."""
 
+from itertools import takewhile
+
 NOTHING = None, [], None, [], [], False
 
 
@@ -28,7 +30,7 @@ def conclude(logs, cut):
         return "unfinished", *NOTHING
     last, culprits, known, before_break = logs[0], list(logs[0].convicted), None, None
     sat = set()
-    for log in logs[1:]:
+    for place, log in enumerate(logs[1:], start=1):
         sat |= keys(last)
         staying, began = voices(last, log.stayers), voices(logs[0]) & voices(last)
         has_majority = 2 * len(staying) > len(voices(last))
@@ -40,7 +42,8 @@ def conclude(logs, cut):
             witnesses = {seat for seat, each in people(log).items() if each.key in known}
             convicted = [person_of(log, seat) for seat in convicted]
             convicted = [seat for seat in convicted if seat in witnesses]
-            if not (staying and witnesses):
+            unbroken = takewhile(lambda each: each.stayers, logs[place:])
+            if not any(keys(each) & known for each in unbroken):
                 break
         if before_break is None and not has_quorum:
             before_break = keys(last)
