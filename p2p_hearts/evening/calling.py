@@ -1,6 +1,7 @@
 """Calling the rounds: the part of a machine's own person. Lent members never call."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from p2p_hearts.crypto.group import Entropy
 from p2p_hearts.evening import commands
@@ -16,6 +17,7 @@ from p2p_hearts.table.charter import read_rules
 from p2p_hearts.wire.codec import Malformed, decode, encode
 
 PASS_OVER_AFTER_S = 2 * PATIENCE_S
+STAGGER_S = 3
 
 
 class Caller:
@@ -24,6 +26,7 @@ class Caller:
         self._is_asked = False
         self._waited_s: dict[tuple[int, bytes], float] = {}  # after each round, for each caller
         self._watched_at: float | None = None
+        self._ready_at = 0.0  # the last moment at which no call could be made
         self._alone_since: float | None = None
         self._came_at: float | None = None
 
@@ -39,7 +42,7 @@ class Caller:
         match command:
             case commands.CallRound() if may_urge(party, self._owner.member):
                 self._owner.set(urges=party.current.number + 1)
-                self._tell(f"The round starts in {PATIENCE_S} s, if at least two are in.")
+                self._tell(f"The round starts in {PATIENCE_S} s, for those who are in.")
             case _ if not self.is_calling(party):
                 pass
             case commands.CallRound():
@@ -72,13 +75,9 @@ class Caller:
         is_asked, self._is_asked = self._is_asked, False
         self._came_at = now if self._came_at is None else self._came_at
         again = self._must_seat_again(party)
-        is_due = again or self._is_round_due(party)
         if self._is_tired_of_waiting(party) and may_urge(party, self._owner.member):
             self._owner.set(urges=current.number + 1)
-        waited_s = self._watch_the_caller(party, is_due or bool(current.urging))
-        # Nobody may be at a stand-in's keyboard, and those who wait may not be on the line.
-        has_answers = party.has_waited_for_answers or not current.undecided
-        is_due |= waited_s > PATIENCE_S and has_answers and len(current.who_is_in) > 1
+        is_due = self._is_our_moment(party, again or self._is_round_due(party))
         if not self.is_calling(party) or party.witness.is_judging(current.caller):
             return
         # A newcomer has not heard everybody yet, and so cannot know that nobody is ahead of them.
@@ -87,6 +86,24 @@ class Caller:
         is_sure |= self.is_opener(party)
         if is_sure and (is_due or (is_asked and self._may_start(party))):
             self._call(party, again)
+
+    def _is_our_moment(self, party: PartyState, is_due: bool) -> bool:
+        """Whether to call without being told to, if we are the caller.
+
+        Nobody may be at a stand-in's keyboard, so an urged round starts by itself. And since two
+        machines may each take themselves for the caller, the one further down the line is slower.
+        """
+        current, now = party.current, party.current.now
+        waited_s = self._watch_the_caller(party, is_due or bool(current.urging))
+        keys = {each.key for each in current.who_is_in}
+        is_wanted = len(keys) > 1 or not keys.isdisjoint(party.enrolled)
+        has_answers = party.has_waited_for_answers or not current.undecided
+        if not (is_due or (current.urging and is_wanted and has_answers)):
+            self._ready_at = now
+            return False
+        ahead = takewhile(lambda each: each.key != self._owner.signer.key, current.players)
+        passed = sum(party.passed_over[party.scores.furthest, each.key] > 0 for each in ahead)
+        return (is_due or waited_s > PATIENCE_S) and now - self._ready_at >= passed * STAGGER_S
 
     def _call(self, party: PartyState, again: bool) -> None:
         nonce = None if self.is_opener(party) else self._entropy(32)
@@ -102,8 +119,8 @@ class Caller:
         since, self._watched_at = self._watched_at or now, now
         if not (is_awaited and caller) or caller.key == party.board.opener.key:
             return 0
-        party.awaited_after = party.current.number
-        turn = party.current.number, caller.key
+        round, turn = party.current.number, (party.scores.furthest, caller.key)
+        party.awaited_s[round] = party.awaited_s.get(round, 0) + now - since
         self._waited_s[turn] = self._waited_s.get(turn, 0) + now - since
         if self._waited_s[turn] > PASS_OVER_AFTER_S:
             del self._waited_s[turn]
@@ -203,7 +220,8 @@ def may_urge(party: PartyState, member: Member) -> bool:
     current, caller = party.current, party.current.caller
     if caller is None or caller.key in (member.key, party.board.opener.key) or member.badge.lent:
         return False
-    return current.could_start and member in current.players and member not in current.urging
+    has_place = any(each.id == member.id for each in current.players)
+    return current.could_start and has_place and member.badge.urges != current.number + 1
 
 
 def calls_to_count(party: PartyState) -> list[Call]:

@@ -80,8 +80,8 @@ class PartyState:
         self.rightful: set[bytes] = set()  # the members that keep a key which two machines have
         self.placed: set[bytes] = set()  # the keys that have a place in the room
         self.played_at: list[bytes] = []  # our members' seats at the games that they have left
-        self.passed_over: Counter[tuple[int, bytes]] = Counter()  # by round, and then caller
-        self.awaited_after: int | None = None  # the last round whose next we saw due, or urged
+        self.passed_over: Counter[tuple[int, bytes]] = Counter()  # by `furthest`, and caller
+        self.awaited_s: dict[int, float] = {}  # by round: how long stand-ins have left a call due
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
@@ -310,7 +310,7 @@ class PartyState:
         able = [m for m in players if not m.badge.lent and m.key not in cheats]
         listed = {self.board.opener.key, *self.enrolled}
         queue = [m for m in able if m.key in listed] or sorted(able, key=lambda m: m.key)
-        return min(queue, key=lambda m: self.passed_over[self.history.round, m.key], default=None)
+        return min(queue, key=lambda m: self.passed_over[self.scores.furthest, m.key], default=None)
 
     def _follow(self, caller: Member | None, has_company: bool) -> None:
         """Choose the calls that the room goes by.
@@ -365,6 +365,7 @@ class Scoreboard:
 
     def __init__(self) -> None:
         self.settled = 0
+        self.furthest = 0  # the most that `settled` has been
         self.settled_before = 0  # before a restart; only the last of those rounds is told again
         self.standings: tuple[Standing, ...] = ()
         self.honours: tuple[Honour, ...] = ()
@@ -393,6 +394,7 @@ class Scoreboard:
         before = self.settled = min(self.settled, current.number)
         while self.settled < current.number and self._is_settled(party, self.settled + 1):
             self.settled += 1
+        self.furthest = max(self.furthest, self.settled)
         if (results, names) != self._ranked_from or len(self.history) != self.settled:
             self._rank(results, names)
         settled = frozenset(result for result in results if result.round <= self.settled)

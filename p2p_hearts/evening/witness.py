@@ -33,7 +33,7 @@ class RoomAsSeen:
     standings: Sequence[Standing]
     has_waited: bool  # for the answers of the undecided
     settled: int
-    is_awaited: bool  # a call has been due, or urged, since the current round's
+    is_overdue: bool  # stand-ins have long left a call unmade in this round
     is_overfull: bool
     returned_at: float  # when it was last out of touch
     is_returning: bool
@@ -157,12 +157,14 @@ class Witness:
     def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
         """Whether it comes from our caller, and is one that we could have made in their place.
 
-        Once a call is awaited anybody on the line will do, as machines pass a caller over by
+        For one that is overdue anybody on the line will do, as machines pass a caller over by
         clocks of their own.
         """
         board, current = self._board, room.current
         may_call = {current.caller.key} if current.caller else set()
-        may_call.update(room.listed if room.is_awaited else ())
+        is_next = call.round <= current.number + 1
+        if room.is_overdue and is_next and board.opener.key not in may_call:
+            may_call.update(room.listed)
         if not any(each.key in may_call & board.callers[call.id] for each in call.roll):
             return False
         owners = {folded(name): key for key, name in room.names.items()}

@@ -6,6 +6,7 @@ import pytest
 
 from p2p_hearts.evening import calling, commands
 from p2p_hearts.evening.members import MAY_NOT_COUNT
+from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import Call, Calling, Entrant, Wish
 from tests.evening.altered import Altered
 from tests.evening.world import Laptop
@@ -207,3 +208,38 @@ def test_calls_full_of_invented_machines_push_nobody_whom_we_have_met_off_the_me
         Altered(mallory).sign(mallory.room.owner.signer, false)
     world.run(20)
     assert len(bo.state.line) > 48 and di.state.me in bo.network.admitted
+
+
+@pytest.mark.parametrize("opener_is_back", [False, True])
+def test_a_moments_urging_does_not_let_a_guest_call_in_the_callers_place(world, opener_is_back):
+    world.stays_open = True
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=3)
+    world.run(36)
+    ada.sleep(16 if opener_is_back else 100)
+    world.run(14)
+    mallory.room.owner.act = lambda party: None
+    mallory.send(commands.CallRound())
+    world.run(1)
+    mallory.room.owner.set(urges=0)
+    world.run(4)
+    party = Altered(mallory).party
+    roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in (bo, mallory))
+    false = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    Altered(mallory).sign(mallory.room.owner.signer, false)
+    world.until(lambda: bo.key in bo.state.board.objections.get(1, ()), 12)
+
+
+def test_two_who_each_take_themselves_for_the_caller_make_one_call(world):
+    bo, _, di = laptops = opener_dies(world, 3, rounds=1)
+    for each in laptops:
+        each.send(commands.PlayNext(False))
+    di.send(commands.CallRound())
+    world.run(40)
+    bo.kill()
+    bo.resume()
+    world.until(lambda: bo.state.current.caller and len(callers(laptops)) == 2)
+    world.run(32)
+    assert len(callers(laptops)) == 2
+    di.send(commands.PlayNext())
+    world.until(lambda: all(each.view.over for each in laptops))
+    assert len(di.state.board.calls) == len(di.state.night.calls) == 1
