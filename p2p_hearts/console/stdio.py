@@ -131,6 +131,13 @@ class Keyboard:
 
     @cached_property
     def _input(self) -> BinaryIO:
+        if sys.platform == "win32" and not os.isatty(0):
+            # While a read of a pipe waits, loading a library that looks at standard input hangs.
+            own, (empty, unused) = os.dup(0), os.pipe()
+            os.dup2(empty, 0)
+            os.close(empty)
+            os.close(unused)
+            return open(own, "rb", buffering=0)
         # For a Windows console, `open` gives a reader of UTF-8 whatever the code page.
         return open(0, "rb", buffering=0, closefd=False)
 

@@ -165,3 +165,18 @@ def test_closing_does_not_wait_for_the_coach(workers):
     assert not job.done()
     release()
     job.result(DEADLINE_S)
+
+
+def test_a_library_can_be_loaded_while_a_line_is_awaited_from_a_pipe():
+    program = """
+from p2p_hearts.console.stdio import KEYBOARD
+KEYBOARD.start()
+while not KEYBOARD.has_line():
+    KEYBOARD.wait(1)
+import numpy, wcwidth
+print(KEYBOARD.lines.get(), flush=True)
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], text=True, **pipes) as child:
+        print("first", file=child.stdin, flush=True)
+        assert child.wait(DEADLINE_S) == 0 and child.stdout.read() == "first\n"
