@@ -38,10 +38,18 @@ def heading(view: PartyView) -> list[str]:
         return [place, "final standings"]
     if not view.round:
         return [place, counted(agenda.rounds, round_word(agenda))] if agenda.rounds else [place]
+    return [place, stage(view)]
+
+
+def stage(view: PartyView) -> str:
+    """The round that has been called, as in `round 2 of 5`."""
+    agenda = view.agenda
     total = f" of {agenda.rounds}" if agenda.rounds else ""
-    if agenda.has_final_in(view.round):
-        return [place, "the final"]
-    return [place, f"{round_word(agenda)} {view.round}{total}"]
+    return (
+        "the final"
+        if agenda.has_final_in(view.round)
+        else f"{round_word(agenda)} {view.round}{total}"
+    )
 
 
 def state(person: PersonView) -> str:

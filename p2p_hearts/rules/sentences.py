@@ -140,13 +140,19 @@ def moon_choices(view: SeatView, names: Names) -> tuple[str, str]:
 
 def winner(match: Match, names: Names, you: int | None = None, past: bool = False) -> str:
     """Who has won, and with what total; empty until the game is won."""
+    title = win_title(match, names, you, past)
+    return title and f"{title}."
+
+
+def win_title(match: Match, names: Names, you: int | None = None, past: bool = False) -> str:
+    """The same as a heading."""
     if match.winner is None:
         return ""
     total = match.totals[match.winner]
     points = f"{total} point{'' if total == 1 else 's'}"
     if past:
-        return f"{_who(match.winners, names, you)} won with {points}."
-    return f"{_does(match.winners, 'win', names, you)} with {points}."
+        return f"{_who(match.winners, names, you)} won with {points}"
+    return f"{_does(match.winners, 'win', names, you)} with {points}"
 
 
 def outcome(match: Match, names: Names, you: int | None = None) -> list[str]:

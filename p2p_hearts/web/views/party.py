@@ -55,8 +55,7 @@ def _title(view: PartyView) -> str:
         return headline(view.standings)
     if not view.round:
         return f"Welcome, {view.me.name}" if view.me else "The room is open"
-    of = f" of {view.agenda.rounds}" if view.agenda.rounds else ""
-    return f"{'Game' if view.agenda.one_table else 'Round'} {view.round}{of}"
+    return room_words.stage(view).capitalize()
 
 
 def _results(view: PartyView) -> list[Json]:

@@ -63,9 +63,10 @@ def _verdict(game: GameView, scored: Scored) -> tuple[str, list[str]]:
     told = scored.match, words.names(game), game.seat
     said = words.verdicts(game, scored)
     if scored.match.moon:
-        return sentences.moon_cheer(*told), [sentences.moon_effect(*told), *said[1:]]
-    if scored.match.winner is not None:
-        return sentences.winner(*told).removesuffix("."), said[:-1]
+        rest = [each for each in said if each != sentences.moon(*told)]
+        return sentences.moon_cheer(*told), [sentences.moon_effect(*told), *rest]
+    if win := sentences.win_title(*told):
+        return win, [each for each in said if each != sentences.winner(*told)]
     return f"Hand {scored.public.number}", said
 
 
