@@ -137,7 +137,7 @@ class Keyboard:
             os.dup2(empty, 0)
             os.close(empty)
             os.close(unused)
-            return open(own, "rb", buffering=0)
+            return os.fdopen(own, "rb", buffering=0)
         # For a Windows console, `open` gives a reader of UTF-8 whatever the code page.
         return open(0, "rb", buffering=0, closefd=False)
 

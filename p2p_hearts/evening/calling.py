@@ -98,12 +98,12 @@ class Caller:
         keys = {each.key for each in current.who_is_in}
         is_wanted = len(keys) > 1 or not keys.isdisjoint(party.enrolled)
         has_answers = party.has_waited_for_answers or not current.undecided
-        if not (is_due or (current.urging and is_wanted and has_answers)):
+        if not (is_due or (current.urging and is_wanted and has_answers and waited_s > PATIENCE_S)):
             self._ready_at = now
             return False
         ahead = takewhile(lambda each: each.key != self._owner.signer.key, current.players)
         passed = sum(party.passed_over[party.scores.furthest, each.key] > 0 for each in ahead)
-        return (is_due or waited_s > PATIENCE_S) and now - self._ready_at >= passed * STAGGER_S
+        return now - self._ready_at >= min(passed * STAGGER_S, PATIENCE_S / 2)
 
     def _call(self, party: PartyState, again: bool) -> None:
         nonce = None if self.is_opener(party) else self._entropy(32)
@@ -119,8 +119,7 @@ class Caller:
         since, self._watched_at = self._watched_at or now, now
         if not (is_awaited and caller) or caller.key == party.board.opener.key:
             return 0
-        round, turn = party.current.number, (party.scores.furthest, caller.key)
-        party.awaited_s[round] = party.awaited_s.get(round, 0) + now - since
+        turn = party.scores.furthest, caller.key
         self._waited_s[turn] = self._waited_s.get(turn, 0) + now - since
         if self._waited_s[turn] > PASS_OVER_AFTER_S:
             del self._waited_s[turn]

@@ -81,7 +81,6 @@ class PartyState:
         self.placed: set[bytes] = set()  # the keys that have a place in the room
         self.played_at: list[bytes] = []  # our members' seats at the games that they have left
         self.passed_over: Counter[tuple[int, bytes]] = Counter()  # by `furthest`, and caller
-        self.awaited_s: dict[int, float] = {}  # by round: how long stand-ins have left a call due
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest

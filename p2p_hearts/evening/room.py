@@ -14,7 +14,7 @@ from p2p_hearts.evening.games import GameFiles
 from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
 from p2p_hearts.evening.members import REMOVED, Arrival, HeldSeat, LocalMember
 from p2p_hearts.evening.messages import Offers, Summary, read_message
-from p2p_hearts.evening.party import PATIENCE_S, PartyState
+from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
@@ -349,7 +349,6 @@ class Room:
                 scores.standings,
                 party.has_waited_for_answers,
                 scores.settled,
-                party.awaited_s.get(party.current.number, 0) > PATIENCE_S,
                 party.is_overfull,
                 presence.returned_at,
                 presence.is_returning(self._now),

@@ -33,7 +33,6 @@ class RoomAsSeen:
     standings: Sequence[Standing]
     has_waited: bool  # for the answers of the undecided
     settled: int
-    is_overdue: bool  # stand-ins have long left a call unmade in this round
     is_overfull: bool
     returned_at: float  # when it was last out of touch
     is_returning: bool
@@ -157,13 +156,12 @@ class Witness:
     def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
         """Whether it comes from our caller, and is one that we could have made in their place.
 
-        For one that is overdue anybody on the line will do, as machines pass a caller over by
-        clocks of their own.
+        Without the opener anybody on the line may make the next, since machines pass a caller
+        over by clocks of their own.
         """
         board, current = self._board, room.current
         may_call = {current.caller.key} if current.caller else set()
-        is_next = call.round <= current.number + 1
-        if room.is_overdue and is_next and board.opener.key not in may_call:
+        if call.round <= current.number + 1 and board.opener.key not in may_call:
             may_call.update(room.listed)
         if not any(each.key in may_call & board.callers[call.id] for each in call.roll):
             return False

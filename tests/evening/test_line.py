@@ -211,22 +211,22 @@ def test_calls_full_of_invented_machines_push_nobody_whom_we_have_met_off_the_me
 
 
 @pytest.mark.parametrize("opener_is_back", [False, True])
-def test_a_moments_urging_does_not_let_a_guest_call_in_the_callers_place(world, opener_is_back):
+def test_a_guest_cannot_call_beside_the_opener_or_skip_a_round_beside_a_stand_in(
+    world, opener_is_back
+):
     world.stays_open = True
     ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=3)
     world.run(36)
     ada.sleep(16 if opener_is_back else 100)
     world.run(14)
     mallory.room.owner.act = lambda party: None
-    mallory.send(commands.CallRound())
-    world.run(1)
-    mallory.room.owner.set(urges=0)
-    world.run(4)
+    world.run(5)
+    round = 1 if opener_is_back else 2
     party = Altered(mallory).party
     roll = tuple(Entrant(each.state.me, each.key, each.name, True) for each in (bo, mallory))
-    false = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    false = Call(round, (), party.agenda, roll, seat(party.id, round, party.agenda, roll, []))
     Altered(mallory).sign(mallory.room.owner.signer, false)
-    world.until(lambda: bo.key in bo.state.board.objections.get(1, ()), 12)
+    world.until(lambda: bo.key in bo.state.board.objections.get(round, ()), 12)
 
 
 def test_two_who_each_take_themselves_for_the_caller_make_one_call(world):
@@ -243,3 +243,24 @@ def test_two_who_each_take_themselves_for_the_caller_make_one_call(world):
     di.send(commands.PlayNext())
     world.until(lambda: all(each.view.over for each in laptops))
     assert len(di.state.board.calls) == len(di.state.night.calls) == 1
+
+
+@pytest.mark.parametrize("restarts", [0, 2], ids=["who was passed over", "who has forgotten it"])
+def test_a_round_counts_though_a_restart_has_left_two_callers(world, restarts):
+    bo, cy, di, ed = laptops = opener_dies(world, 4, rounds=1)
+    for each in laptops:
+        each.send(commands.PlayNext(False))
+    ed.send(commands.CallRound())
+    world.until(lambda: cy.view.me.calls)
+    ed.send(commands.Leave(for_good=True))
+    laptops[restarts].kill()
+    laptops[restarts].resume()
+    world.run(45)
+    assert len(callers([bo, cy, di])) == 2
+    cy.send(commands.PlayNext())
+    di.send(commands.PlayNext())
+    world.run(1)
+    (cy if restarts else di).send(commands.CallRound())
+    world.until(lambda: all(each.view.over for each in (bo, cy, di)))
+    world.run(12)
+    assert len(di.state.board.calls) == 1 and len(di.view.standings) == 2
