@@ -1,5 +1,6 @@
 """The tables of one step of training: their rules, their cards, and who sits where."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,22 +46,25 @@ class Tables(NamedTuple):
 EXPLOITER_TABLES = [Tables(Rules(), 4096, (0, 1))] * 2
 
 
-def tables_at(step: int, rng: np.random.Generator) -> list[Tables]:
-    """8,192 hands, a little over half of them in the standard game."""
-    others = (Tables(_other_rules(4 * step + n, rng), 896, OTHER_GUESTS) for n in range(4))
+def tables_at(step: int, rng: np.random.Generator, more: Sequence[str] = ()) -> list[Tables]:
+    """8,192 hands, a little over half in the standard game. The others, and `more`, take turns."""
+    games = (*_OTHER_GAMES, *more)
+    turns = (games[(4 * step + n) % len(games)] for n in range(4))
+    others = (Tables(_with_extras(game, rng), 896, OTHER_GUESTS) for game in turns)
     return [*[Tables(Rules(), 2304, STANDARD_GUESTS)] * 2, *others]
 
 
-def _other_rules(number: int, rng: np.random.Generator) -> Rules:
-    """The games but the standard one, in turn."""
+def _with_extras(game: str, rng: np.random.Generator) -> Rules:
     extras = [word for word, share in _EXTRAS.items() if rng.random() < share]
-    return Rules.parse([*_OTHER_GAMES[number % len(_OTHER_GAMES)].split(), *extras])
+    return Rules.parse([*game.split(), *extras])
 
 
 def deal(rules: Rules, hands: int, rng: np.random.Generator) -> Batch:
     deck = np.array([bits.mask([card]) for card in rules.deck], np.int64)
     decks = rng.permuted(np.tile(deck, (hands, 1)), axis=1)
     held = decks.reshape(hands, rules.seats, -1).sum(axis=2)
+    if rules.passing == "scatter":
+        return Batch.deal(rules, held, np.ones(hands, np.int64))
     return Batch.deal(rules, held, rng.integers(rules.seats, size=hands))
 
 

@@ -47,7 +47,7 @@ def take_step(pool: Executor, state: State, args: argparse.Namespace) -> np.ndar
         guests, tables = [args.exploit], league.EXPLOITER_TABLES
     else:
         guests = guests_at(state.steps, args.folder, args.mimic, rng)
-        tables = league.tables_at(state.steps, rng)
+        tables = league.tables_at(state.steps, rng, args.game)
     models = [state.model, *(Model(PolicyNetwork.load(path).layers) for path in guests)]
     seen, moons, leads = step.play(pool, tables, models, rng)
     cooled = math.sqrt(max(0, state.steps + args.cooling - args.steps) / max(args.cooling, 1))
@@ -92,6 +92,7 @@ def main() -> None:
     add("--steps", type=int, default=2200, help="of 8,192 hands each")
     add("--cooling", type=int, default=2000, help="the last steps, in which learning slows down")
     add("--seed", type=int, default=0)
+    add("--game", action="append", default=[], help="more rules to practise, as 'passing=scatter'")
     add("--mimic", type=Path, default=MIMIC, help="a copy of the yardstick; made if it is missing")
     add("--watch", type=int, default=4000, help="four-seat hands for a new mimic to study")
     add("--threads", type=int, default=os.cpu_count(), help="they change only the time taken")

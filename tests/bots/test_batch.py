@@ -24,6 +24,7 @@ TABLES = [
     "seats=5 spot-hearts no-tricks-bonus",
     "seats=6 jack-of-diamonds queen-breaks-hearts",
     "partners shoot-the-sun no-tricks-bonus jack-of-diamonds",
+    "seats=5 passing=scatter",
     "shoot-the-sun spot-hearts black-maria queen-breaks-hearts",
 ]
 
@@ -38,7 +39,7 @@ def in_step(rules, count):
     hands = [Hand.deal(random_deal(rng, rules, n % 3 == 0), n + 1, rules) for n in range(count)]
     offsets = np.array([rules.pass_offset(hand.public.number) for hand in hands], np.int64)
     batch = Batch.deal(rules, np.array([masks(hand.dealt) for hand in hands]), offsets)
-    passes = [[rng.sample(held, 3) for held in hand.dealt] for hand in hands]
+    passes = [[sorted(rng.sample(held, 3)) for held in hand.dealt] for hand in hands]
     for pick in range(3 * rules.seats):
         moves = masks([three[pick // 3][pick % 3]] for three in passes)
         batch.move(moves & batch.legal())
@@ -86,7 +87,7 @@ def test_only_touching_cards_of_one_value_count_as_one_move(words):
             assert moves == bits.mask(set(legal) - touching)
 
 
-@pytest.mark.parametrize("words", ["jack-of-diamonds", *TABLES[:4]])
+@pytest.mark.parametrize("words", ["jack-of-diamonds", *TABLES[:5]])
 def test_the_network_is_told_in_training_only_what_a_seat_sees_at_the_table(words):
     """The view has no hidden card, so the same numbers from both show that none leaks."""
     compared = 0

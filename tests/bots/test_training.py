@@ -24,6 +24,7 @@ GAMES = [
     "seats=5 spot-hearts first-trick-points queen-breaks-hearts",
     "seats=6 jack-of-diamonds lead-hearts-anytime",
     "partners shoot-the-sun",
+    "passing=scatter",
 ]
 
 

@@ -63,8 +63,8 @@ class Batch:
     def seen_from(view: SeatView, passing: bool = False) -> Batch:
         """One row, in which the other seats' cards are still to be filled in."""
         rules, public, seat = view.rules, view.public, view.seat
-        # The network knows only passes to one seat. It picks a scattered pass as one to the left,
-        # and plays on as if there had been none.
+        # The network has inputs only for a pass to one seat. It is shown a scattered pass as one
+        # to the left, and plays on as if there had been none.
         offset = int(passing) if rules.passing == "scatter" else rules.pass_offset(public.number)
         batch = Batch.deal(
             rules, np.zeros((1, rules.seats), np.int64), np.array([offset], np.int64)
@@ -199,9 +199,20 @@ class Batch:
         """Makes the whole pass, in which each seat gives these cards."""
         self.ply, self.passed = 0, passes
         self.held &= ~passes
-        givers = (np.arange(self.rules.seats) - self.offset[:, None]) % self.rules.seats
-        self.held |= np.take_along_axis(self.passed, givers, axis=1)
+        if self.rules.passing == "scatter":
+            self._scatter(passes)
+        else:
+            givers = (np.arange(self.rules.seats) - self.offset[:, None]) % self.rules.seats
+            self.held |= np.take_along_axis(passes, givers, axis=1)
         self.turn = (self.held & mask([self.rules.opening_card])).argmax(axis=1)
+
+    def _scatter(self, passes: Ints) -> None:
+        """Gives one card to each receiver, in the cards' order. The seats then forget the pass."""
+        for offset in self.rules.receivers(1, 0):
+            card = passes & -passes
+            self.held |= np.roll(card, offset, axis=1)
+            passes = passes & ~card
+        self.passed, self.offset = np.zeros_like(passes), np.zeros_like(self.offset)
 
     def _by_side(self, by_seat: Ints) -> Ints:
         return by_seat + np.roll(by_seat, 2, axis=1) if self.rules.partners else by_seat

@@ -87,10 +87,13 @@ def play_out(
 
 def _passes(network: PolicyNetwork, deals: Batch, whims: Floats) -> Ints:
     """What the network passes from each seat."""
-    batch = deals.rows(np.arange(len(deals)))
+    rows, passes = np.arange(len(deals)), np.zeros_like(deals.held)
+    batch = deals.rows(rows)
     while batch.ply < 0:
-        batch.move(network.moves(batch, whims=whims))
-    return batch.passed
+        cards = network.moves(batch, whims=whims)
+        passes[rows, batch.turn] |= cards
+        batch.move(cards)
+    return passes
 
 
 class _Notes:
