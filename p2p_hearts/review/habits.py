@@ -141,8 +141,9 @@ def _results(hands: Sequence[OwnHand]) -> Section:
     wins = sum(hand.seat in hand.chapter.scored.match.winners for hand in endings)
     moons = sum(hand.chapter.scored.public.shooter == hand.seat for hand in hands)
     queens = sum(hand.chapter.scored.public.queen_taker == hand.seat for hand in hands) - moons
+    games = f"Won {wins} of {counted(len(endings), 'finished game')}"
     notes = [
-        f"Won {wins} of {counted(len(endings), 'finished game')}, and scored "
+        f"{games if endings else 'Finished no game yet'}, and scored "
         f"{statistics.fmean(hand.points for hand in hands):.1f} points a hand.",
         f"Took the queen {counted(queens, 'time')}, and shot {counted(moons, 'moon')}.",
     ]
