@@ -47,7 +47,7 @@ LESSONS = (
     Lesson(
         "Tricks and points",
         "the rules, in one hand",
-        "lesson rules 44",
+        "lesson rules 66",
         4,
         0,
         "In Hearts you want few points. Every heart that you take costs 1, and the queen of "

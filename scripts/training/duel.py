@@ -1,6 +1,7 @@
 """Two networks against each other on duplicate deals, as in the arena but far faster."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,20 @@ def play_out(batch: Batch, models: Sequence[Model], sides: Ints) -> None:
         batch.move(moves)
 
 
-def duel(pair: tuple[Model, Model], rules: Rules, deals: int, seed: int = 0) -> str:
-    """A line with the first one's lead, in points a hand, and the moons of each."""
+class Lead(NamedTuple):
+    """The first network's lead in points a hand, and the shares of hands with a moon."""
+
+    points: float
+    error: float
+    made: float
+    allowed: float
+
+    def __str__(self) -> str:
+        moons = f"moons made {self.made:.1%}, allowed {self.allowed:.1%}"
+        return f"{self.points:.2f} ± {self.error:.2f}; {moons}"
+
+
+def duel(pair: tuple[Model, Model], rules: Rules, deals: int, seed: int = 0) -> Lead:
     splits = np.array(seatings_under(rules))
     batch = deal(rules, deals, np.random.default_rng(seed))
     batch, sides = batch.rows(np.arange(deals).repeat(len(splits))), np.tile(splits, (deals, 1))
@@ -37,5 +50,4 @@ def duel(pair: tuple[Model, Model], rules: Rules, deals: int, seed: int = 0) -> 
     first, second = (np.average(margins, axis=1, weights=sides == who) for who in (0, 1))
     leads = (first - second).reshape(deals, -1).mean(axis=1)
     made, allowed = ((shot & (sides == who)).any(axis=1).mean() for who in (0, 1))
-    error = leads.std(ddof=1) / np.sqrt(deals)
-    return f"{leads.mean():.2f} ± {error:.2f}; moons made {made:.1%}, allowed {allowed:.1%}"
+    return Lead(leads.mean(), leads.std(ddof=1) / np.sqrt(deals), made, allowed)

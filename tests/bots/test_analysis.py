@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -124,14 +123,29 @@ def test_the_answer_is_the_same_each_time():
 def test_luck_in_the_guesses_is_mostly_not_charged_to_the_player():
     """Six cards that are truly equal: the raw means would charge the favourite about a point."""
     rng, raw, weighed = np.random.default_rng(0), [], []
-    fate = analysis.try_out(played_on(Rules(), 40).view(played_on(Rules(), 40).turn)).fates[0]
     for _ in range(30):
         losses = rng.normal(0, 7, (6, 60))
-        fates = [replace(fate, loss=row) for row in losses]
-        trial = analysis.Trial([], np.arange(6.0), fates, False)
         raw.append(losses[0].mean() - losses.mean(axis=1).min())
-        weighed.append(analysis.weigh(trial, analysis.PLAY_PRIOR)[0][0])
+        weighed.append(analysis.weigh(losses, np.arange(6.0), analysis.PLAY_PRIOR)[0][0])
     assert np.mean(weighed) < 0.6 * np.mean(raw)
+
+
+@pytest.mark.parametrize("seen", [-4, -1, 0.2, 3])
+def test_the_posterior_is_that_of_bayes_rule_for_quiet_and_sharp_positions(seen):
+    prior = analysis.Prior(0.02, 0.03, 0.01, 30, sharp_odds=0.25, sharpness=3)
+    swing, dislike, luck = 5, 1, 0.5
+    truths = np.linspace(-15, 15, 3001)
+
+    def normal(mean, deviation):
+        return np.exp(-(((truths - mean) / deviation) ** 2) / 2) / deviation
+
+    mean, deviation = 0.02 * swing, np.hypot(0.03, 0.04) * swing
+    before = 0.8 * normal(mean, deviation) + 0.2 * normal(3 * mean, 3 * deviation)
+    after = before * normal(seen, luck**0.5)
+    found = analysis.Evidence(*map(np.array, ([seen], [[luck]], [swing], [dislike])))
+    means, covariance = analysis.posterior(found, prior)
+    assert means[0] == pytest.approx(np.average(truths, weights=after))
+    assert covariance[0, 0] == pytest.approx(np.cov(truths, aweights=after, ddof=0))
 
 
 def test_the_best_card_does_not_end_a_game_that_it_would_lose():

@@ -127,9 +127,13 @@ _WHIM = 1.5
 """In log-odds. Were the others to play just as the network does, it would play on their quirks."""
 
 
-def likely_worlds(network: PolicyNetwork, view: SeatView) -> Worlds:
-    """The deals that fit the view, weighted by what the network makes of the others' play."""
-    return Worlds(view, network.beliefs(Batch.seen_from(view)))
+def likely_worlds(network: PolicyNetwork, view: SeatView, faith: float = 1) -> Worlds:
+    """The deals that fit the view, weighted by what the network makes of the others' play.
+
+    `faith` scales the log-odds of its beliefs.
+    """
+    beliefs = network.beliefs(Batch.seen_from(view))
+    return Worlds(view, None if beliefs is None else beliefs * np.float32(faith))
 
 
 def whims_of_others(mine: int, guesses: int, rng: np.random.Generator) -> Floats:
