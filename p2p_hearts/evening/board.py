@@ -12,6 +12,7 @@ from p2p_hearts.crypto.hashing import digest
 from p2p_hearts.evening.agenda import MAX_ROUNDS
 from p2p_hearts.evening.messages import MAX_STATEMENTS
 from p2p_hearts.evening.statements import (
+    MAX_NUMBERS_TAKEN,
     TAG_BYTES,
     Badge,
     Call,
@@ -213,25 +214,29 @@ def counted_calls(
     """Which calls count. `played` are the tables that have a result; `but` are yet to be judged.
 
     A call counts if the opener signed it. Any other counts if it is within the opener's number of
-    rounds, was signed by somebody with a voice, and nobody with a voice objects to it.
+    rounds, was signed by somebody with a voice, and nobody with a voice objects to it; and, if it
+    calls people again, the call whose tables it numbers on from counts too.
     """
     says, held = board.opener_says, CallsHeld({}, set())
     line = {each.key for each in says.line} if says else set()
     last_round = says.agenda.last_round if says else MAX_ROUNDS
     by_round: dict[int, list[Call]] = {}
-    for _, call in sorted(board.calls.items()):
+    for call in sorted(board.calls.values(), key=lambda call: (call.numbers_taken, call.id)):
         by_round.setdefault(call.round, []).append(call)
     on_a_roll: set[bytes] = set()
     for round, calls in sorted(by_round.items()):
         on_a_roll |= _keys_on(filter(board.is_openers, calls))
         voices = {board.opener.key, *line, *on_a_roll}
+        numbered = {0}
         for call in calls:
-            if board.is_openers(call):
-                held.counted[call.id] = call
-            elif round <= last_round and board.callers[call.id] & voices:
+            counts = board.is_openers(call)
+            if not counts and round <= last_round and board.callers[call.id] & voices:
                 held.voiced.add(call.id)
-                if call.id not in but and not _objectors(board, call, voices, played):
-                    held.counted[call.id] = call
+                counts = call.numbers_taken in numbered and call.id not in but
+                counts = counts and not _objectors(board, call, voices, played)
+            if counts:
+                held.counted[call.id] = call
+                numbered.add(min(call.numbers[-1], MAX_NUMBERS_TAKEN))
         on_a_roll |= _keys_on(call for call in calls if call.id in held.counted)
     return held
 

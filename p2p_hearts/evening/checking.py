@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 
-from p2p_hearts.evening.record import has_ended, night_result, read_night
+from p2p_hearts.evening.record import has_ended, has_rounds_left, night_result, read_night
 from p2p_hearts.evening.statements import CalledTable
 from p2p_hearts.review.columns import final_note, headline
 from p2p_hearts.review.ranking import CheckedFile, LeftOut, Ranking, rank
@@ -120,7 +120,7 @@ class RecordedNight:
         known = {game.ending for game in self.record.games}
         named = {game.file for game in games}
         for name, file in files.items():
-            if name not in named and not (file.result and file.ending in known):
+            if name not in named and file.ending not in known:
                 games.append(self._unlisted(name, file))
         results = self.result.counting(game.result for game in games if game.result)
         left_out = [LeftOut(g.file, g.status.value, g.reason) for g in games if not g.result]
@@ -129,9 +129,11 @@ class RecordedNight:
         cheats.update(*(forked.get(game.file, ()) for game in games if game.result))
         faults = self._faults(games, ranking, cheats)
         said = [sentence for _, sentence in faults] or [self._all_is_fair(ranking)]
-        if (opener := self.board.opener.key) not in self.result.signers:
-            name = self.result.names.get(opener, "The opener")
+        name = self.result.names.get(self.board.opener.key, "The opener")
+        if self.board.opener.key not in self.result.signers:
             said.append(f"{name} opened the party and did not sign this; it is its signers' word.")
+        elif not faults and has_rounds_left(self.board, self.result):
+            said.append(f"{name} left with rounds to come; it cannot show that none was played.")
         verdict, reason = faults[0][0] if faults else "fair", " ".join(said)
         is_whole = all(word == "cheating" for word, _ in faults)
         day = long_date(self.day) if self.day else ""
@@ -152,16 +154,16 @@ class RecordedNight:
         files: Mapping[str, CheckedFile],
         result_at: Callable[[str, CalledTable], GameResult | None],
     ) -> Iterator[NightGame]:
-        by_ending = {file.ending: name for name, file in reversed([*files.items()]) if file.result}
+        by_ending = {file.ending: name for name, file in reversed([*files.items()])}
         tables = self.board.tables
         games = {
             (self.file_of(g.table, g.ending), g) for g in self.record.games if g.table in tables
         }
         for usual, kept in sorted(games, key=lambda each: (each[0], each[1].table, each[1].ending)):
-            table, name = tables[kept.table], by_ending.get(kept.ending, usual)
-            if usual in files and files[usual].result and files[usual].ending == kept.ending:
-                name = usual
-            result = result_at(name, table) if kept.ending in by_ending else None
+            table = tables[kept.table]
+            name = usual if usual in files else by_ending.get(kept.ending, usual)
+            is_there = name in files and files[name].ending == kept.ending
+            result = result_at(name, table) if is_there else None
             status, reason = self._status(table, files.get(name), result)
             counts = status in (GameStatus.FAIR, GameStatus.CHEATING)
             yield NightGame(

@@ -7,6 +7,7 @@ from p2p_hearts.evening.messages import RoomMessage, write_message
 from p2p_hearts.evening.statements import CalledTable
 from p2p_hearts.evening.view import PartyUpdate, TableView
 from p2p_hearts.review.results import GameResult
+from p2p_hearts.table.charter import Charter
 from p2p_hearts.table.transcript import Record
 from p2p_hearts.wire.codec import MAX_MESSAGE_BYTES
 
@@ -100,6 +101,7 @@ class SeatEnded:
     seat: bytes
     had_seat: bool
     can_resume: bool = False  # its game is unfinished, and it means to come back
+    charters: tuple[Charter, ...] = ()  # of its game
 
 
 RoomReport = CheckDone | OwnRecords | SeatEnded

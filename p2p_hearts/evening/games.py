@@ -41,10 +41,9 @@ from p2p_hearts.review.results import (
 from p2p_hearts.table.audit import Audit, Auditor, Part, Verdict
 from p2p_hearts.table.proven import Proven
 from p2p_hearts.table.referee import Referee
-from p2p_hearts.table.transcript import Record
+from p2p_hearts.table.transcript import MAX_TRANSCRIPT_BYTES, Record
 from p2p_hearts.wire.allowance import Allowance, Rate
 
-MAX_COPY_BYTES = 16 * 1024 * 1024  # a game of 100 hands is half of this
 MAX_ENDINGS_SEEN = 8 * MAX_OFFERS
 MAX_MISSES = 3  # after which nobody waits for what a machine offers
 FOLLOW_EVERY_S = 0.5
@@ -289,7 +288,7 @@ class Games:
                 self._misses[each.source] = max(0, self._misses[each.source] - 2)
             self._keep(found, each.copy.records)
             each.copy, each.flowing = TranscriptCopy(), None
-        elif not report.sound or each.copy.size > MAX_COPY_BYTES:
+        elif not report.sound or each.copy.size > MAX_TRANSCRIPT_BYTES:
             each.copy, each.flowing = TranscriptCopy(), None
         elif found != each.so_far:
             each.so_far, self.moved_at[report.table] = found, now

@@ -341,11 +341,12 @@ class LocalMember:
         opener_would_call = (
             current.caller is not None and current.caller.key == party.board.opener.key
         )
-        opener_would_call &= not party.board.is_openers(call)
+        is_refused = opener_would_call or call.id not in party.witness.seen
+        is_refused &= not party.board.is_openers(call)
         seat = seat_name(self.member.id, table.id)
         if seat in party.played_at:  # to begin it again would be to sign each move in two ways
             self.set(table=table.id, stay=Stay.LEFT)
-        elif not wants or has_begun or opener_would_call or self.badge.away:
+        elif not wants or has_begun or is_refused or self.badge.away:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
             self._sit(party, Sit(self.number, table, seat))
@@ -358,7 +359,8 @@ class LocalMember:
         game = party.games.so_far(table.id) if table else None
         if table and game and self._visits.count(table.id) < MAX_VISITS:
             if self._visit(party, table, watching=False):
-                self._tell_once(OWN_SEAT_AGAIN if key in game.keys else A_BOTS_SEAT, table.id)
+                is_theirs = key in game.keys or key in game.begun
+                self._tell_once(OWN_SEAT_AGAIN if is_theirs else A_BOTS_SEAT, table.id)
         elif all(map(party.games.so_far, current.in_play)):
             text = "No seat is free just now, so you play in the next game."
             if party.agenda.is_single_game:

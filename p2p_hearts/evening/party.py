@@ -10,7 +10,7 @@ from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda, ClubTag
 from p2p_hearts.evening.board import Board, Member, line_of
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.games import GameFiles, Games
-from p2p_hearts.evening.links import Gossip, OwnMembers, Post, RoomPresence
+from p2p_hearts.evening.links import AWAY_AFTER_S, Gossip, OwnMembers, Post, RoomPresence
 from p2p_hearts.evening.messages import (
     HEARD_BYTES,
     ClubPost,
@@ -30,7 +30,6 @@ from p2p_hearts.evening.rounds import CallHistory, CurrentRound
 from p2p_hearts.evening.statements import (
     MAX_LINE,
     RECENT_LINES,
-    Call,
     CalledTable,
     Calling,
     Listed,
@@ -38,7 +37,6 @@ from p2p_hearts.evening.statements import (
     Stay,
     Wish,
     member_id,
-    terms_of,
 )
 from p2p_hearts.evening.view import ChatHeard, Ranked
 from p2p_hearts.evening.witness import Witness
@@ -84,7 +82,7 @@ class PartyState:
         self.current = CurrentRound(0, self.agenda, [], None, self.history, self.games, (), ())
         self._night_of: tuple[object, ...] = ()
         self._offered = self.games.kept.digest
-        self._looked_at = self._terms_at = 0.0
+        self._looked_at = self._asked_at = 0.0
         self._level_at = 0.0  # the last moment at which we were not behind
 
     @property
@@ -126,9 +124,9 @@ class PartyState:
 
     @property
     def has_waited_for_answers(self) -> bool:
-        """Whether everybody has had time to answer, since the last game and the last new rules."""
+        """Whether everybody has had time to answer, since the last game, what is asked now."""
         is_quiet = self.scores.is_impatient or not self.current.number
-        return is_quiet and self.current.now - self._terms_at > PATIENCE_S
+        return is_quiet and self.current.now - self._asked_at > PATIENCE_S
 
     @property
     def _openers_line(self) -> tuple[Listed, ...]:
@@ -200,7 +198,7 @@ class PartyState:
         )
         in_line = self._in_line(here)
         caller, opener_set = self._caller(in_line, cheats), says.agenda if says else self.agenda
-        self._follow(caller, has_company=any(m.badge.machine != self.me for m in here))
+        self._follow(caller, here)
         self._take_up(caller, says)
         self._amend(barred=opener_set.barred)
         players = self._with_places(now, in_line)
@@ -208,11 +206,14 @@ class PartyState:
         own = filter(None, map(board.members.get, self._own()))
         need = dict.fromkeys(self.enrolled, 1) | {member.key: 2 for member in players}
         board.need = need | {member.key: 3 for member in own}
-        if terms_of(self.agenda) != self.current.terms:
-            self._terms_at = now
-        self.current = CurrentRound(
-            now, self.agenda, players, caller, self.history, self.games, cheats, own_tables
+        before, self.current = (
+            self.current,
+            CurrentRound(
+                now, self.agenda, players, caller, self.history, self.games, cheats, own_tables
+            ),
         )
+        if self.current.question != before.question:
+            self._asked_at = now
 
     def list_players(self) -> tuple[Listed, ...]:
         """The line as the opener publishes it: it gains those who have come.
@@ -311,31 +312,27 @@ class PartyState:
         queue = [m for m in able if m.key in listed] or sorted(able, key=lambda m: m.key)
         return min(queue, key=lambda m: self.passed_over[self.scores.furthest, m.key], default=None)
 
-    def _follow(self, caller: Member | None, has_company: bool) -> None:
+    def _follow(self, caller: Member | None, here: Iterable[Member]) -> None:
         """Choose the calls that the room goes by.
 
-        Without the opener a room also goes by calls that do not count, if they are its own.
+        Without the opener it also goes by calls that do not count, if its caller is on their roll:
+        those that it saw made, and those that its caller and somebody else have signed.
         """
-        followed = dict(self.night.calls)
-        if not (caller and caller.key == self.board.opener.key):
-            for call in map(self.board.calls.__getitem__, self.witness.seen):
-                if self._is_the_rooms_own(call, caller, has_company):
-                    followed[call.id] = call
+        board, witness, followed = self.board, self.witness, dict(self.night.calls)
+        if caller and caller.key != board.opener.key:
+            machine = caller.badge.machine
+            has_company = any(each.badge.machine != machine for each in here)
+            for id in board.calls.keys() - witness.unjudged():
+                call, signers = board.calls[id], board.callers[id]
+                is_ours = id in witness.witnessed or signers > {caller.key}
+                is_ours = is_ours and any(each.key == caller.key for each in call.roll)
+                was_alone = has_company and all(each.machine == machine for each in call.roll)
+                if is_ours and not was_alone and call.round <= self.agenda.last_round:
+                    followed[id] = call
         before = self.history.round
         self.history.follow(followed, self.night.calls.keys())
         if self.history.round > before:
             self.agenda = self.history.calls_of(self.history.round)[-1].agenda
-
-    def _is_the_rooms_own(self, call: Call, caller: Member | None, has_company: bool) -> bool:
-        """Of a call that we only believed, we go by what our caller would."""
-        machine = self.me
-        if caller and call.id in self.witness.believed:
-            if caller.key not in self.board.callers[call.id]:
-                return False
-            machine = caller.badge.machine
-        was_alone = has_company and all(each.machine == machine for each in call.roll)
-        has_caller = caller is None or any(each.key == caller.key for each in call.roll)
-        return has_caller and not was_alone and call.round <= self.agenda.last_round
 
     def _take_up(self, caller: Member | None, says: Calling | None) -> None:
         """The caller's agenda, unless others have called a round since it was signed.
@@ -430,6 +427,8 @@ class Scoreboard:
             return False
         # An offer may have been lost, so a table where somebody has finished must have a result.
         played = {m.badge.table for m in current.players if m.badge.stay is Stay.FINISHED}
+        if current.now - party.presence.returned_at < AWAY_AFTER_S:  # not everybody is heard yet
+            played |= {m.badge.seated_at for m in party.board.members.values()}
         offered = games.expected(party.presence.linked)
         return not any(
             not games.kept.finished(table) and (table in offered or table in played)

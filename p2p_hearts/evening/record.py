@@ -133,16 +133,25 @@ def night_result(
     )
 
 
+def has_rounds_left(board: Board, result: NightResult) -> bool:
+    """Whether the opener says that there are more rounds than this result has."""
+    return board.opener_says is not None and _last(result) < board.opener_says.agenda.last_round
+
+
 def has_ended(board: Board, result: NightResult) -> bool:
-    """False if the opener signed this result while more rounds were to come.
+    """False if the opener signed this result, and stayed for more rounds or had seen one called.
 
     Every round's result is signed, so that is all that tells a whole record from an early one.
     """
-    says, last = board.opener_says, max((call.round for call in result.calls.values()), default=0)
     signed = (m for m in board.members.values() if m.badge.result == result.digest)
     badges = [member.badge for member in signed if member.key == board.opener.key]
-    is_early = says is not None and last < says.agenda.last_round
-    return not (badges and is_early) or any(badge.left for badge in badges)
+    if not (badges and board.opener_says and has_rounds_left(board, result)):
+        return True
+    return board.opener_says.round <= _last(result) and any(badge.left for badge in badges)
+
+
+def _last(result: NightResult) -> int:
+    return max((call.round for call in result.calls.values()), default=0)
 
 
 def _claims(board: Board, calls: Iterable[Call]) -> tuple[_Claim, ...]:

@@ -281,6 +281,8 @@ class Room:
                 party.games.take_own(member.sitting.table, report)
             else:
                 member.seat_ended(report)
+                if report.can_resume and report.charters:
+                    self._held.append(HeldSeat(report.seat, report.charters))
 
     def _think(self) -> None:
         party = self.party

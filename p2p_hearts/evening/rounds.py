@@ -140,6 +140,11 @@ class CurrentRound:
     def terms(self) -> bytes:
         return terms_of(self.agenda)
 
+    @property
+    def question(self) -> tuple[int, bytes] | None:
+        """The round that people are asked whether they are in for, and its terms."""
+        return (self.number + 1, self.terms) if self.number < self.agenda.last_round else None
+
     def is_in(self, member: Member) -> bool:
         badge = member.badge
         wants = badge.wish is Wish.PLAY and badge.agreed == self.terms and not badge.away
@@ -184,10 +189,16 @@ class CurrentRound:
         return any(map(self._is_moving, self._occupied))
 
     def is_out_of_reach(self, member: Member) -> bool:
-        """Whether they sit at a table that the room does not wait for."""
-        table = member.badge.seated_at
-        if table is None or table not in self.history.tables:
-            return table is not None
+        """Whether the room may go on without the table at which they sit.
+
+        It may if that stands still; or, for one round, if it does not follow it.
+        """
+        if (table := member.badge.seated_at) is None:
+            return False
+        if table not in self.history.tables:
+            roll = (each for call in self.history.calls_of(self.number) for each in call.roll)
+            was_left_out = any(each.key == member.key and not each.plays for each in roll)
+            return not (was_left_out and self._is_moving(table))
         return member in self._occupied.get(table, ()) and not self._is_moving(table)
 
     @cached_property

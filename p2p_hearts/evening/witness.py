@@ -1,5 +1,6 @@
 """Judging the calls that the opener did not sign, and objecting to those made out of sight."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -48,7 +49,7 @@ class Witness:
     def __init__(self, board: Board) -> None:
         self._board = board
         self.seen: set[bytes] = set()
-        self.believed: set[bytes] = set()  # those of them that we were in no position to judge
+        self.witnessed: set[bytes] = set()  # those of them that we did not have to take on trust
         self.pending: dict[bytes, float] = {}  # when each arrived
         self._unlisted: set[bytes] = set()  # refused when our objection had no more room
         self._key = b""  # of this machine's own person
@@ -61,7 +62,7 @@ class Witness:
     def recall(self, key: bytes) -> None:
         """After a restart: every stored call was judged."""
         self._key, self.seen = key, set(self._board.calls)
-        self.believed = {id for id, signers in self._board.callers.items() if key not in signers}
+        self.witnessed = {id for id, signers in self._board.callers.items() if key in signers}
 
     def unjudged(self) -> set[bytes]:
         board = self._board
@@ -72,7 +73,7 @@ class Witness:
         """A call that could not count anyway is left unjudged, unless it is our own caller's."""
         board = self._board
         self.seen = {id for id in self.seen if id in board.calls and not self._refuses(id)}
-        self.believed &= self.seen
+        self.witnessed &= self.seen
         self._unlisted &= board.calls.keys()
         self.pending = {
             id: self.pending.get(id, now)
@@ -97,17 +98,17 @@ class Witness:
         self._note_place(room)
         is_opener, says = me.key == board.opener.key, board.opener_says
         opener_calls = caller is not None and caller.key == board.opener.key and not is_opener
-        for id in sorted(self.pending, key=lambda id: board.calls[id].round):
+        own = {id for id in self.pending if me.key in board.callers[id]}
+        for id in sorted(self.pending, key=lambda id: (id not in own, board.calls[id].round)):
             call = board.calls[id]
             is_ahead = opener_calls and says is not None and call.round > says.round
-            if me.key in board.callers[id]:
-                self.seen.add(id)
-            elif room.is_returning:
+            if room.is_returning and id not in own:
                 if not is_ahead:
                     self.seen.add(id)
-                    self.believed.add(id)
-            elif not is_opener and self._is_in_order(call, room):
+            elif id in own or (not is_opener and self._is_in_order(call, room)):
                 self.seen.add(id)
+                self.witnessed.add(id)
+                self._out_at = dict.fromkeys(self._out_at, -math.inf)  # an answer crosses one call
                 break  # the rest are held against the room as this call leaves it
             elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
                 refused.setdefault(call.round, []).append(id)
@@ -150,7 +151,7 @@ class Witness:
             is_out = badge.wish is Wish.SIT_OUT or badge.away or current.is_out_of_reach(member)
             if is_new or is_out or member.key in current.cheats:
                 self._out_at[member.id] = current.now
-            elif not current.is_in(member):
+            elif not current.is_in(member) and badge.seated_at in (None, *current.history.tables):
                 self._undecided_at[member.id] = current.now
 
     def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
@@ -163,7 +164,11 @@ class Witness:
         may_call = {current.caller.key} if current.caller else set()
         if call.round <= current.number + 1 and board.opener.key not in may_call:
             may_call.update(room.listed)
+        may_call -= {*current.agenda.barred}
         if not any(each.key in may_call & board.callers[call.id] for each in call.roll):
+            return False
+        unwelcome = {*current.agenda.barred, *current.cheats}
+        if any(each.plays and each.key in unwelcome for each in call.roll):
             return False
         owners = {folded(name): key for key, name in room.names.items()}
         for each in call.roll:
@@ -173,6 +178,7 @@ class Witness:
                 return False
         if call.round == current.number:
             is_due = call.numbers_taken == current.numbers_taken and _seats_the_stranded(call, room)
+            is_due &= room.settled < current.agenda.last_round
         else:
             is_due = 0 < call.round - current.number <= MAX_ROUNDS_AHEAD and not call.numbers_taken
             is_due &= not current.is_anything_moving
@@ -197,7 +203,10 @@ class Witness:
 
 
 def _is_owed_a_game(member: Member, room: RoomAsSeen) -> bool:
-    current = room.current
+    """A call that does not count owes nobody one."""
+    current, due = room.current, room.current.due.get(member.key)
+    if due is None or due.call.id not in current.history.counting:
+        return False
     is_on_the_way = current.is_in(member) and current.is_called(member)
     return (is_on_the_way and room.settled < current.number) or member in current.to_seat_again
 

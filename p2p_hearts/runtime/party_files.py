@@ -15,7 +15,6 @@ import msgpack
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.evening.agenda import MAX_PEOPLE, Agenda
 from p2p_hearts.evening.board import Board
-from p2p_hearts.evening.games import MAX_COPY_BYTES
 from p2p_hearts.evening.messages import KeptGame
 from p2p_hearts.evening.party import PartyState
 from p2p_hearts.evening.record import RECORD_FILE, NightRecord, folder_name, has_ended, write_night
@@ -27,6 +26,7 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.journal import Seen, Sitting, journal_paths
 from p2p_hearts.runtime.store import Store, lock
 from p2p_hearts.table.transcript import (
+    MAX_TRANSCRIPT_BYTES,
     SUFFIX,
     CutShort,
     Record,
@@ -82,12 +82,17 @@ class PartyFiles:
     def name_folder(self, party: PartyState, today: date, lends: bool) -> None:
         """Give the party's folder its name.
 
-        It has the same name on every machine. A single game needs none, but for its phones.
+        It has the same name on every machine. A single game needs none, until it has phones or
+        more rounds; what it has kept by then is copied.
         """
-        if not self.is_named_for_good:
-            day = date.fromordinal(party.day) if party.day else today
-            is_needed = lends or not party.agenda.is_single_game
-            self.folder_name = folder_name(day, party.id) if is_needed else ""
+        if self.is_named_for_good and (self.folder_name or party.games.is_reopening):
+            return
+        day, before = date.fromordinal(party.day) if party.day else today, self.folder
+        is_needed = lends or not party.agenda.is_single_game
+        self.folder_name = folder_name(day, party.id) if is_needed else ""
+        for file in [*self.endings, RECORD_FILE] if self.folder != before else ():
+            if data := self._store.read(before / file, MAX_TRANSCRIPT_BYTES):
+                self._store.write(self.folder / file, data)
 
     def journal(self, seat: bytes) -> Path:
         return self.private / f"{seat[-8:].hex()}-{seat[:4].hex()}.journal"
@@ -123,7 +128,7 @@ class PartyFiles:
         self.endings[result.file], self._sizes[result.file] = result.ending, len(data)
         if not result.cheats:
             self.fair = *self.fair, hashlib.sha256(data).digest()
-        if self._store.read(path, MAX_COPY_BYTES) != data:
+        if self._store.read(path, MAX_TRANSCRIPT_BYTES) != data:
             self._store.write(path, data)
 
     def discard(self, result: GameResult) -> None:
@@ -161,7 +166,7 @@ class PartyFiles:
         return records if records and ending_of(records) == ending else None
 
     def _records(self, file: str) -> list[Record] | None:
-        data = self._store.read(self.folder / file, 2 * MAX_COPY_BYTES)
+        data = self._store.read(self.folder / file, MAX_TRANSCRIPT_BYTES)
         try:
             return list(read_records(io.BytesIO(data or b"")))
         except (Malformed, Unreadable, CutShort):

@@ -182,7 +182,8 @@ class RunningRoom:
         can_resume = (
             seat.is_paused and seat.journal.exists and ended.outcome is not Outcome.FINISHED
         )
-        self._reports.append(SeatEnded(seat.name, seat.had_seat, can_resume))
+        charters = tuple(log.charter for log in seat.peer.machine.chain.logs)
+        self._reports.append(SeatEnded(seat.name, seat.had_seat, can_resume, charters))
         if not can_resume:
             self._ended_seats[seat.name] = seat
         del self._orders[seat.name]

@@ -149,6 +149,8 @@ def test_a_record_that_the_opener_signed_in_an_early_round_is_not_the_whole_nigh
     assert not has_ended(board, night_result(board, ()))
     board.pin(badge("Ada", number=3, calling=calling, result=result, left=True))
     assert has_ended(board, night_result(board, ()))
+    board.pin(badge("Ada", number=4, calling=replace(calling, round=2), result=result, left=True))
+    assert not has_ended(board, night_result(board, ()))
 
 
 def test_a_name_is_kept_by_whoever_holds_it():

@@ -1,8 +1,12 @@
 """From a table's last card to the party's folder, when its players have crashed."""
 
+from dataclasses import replace
+
 import pytest
 
+from p2p_hearts.evening import commands
 from p2p_hearts.evening.games import Verifier
+from p2p_hearts.evening.members import OWN_SEAT_AGAIN
 from tests.evening.nights import cut_at_the_last_card
 from tests.evening.promises import games_in
 from tests.evening.world import Laptop
@@ -101,3 +105,42 @@ def test_a_game_stands_though_the_others_miss_its_last_card_and_deal_again(world
     world.until(lambda: all(each.view.over and not each.seat for each in laptops))
     for each in laptops:
         assert [tuple(p.total for p in r.places) for r in each.state.games.kept] == [totals]
+
+
+def test_somebody_who_is_lent_a_seat_again_goes_on_from_their_journal(world):
+    world.stays_open = True
+    ada, _ = world.gather(2, players=3, rounds=1, rules=["seats=3", "hands=9"])
+    di = ada.party.lend("Di", b"d" * 32, {"bot": "easy"})
+    world.until(lambda: ada.is_playing)
+    di.send(commands.Leave(for_good=False))
+    world.until(lambda: len(ada.room.members) == 1)
+    ada.party.lend("Di", b"d" * 32, {"bot": "easy"})
+    world.until(lambda: sum(bool(each.sitting) for each in ada.room.members.values()) == 2)
+    assert [each.sitting.resuming for each in ada.room.members.values()] == [False, True]
+
+
+def test_somebody_who_joins_again_in_the_last_game_is_not_told_that_the_night_is_over(world):
+    world.stays_open = True
+    ada = world.open(Laptop(world, "Ada", auto=False), ["hands=22"], rounds=1, players=2)
+    ada.send(commands.PlayNext(False))
+    bo, cy = world.join("Bo", ada), world.join("Cy", ada)
+    world.until(lambda: bo.is_playing)
+    bo.kill()
+    world.until(lambda: people(cy) == ["Cy"] and cy.is_playing)
+    bo = world.join(Laptop(world, "Bo", bo.home.secret), ada)
+    world.until(lambda: bo.view.over or bo.is_playing)
+    assert not bo.view.over and OWN_SEAT_AGAIN in bo.notes
+
+
+def test_a_single_game_that_gains_rounds_keeps_its_folder(world):
+    world.stays_open = True
+    ada, _ = laptops = world.gather(
+        2, players=2, rounds=1, one_table=True, bots=1, rules=["seats=3"]
+    )
+    world.until(lambda: all(each.view.over for each in laptops))
+    ada.send(commands.SetAgenda(replace(ada.state.agenda, rounds=2)))
+    world.until(lambda: all(each.view.over and each.view.round == 2 for each in laptops))
+    world.stays_open = False
+    world.until(lambda: ada.ended)
+    kept = sorted(path.name[:8] for path in ada.files if path.parent.name.startswith("party-"))
+    assert kept == ["night.re", "round-01", "round-02"]

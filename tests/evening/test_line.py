@@ -100,7 +100,7 @@ def test_a_false_call_that_the_opener_believes_on_waking_takes_nobodys_place(wor
     roll = Entrant(party.me, mallory.key, "P2", True), *(replace(e, plays=False) for e in crowd)
     false = Call(2, (), party.agenda, roll, ((0, None, None),))
     villain.sign(mallory.room.owner.signer, false)
-    world.until(lambda: false.id in ada.state.witness.believed, 3)
+    world.until(lambda: false.id in ada.state.witness.seen, 3)
     world.run(20)
     assert bo.key in {each.key for each in ada.state.current.players}
 
@@ -144,7 +144,7 @@ def test_somebody_who_came_in_the_openers_absence_is_not_turned_away_by_a_later_
     roll = Entrant(party.me, mallory.key, "P2", False), *crowd
     false = Call(1, (), party.agenda, roll, ((1, None, None),))
     villain.sign(mallory.room.owner.signer, false)
-    world.until(lambda: false.id in di.state.witness.believed, 3)
+    world.until(lambda: false.id in di.state.witness.seen, 3)
     world.run(5)
     assert not di.ended
 

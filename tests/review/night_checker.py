@@ -53,7 +53,7 @@ def check(folder):
     result = h256("party/result", b"".join(sorted(calls)), *parts)
     files = {ending_of(path.read_bytes()): path.read_bytes() for path in folder.glob("*.hearts")}
     played = [(tables[table], files[ending]) for table, ending in counted if ending in files]
-    first = min(calls, key=lambda id: (calls[id]["round"], calls[id]["numbers_taken"] or 0, id))
+    first = min(calls, key=lambda id: (calls[id]["round"], taken(calls[id]), id))
     return {
         "verdict": "fair" if len(played) == len(counted) else "unfinished",
         "night": party.hex(),
@@ -85,8 +85,12 @@ def read_statements(party, batches):
 
 
 def tables_of(id, call):
-    for number, seats in enumerate(call["tables"], (call["numbers_taken"] or 0) + 1):
+    for number, seats in enumerate(call["tables"], taken(call) + 1):
         yield h256("party/table", id, u32(number)), (id, call, number, seats)
+
+
+def taken(call):
+    return call["numbers_taken"] or 0
 
 
 def counting_calls(party, opener, batches, games):
@@ -97,7 +101,7 @@ def counting_calls(party, opener, batches, games):
     line, kept = {key for _, key, _ in says["line"]}, {table for table, _ in games}
     counting = {id: call for id, call in calls.items() if opener in call["signers"]}
     of_stand_ins = set()
-    for id, call in sorted(calls.items(), key=lambda each: each[1]["round"]):
+    for id, call in sorted(calls.items(), key=lambda each: (each[1]["round"], taken(each[1]))):
         round, rounds = call["round"], agenda(says["agenda"])["rounds"]
         if id in counting or (rounds is not None and round > rounds):
             continue
@@ -119,7 +123,11 @@ def counting_calls(party, opener, batches, games):
             for key, each in objections
             if each["round"] == round and key in voices - cannot_object
         )
-        if call["signers"] & voices and not is_doubted:
+        follows = not taken(call) or any(
+            other["round"] == round and min(taken(other) + len(other["tables"]), 48) == taken(call)
+            for other in counting.values()
+        )
+        if call["signers"] & voices and follows and not is_doubted:
             counting[id] = call
             of_stand_ins.add(id)
     return badges, counting, of_stand_ins

@@ -6,11 +6,13 @@ from dataclasses import replace
 import pytest
 
 import p2p_hearts as hearts
+from p2p_hearts.evening.agenda import Agenda, Earlier
 from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.messages import KeptGame
 from p2p_hearts.evening.record import RECORD_FILE, NightRecord, read_night, write_night
-from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Statement
+from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Opener, Statement
 from p2p_hearts.review.results import ending_of, file_name
+from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
 from p2p_hearts.table.deal import Phase
 from p2p_hearts.table.transcript import transcript_of, write_evidence
@@ -77,3 +79,27 @@ def test_an_accusation_in_a_record_that_the_opener_did_not_sign_is_said_to_be_th
     found = hearts.verify_night(tmp_path)
     assert found.verdict == "cheating" and found.reason.startswith("Bo cheated.")
     assert found.reason.endswith("did not sign this; it is its signers' word.")
+
+
+def test_a_listed_games_name_must_hold_that_game_though_a_copy_lies_beside_it(night):
+    game = min(night.glob("*.hearts"))
+    shutil.copy(game, night / "copy.hearts")
+    game.write_bytes(b"junk")
+    assert hearts.verify_night(night).verdict == "altered"
+
+
+def test_a_continued_game_that_only_a_newcomer_finished_is_found(tmp_path):
+    words = "seats=3", "hands=1", "passing=none"
+    ada, bo, cy, di = map(driver.person, ("Ada", "Bo", "Cy", "Di"))
+    game = driver.Table(*words, players=[ada, bo, cy])
+    earlier = Earlier(game.log.charter.game, game.referee.round, ())
+    game.change_players({1: di, 2: driver.bot("Alder", ada)})
+    game.change_players({0: driver.bot("Birch", di), 2: driver.bot("Alder", di)}).finish()
+    agenda = Agenda(Rules.parse(words).words(), rounds=1, one_table=True, earlier=earlier)
+    roll = tuple(Entrant(each.machine, each.key, each.name, True) for each in (ada, di))
+    board, call = Board(Opener(ada.machine, ada.key)), Call(1, (), agenda, roll, ((0, 1, None),))
+    board.pin(Statement.sign(board.party, driver.signer("Ada"), call))
+    kept = KeptGame(*board.tables, ending_of(game.chain.records()))
+    (tmp_path / "any name.hearts").write_bytes(game.transcript())
+    (tmp_path / RECORD_FILE).write_bytes(write_night(NightRecord.of(board, [kept])))
+    assert [each.status.value for each in hearts.verify_night(tmp_path).games] == ["fair"]

@@ -1,0 +1,146 @@
+"""Without the opener: no round counts from which a guest has shut out those who would play."""
+
+from dataclasses import replace
+
+import pytest
+
+from p2p_hearts.evening import commands
+from p2p_hearts.evening.seating import seat
+from p2p_hearts.evening.statements import Call, Entrant, Objection, Stay, Wish
+from tests.evening.altered import SecretRounds
+from tests.evening.test_line import one_round, opener_dies
+from tests.evening.test_stand_in_caller import counting
+
+pytestmark = pytest.mark.slow
+
+
+class ByHand(SecretRounds):
+    """Signs only what the test tells it to, and objects to nothing by itself."""
+
+    def __init__(self, laptop):
+        super().__init__(laptop)
+        self.identities[laptop.key], room = laptop.home.secret, laptop.room
+        room.owner.act = room._caller.act = room._judge_calls = lambda party: None
+        self.signer = room.owner.signer
+
+    def puppet(self, **badge):
+        party, own = self.party, self.party._own
+        signer, entrant = self.invent("Puppet", party.me, **badge)
+        party._own = lambda: [*own(), entrant.id]
+        return signer, entrant
+
+    def call(self, round, roll, after=None, taken=0, signer=None):
+        party = self.party
+        after = party.history.heads(round) if after is None else after
+        tables = seat(party.id, round, party.agenda, roll, party.history.before(after))
+        call = Call(round, after, party.agenda, tuple(roll), tables, taken, bytes(32))
+        self.sign(signer or self.signer, call)
+        return call
+
+    def chain(self, rounds, roll, after=None):
+        for round in rounds:
+            after = (self.call(round, roll, after).id,)
+
+    def play(self, call):
+        (table,) = self.party.board.tables_of(call)
+        self.offer(table, self.play_offline(lambda offline: self._sit(offline, table)))
+        return table
+
+
+def on_roll(*laptops, plays=True):
+    return [Entrant(each.state.me, each.key, each.name, plays) for each in laptops]
+
+
+def test_a_second_call_of_a_round_falls_with_the_first(world):
+    bo, _, mallory = opener_dies(world, 3, rounds=1, bots=2)
+    villain = ByHand(mallory)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.is_playing)
+    (first,) = bo.state.night.calls.values()
+    again = villain.call(1, on_roll(mallory), (first.id,), first.numbers[-1])
+    mallory.room.owner.set(table=villain.play(again).id, stay=Stay.FINISHED)
+    world.until(lambda: bo.view.over and len(bo.view.standings) == 3)
+    villain.sign(villain.signer, Objection(1, 1, (first.id,)))
+    world.run(5)
+    assert not counting(bo) and len(bo.view.uncounted) == 3
+
+
+def test_the_undecided_have_time_to_answer_for_each_round(world):
+    bo, cy, mallory = guests = opener_dies(world, 3, rounds=5)
+    for each in (bo, cy):
+        each.room.owner.arrival = replace(each.room.owner.arrival, auto=False)
+    one_round(world, bo, guests)
+    villain = ByHand(mallory)
+    world.run(31)
+    villain.chain(range(2, 6), on_roll(mallory) + on_roll(bo, cy, plays=False))
+    world.run(15)
+    assert counting(bo) == [1, 2]
+
+
+def test_people_who_are_lured_to_a_table_that_is_then_disowned_miss_only_that_round(world):
+    world.stays_open = True
+    ada, mallory, bo, cy = world.gather(4, rules=["seats=3", "hands=6"], rounds=4)
+    villain = ByHand(mallory)
+    signer, puppet = villain.puppet(wish=Wish.SIT_OUT)
+    world.run(36)
+    ada.kill()
+    world.run(15)
+    lure = villain.call(1, [replace(puppet, plays=False), *on_roll(bo, cy)], signer=signer)
+    world.until(lambda: bo.is_playing and cy.is_playing)
+    villain.sign(villain.signer, Objection(1, 1, (lure.id,)))
+    world.run(1)
+    villain.chain(range(1, 5), on_roll(mallory) + on_roll(bo, cy, plays=False), after=())
+    world.run(15)
+    assert counting(bo) == [1]
+
+
+def test_somebody_whom_the_opener_has_removed_cannot_call_or_be_seated(world):
+    world.stays_open = True
+    ada, bo, cy, mallory = world.gather(4, rules=["seats=3"], rounds=1, bots=2)
+    world.run(36)
+    villain = ByHand(mallory)
+    mallory.room.owner._refusal = lambda party: None
+    ada.send(commands.Remove(mallory.key))
+    world.run(5)
+    ada.kill()
+    world.run(45)
+    villain.call(1, on_roll(bo, cy) + on_roll(mallory, plays=False))
+    villain.call(1, on_roll(bo, cy, mallory), (), signer=bo.room.owner.signer)
+    world.run(15)
+    assert len(cy.state.board.objections[1][cy.key].refused) == 2
+
+
+def test_no_game_is_added_after_the_podium(world):
+    world.stays_open = True
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=1, bots=2)
+    world.run(36)
+    villain = ByHand(mallory)
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.view.over and bo.view.over)
+    ada.send(commands.Leave(for_good=True))
+    world.run(60)
+    villain.play(villain.call(1, on_roll(mallory), taken=bo.state.current.numbers_taken))
+    world.run(30)
+    assert len(bo.view.standings) == 2 and len(bo.view.uncounted) == 1
+
+
+@pytest.mark.parametrize("guests", [2, 3])
+def test_two_calls_at_one_moment_cost_no_later_round(world, guests):
+    laptops = opener_dies(world, guests, rounds=3)
+    for each in laptops[:2]:
+        each.room._caller._call(each.state, again=False)
+    world.until(lambda: all(each.view.over for each in laptops))
+    world.run(15)
+    assert all(counting(each) == [2, 3] for each in laptops)
+
+
+def test_both_halves_of_a_cut_room_come_to_the_callers_round(world):
+    bo, cy, di, ed = laptops = opener_dies(world, 4, rounds=2)
+    world.cut([bo, cy], [di, ed])
+    world.run(15)
+    for each in (bo, di):
+        each.send(commands.CallRound())
+    world.until(lambda: all(each.view.over for each in laptops))
+    world.cuts.clear()
+    world.run(45)
+    assert all(each.view.over and len(each.view.uncounted) == 4 for each in laptops)
