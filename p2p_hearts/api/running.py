@@ -20,6 +20,7 @@ from p2p_hearts.runtime.workers import Errands, Priority, Workers
 from p2p_hearts.system import LONGEST_WAIT_S
 
 _log = logging.getLogger(__name__)
+_CALLBACK_FAILED = "A callback failed; the game goes on."
 
 
 class Running:
@@ -89,17 +90,13 @@ class Running:
             person.setup = replace(person.setup, bots=replace(person.setup.bots, own=self._engine))
 
     def _tell_reader(self, tell: Callable[[], None], is_last: bool) -> None:
-        """A reader's own fault does not stop the game."""
-        try:
-            if is_last and self._engine:
-                self._engine.close()
-            tell()
-            self._on_change()
-        except BaseException:
-            _log.exception("A callback failed; the game goes on.")
-        finally:
-            if is_last:
-                self._ended.set()
+        """Hand over an update. Neither the reader's fault nor the engine's stops anything else."""
+        if is_last and self._engine:
+            _try_and_log(self._engine.close, "The engine could not be closed.")
+        _try_and_log(tell, _CALLBACK_FAILED)
+        _try_and_log(self._on_change, _CALLBACK_FAILED)
+        if is_last:
+            self._ended.set()
 
     def _wait_for_the_end(self, timeout_s: float | None, what: str) -> None:
         deadline = time.monotonic() + (math.inf if timeout_s is None else timeout_s)
@@ -107,3 +104,10 @@ class Running:
             if time.monotonic() >= deadline:
                 raise TimeoutError(f"The {what} is still on after {timeout_s} s.")
         self.close()
+
+
+def _try_and_log(call: Callable[[], None], complaint: str) -> None:
+    try:
+        call()
+    except BaseException:
+        _log.exception(complaint)

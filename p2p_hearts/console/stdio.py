@@ -44,6 +44,7 @@ class Keyboard:
         """Acted on as soon as they are read, whoever is reading the lines."""
         self._is_started = self._has_ended = False
         self._pending = b""
+        self._failures: SimpleQueue[BaseException] = SimpleQueue()  # of the thread that reads
         self._reading, self._woken = threading.Lock(), threading.Event()
         self._bell: tuple[int, int] | None = None  # a pipe, by which `wake` ends a `wait`
 
@@ -66,7 +67,10 @@ class Keyboard:
                 os.write(self._bell[1], b"!")
 
     def wait(self, timeout_s: float) -> None:
-        """Returns when something has been typed, at a `wake`, or after that time."""
+        """Returns when something has been typed, at a `wake`, or after that time.
+
+        Raises what the reading raised, even if a thread did it.
+        """
         if sys.platform == "win32":
             self._woken.wait(timeout_s)
         else:
@@ -81,6 +85,8 @@ class Keyboard:
                 os.read(self._bell[0], _MAX_LINE_BYTES)
             self._read_what_is_there()
         self._woken.clear()
+        if not self._failures.empty():
+            raise self._failures.get()
 
     def has_line(self) -> bool:
         """Whether `lines` has anything, once all that was typed so far is in it."""
@@ -107,8 +113,13 @@ class Keyboard:
                     self._read()
 
     def _read_all(self) -> None:
-        while not self._has_ended:
-            self._read()
+        try:
+            while not self._has_ended:
+                self._read()
+        except BaseException as error:
+            self._has_ended = True
+            self._failures.put(error)
+            self.wake()
 
     def _read(self) -> None:
         chunk, encoding = b"", "utf-8"

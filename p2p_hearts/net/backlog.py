@@ -74,12 +74,19 @@ class Guard:
         self.owns = owns
         # For each link that was cut: the machine, if the link ever said who, and its IP address.
         self.cut: deque[tuple[bytes | None, str]] = deque(maxlen=limits.MAX_ADMITTED)
+        self.failure: BaseException | None = None  # of the watch, for `check` to raise
         self._senders: dict[int, tuple[int, str, bytes]] = {}
         if IS_WATCHED:
             _WATCH.add(self)
 
     def close(self) -> None:
         _WATCH.remove(self)
+
+    def check(self) -> None:
+        """Raise, on the mesh's own thread, whatever has kept the watch from doing its work."""
+        failure, self.failure = self.failure, None
+        if failure:
+            raise failure
 
     def delivered(self, descriptor: int, size: int, ip: str, machine: bytes) -> None:
         if descriptor < 0:
@@ -131,12 +138,17 @@ class _Watch:
     def _run(self) -> None:
         least, wary_until = 0, 0.0
         while not self._stop.wait(_LOOK_EVERY_S):
-            with contextlib.suppress(OSError):  # out of descriptors, or there is no /proc
+            try:
                 size = resident_bytes()
                 least = min(least, size)
                 if size - least >= _GROWTH_BYTES or time.monotonic() < wary_until:
                     least = size
                     wary_until = time.monotonic() + _WARY_S if self._count() else wary_until
+            except OSError:
+                pass  # out of descriptors, or there is no /proc
+            except BaseException as error:
+                for guard in self._guards:
+                    guard.failure = error
 
     def _count(self) -> bool:
         """Bring each link's backlog up to date, cut those over the limit, and say if any was."""

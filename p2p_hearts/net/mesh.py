@@ -196,7 +196,11 @@ class Mesh:
         return arrivals
 
     def cut_off(self) -> list[CutOff]:
-        """Expels for good whoever sent a message far over the limit, and says who."""
+        """Expels for good whoever sent a message far over the limit, and says who.
+
+        Raises whatever the watch for such messages has raised, so that nobody plays on unguarded.
+        """
+        self._guard.check()
         cuts = dict.fromkeys(self._guard.cut.popleft() for _ in range(len(self._guard.cut)))
         news = [CutOff(machine, ip) for machine, ip in cuts if machine not in self._barred]
         for machine in filter(None, (cut.machine for cut in news)):

@@ -136,7 +136,7 @@ class Node:
 
     def run(self) -> None:
         self._thread = threading.current_thread()
-        while self.step(self.wait_s()):
+        while self.step():
             pass
 
     def wait_s(self) -> float:
@@ -148,10 +148,13 @@ class Node:
             waits.append(RETRY_EVERY_S)
         return 0 if not self._mail.empty() else max(0, min([TICK_S, *waits]))
 
-    def step(self, wait_s: float) -> bool:
-        """One turn of the loop; False after the last. No exception escapes it."""
+    def step(self, wait_s: float | None = None) -> bool:
+        """One turn of the loop; False after the last. No exception escapes it.
+
+        It first listens for that long, or else until the next step is due.
+        """
         try:
-            self.surroundings.listen(wait_s)
+            self.surroundings.listen(self.wait_s() if wait_s is None else wait_s)
             if self._turn(self.platform.clock()):
                 return True
         except BaseException as error:

@@ -1,5 +1,6 @@
 """The work that must not hold up the loop: proofs, checks and bots, and then files and coaching."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from p2p_hearts.peer.view import Question, QuestionKind
 from p2p_hearts.rules import Card, IllegalMove
 
 MAX_WORKERS = 2  # bots take at most one, so do checks, and so does all that is for no table
+
+_log = logging.getLogger(__name__)
 
 _Job = Callable[[], None]
 _Arguments = ParamSpec("_Arguments")
@@ -61,7 +64,7 @@ class Workers:
         self._is_stopped = False
 
     def run(self, job: _Job, priority: Priority = Priority.TABLE) -> None:
-        """The job must raise nothing."""
+        """Queue a job. It should hand on its own faults, since one that escapes is only logged."""
         with self._changed:
             self._waiting[priority].append(job)
             self._rouse()
@@ -106,7 +109,10 @@ class Workers:
     def _work(self) -> None:
         this = threading.current_thread()
         while job := self._take(this):
-            job()
+            try:
+                job()
+            except BaseException:  # a worker that died would count as busy for ever
+                _log.exception("A worker's job failed.")
             del job  # or an idle worker would keep all that the job refers to
 
     def _take(self, this: threading.Thread) -> _Job | None:

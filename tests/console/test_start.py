@@ -86,6 +86,19 @@ def test_listening_ends_when_the_list_is_closed():
     assert stopped.wait(60)
 
 
+def test_a_fault_in_the_listening_is_told_and_a_code_can_still_be_typed(caplog):
+    def look_around():
+        yield Survey()
+        raise RuntimeError
+
+    player = scenes.start(SIZE, look_around=look_around)
+    player.press("j")
+    assert player.woken.wait(60)
+    assert "Listening for tables failed." in player.look() and "RuntimeError" in caplog.text
+    player.press(*"7 maple otter", "enter")
+    assert player.screen.choice == StartChoice("join", "7-maple-otter")
+
+
 def test_settings_and_house_rules_are_saved_when_kept():
     saved = []
     player = scenes.start(SIZE, save=saved.append)

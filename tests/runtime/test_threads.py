@@ -9,6 +9,7 @@ from concurrent.futures import wait
 
 import pytest
 
+from p2p_hearts.console.stdio import Keyboard
 from p2p_hearts.runtime.workers import Errands, Priority, Workers
 from tests.bots.test_engines import example_engine
 from tests.console import test_program
@@ -156,6 +157,23 @@ def test_a_job_after_the_end_is_done_and_its_fault_is_kept():
     assert isinstance(job.exception(DEADLINE_S), SystemExit)
     workers.join(DEADLINE_S)
     assert set(threading.enumerate()) <= threads
+
+
+def test_a_worker_outlives_a_job_that_raises(workers, caplog):
+    workers.run(sys.exit, Priority.FILES)
+    assert Errands(workers, Priority.FILES).submit(int).result(DEADLINE_S) == 0
+    assert "A worker's job failed." in caplog.text
+
+
+def test_a_fault_of_the_keyboards_thread_is_raised_to_whoever_waits(monkeypatch):
+    def faulty():
+        raise LookupError
+
+    keyboard = Keyboard()
+    monkeypatch.setattr(keyboard, "_read", faulty)
+    threading.Thread(target=keyboard._read_all).start()  # as `start` does on Windows
+    with pytest.raises(LookupError):
+        keyboard.wait(DEADLINE_S)
 
 
 def test_closing_does_not_wait_for_the_coach(workers):

@@ -9,16 +9,20 @@ import pytest
 from filelock import FileLock
 
 import p2p_hearts as hearts
+from p2p_hearts.bots import Engine
 from p2p_hearts.cli.main import main
 from p2p_hearts.evening.games import Verifier
 from p2p_hearts.evening.room import Room
 from p2p_hearts.evening.view import Seated
+from p2p_hearts.net import backlog
 from p2p_hearts.peer.peer import Peer
 from p2p_hearts.runtime import disk, node
 from p2p_hearts.runtime import home as home_module
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.party_files import PartyFiles
 from tests.api.conftest import quick  # noqa: F401
+from tests.bots.test_engines import example_engine
+from tests.processes import DEADLINE_S
 
 pytestmark = pytest.mark.usefixtures("quick")
 ONE_HAND = ["hands=1", "seats=3"]
@@ -140,7 +144,14 @@ def test_a_crash_says_where_its_traceback_is(monkeypatch, capsys, home, command,
 
 @pytest.mark.parametrize("fault", [SystemExit, KeyboardInterrupt, RuntimeError])
 @pytest.mark.parametrize(
-    "broken", [(Peer, "step"), (Room, "step"), (Verifier, "check"), (PartyFiles, "close")]
+    "broken",
+    [
+        (Peer, "step"),
+        (Room, "step"),
+        (Verifier, "check"),
+        (PartyFiles, "close"),
+        (node.Node, "wait_s"),
+    ],
 )
 def test_nothing_ends_a_thread_unnoticed_and_closing_always_returns(monkeypatch, broken, fault):
     def faulty(*args, **options):
@@ -154,6 +165,34 @@ def test_nothing_ends_a_thread_unnoticed_and_closing_always_returns(monkeypatch,
     ):
         table.wait()
     assert set(threading.enumerate()) <= threads
+
+
+@pytest.mark.skipif(not backlog.IS_WATCHED, reason="only Linux has the watchdog")
+@pytest.mark.parametrize("fault", [SystemExit, MemoryError])
+def test_nobody_plays_on_when_the_watchdog_fails(monkeypatch, fault):
+    def faulty():
+        raise fault
+
+    threads = set(threading.enumerate())
+    with hearts.host(bot="easy") as table:
+        monkeypatch.setattr(backlog, "resident_bytes", faulty)
+        with pytest.raises(hearts.Error, match=fault.__name__):
+            table.wait(DEADLINE_S)
+    assert set(threading.enumerate()) <= threads
+
+
+def test_the_end_is_told_though_the_engine_cannot_be_closed(monkeypatch, caplog):
+    def faulty(engine):
+        raise RuntimeError
+
+    monkeypatch.setattr(Engine, "close", faulty)
+    with hearts.party(engine=example_engine(), name="Ada") as party:
+        party.leave(for_good=True)
+        reader = threading.Thread(target=list, args=(party,), daemon=True)
+        reader.start()
+        reader.join(DEADLINE_S)
+        assert not reader.is_alive()
+    assert "The engine could not be closed." in caplog.text
 
 
 def test_a_damaged_journal_beside_a_party_does_not_keep_anybody_from_it(home):

@@ -1,5 +1,6 @@
 """The start screen on a full screen: its menu, its lists, and the tables nearby."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -26,6 +27,8 @@ from p2p_hearts.console.start.menu import (
 )
 from p2p_hearts.errors import Error
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Rules
+
+_log = logging.getLogger(__name__)
 
 
 class Picker:
@@ -87,6 +90,7 @@ class Picker:
 _MAX_CODE_CHARS = 60
 _FIELD_COLUMNS = 43
 _COMMAND = "p2p-hearts join"  # stands before the code on the host's screen, so it may be pasted
+_DEAF = "Listening for tables failed. Go back and try again, or type the whole code."
 
 
 class Joining:
@@ -108,13 +112,20 @@ class Joining:
         self._thread.start()
 
     def _listen(self) -> None:
-        with closing(self._services.look_around()) as surveys:
-            for survey in surveys:
-                if self._closed.is_set():
-                    return
-                if survey != self._survey:
-                    self._survey = survey
-                    self._wake()
+        try:
+            with closing(self._services.look_around()) as surveys:
+                for survey in surveys:
+                    if self._closed.is_set():
+                        return
+                    self._show(survey)
+        except BaseException:
+            _log.exception("Listening for tables failed.")
+            self._show(Survey(remark=_DEAF))
+
+    def _show(self, survey: Survey) -> None:
+        if survey != self._survey:
+            self._survey = survey
+            self._wake()
 
     def close(self) -> None:
         self._closed.set()
