@@ -3,6 +3,7 @@
 Each imports only what it shows, so that line mode, and a game against bots, start sooner.
 """
 
+import contextlib
 import sys
 import time
 from collections.abc import Callable
@@ -89,14 +90,10 @@ def _table_in_lines(table: RunningTable, look: Look, manner: Manner) -> bool:
             if presenter.leaving:
                 raise
             presenter.leave(for_good=False)
-    may_play_again = follower.won and follower.is_solo and sys.stdin.isatty()
-    if not may_play_again or manner.auto or presenter.leaving:
-        return False
-    try:
-        answer = KEYBOARD.ask(look, "Type r for a rematch, or press enter to finish.")
-    except KeyboardInterrupt:
-        return False
-    return (answer or "").lower() in ("r", "rematch")
+    if sys.stdin.isatty():
+        with contextlib.suppress(KeyboardInterrupt):
+            lines.ask_how_to_go_on(partial(KEYBOARD.ask, look))
+    return presenter.wants_rematch
 
 
 def _party_in_lines(

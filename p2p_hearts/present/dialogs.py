@@ -16,6 +16,13 @@ from p2p_hearts.rules import sentences, timer_moon
 
 READING_S = 1.5  # a yes this soon after a poll's terms changed was meant for the old terms
 
+# By an action's word, why it is not open. The conditions are in `Dialogs`.
+_CLOSED = {
+    "go": "There is no offer to go on.",
+    "forgive": "There is no charge that you can forgive.",
+    "rejoin": "There is no other game to rejoin.",
+}
+
 
 class Dialogs:
     """Makes the dialogs for what a follower has on show. With `auto`, no other game is offered."""
@@ -54,6 +61,10 @@ class Dialogs:
             dialogs.append(self._other_game(room.elsewhere))
         return dialogs
 
+    def why_closed(self, word: str) -> str:
+        """Why the answer with this word is not open; empty if no dialog's answer has the word."""
+        return _CLOSED.get(word, "")
+
     @property
     def reopening(self) -> list[Action]:
         """The actions that bring back a dialog which the person has put aside."""
@@ -81,6 +92,7 @@ class Dialogs:
             mine=True,
             countdown=self._follower.room.timer,
             advice="How shall it count?",
+            is_boxed=True,
         )
 
     def _poll(self, game: GameView, poll: Poll) -> Prompt:

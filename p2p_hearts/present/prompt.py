@@ -57,6 +57,8 @@ class Prompt:
     """Follows the actions."""
     running: str = ""
     """A sentence with a count of seconds in it, which is therefore not read aloud."""
+    is_boxed: bool = False
+    """The score sheet or a dialog stands for it, so a screen with buttons puts them there."""
 
     @property
     def is_answerable(self) -> bool:
@@ -76,11 +78,13 @@ def by_keys(actions: Iterable[Action]) -> str:
 
 def by_words(actions: Iterable[Action]) -> str:
     """Tell the actions' words, as in `Type unpause to go on.`"""
-    ways = []
+    ways: list[str] = []
     for action in actions:
-        if action.word == "":
+        if action.word == "" and not ways:
             return f"Press enter {_purpose(action)}."
-        if action.word and _purpose(action) == f"to {action.word}":
+        if action.word == "":
+            ways.append(f"press enter {_purpose(action)}")
+        elif action.word and _purpose(action) == f"to {action.word}":
             ways.append(action.word)
         elif action.word:
             ways.append(f"{action.word} {_purpose(action)}")

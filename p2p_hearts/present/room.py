@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -17,6 +18,34 @@ from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import About, Talk
 from p2p_hearts.rules import Rules
 from p2p_hearts.wire.phrases import counted, listed
+
+_ONLY_THE_HOST = "Only the host can do that."
+# By an action's word, why it is not open. The conditions are in `RoomPresenter`.
+_CLOSED = {
+    "in": "You are in already, or there is no round to be in for.",
+    "out": "You sit out already, or there is no round to sit out.",
+    "watch": "No such table is playing. Type tables to see them.",
+    "remove": "Only whoever opened the party can remove a guest. Type who to see their names.",
+    "count": "There are no games that you can count.",
+    **dict.fromkeys(("verdict", "replay", "coach"), "You have not finished a game yet."),
+}
+_CLOSED_TO_THE_HOST = {
+    "start": "No round can start just now.",
+    "end": "No round has been played yet.",
+    "more": "The night is not over.",
+    "move": "Only someone with a seat at the one table can be moved. Type who to see them.",
+}
+
+
+class Review(Enum):
+    """A way to look back at a finished game. Its value is its word."""
+
+    VERDICT = "verdict"
+    REPLAY = "replay"
+    COACH = "coach"
+
+
+_REVIEW_KEYS = {Review.VERDICT: "v", Review.REPLAY: "r", Review.COACH: "c"}
 
 
 class RunningParty(Protocol):
@@ -102,10 +131,21 @@ class RoomPresenter:
 
     @property
     def actions(self) -> list[Action]:
-        """Every action that is open, with the answers to what is asked first."""
+        """Every open action that needs nothing of a screen, with the answers to the prompt first.
+
+        The others are those of `looking_back` and `editing`.
+        """
         found = [*self.prompt.actions, *self.starting, *self.ending, *self.watching.values()]
         found += [*self.knowing, *self.keeping]
-        return found + [action for person in self.view.people for action in self.about(person)]
+        for person in self.view.people:
+            found += [*self.moving(person), *self.removing(person)]
+        return found
+
+    def why_closed(self, word: str) -> str:
+        """Why the action with this word is not open; empty if no action has the word."""
+        if word in _CLOSED_TO_THE_HOST:
+            return _CLOSED_TO_THE_HOST[word] if self.is_host else _ONLY_THE_HOST
+        return _CLOSED.get(word, "")
 
     @property
     def starting(self) -> list[Action]:
@@ -201,24 +241,57 @@ class RoomPresenter:
             for n in (table.number for table in self.view.tables_in_play)
         }
 
-    def about(self, person: PersonView) -> list[Action]:
-        """What the host can do with this person."""
-        view, agenda, actions = self.view, self.view.agenda, []
-        if view.over or view.me is None:
-            return []
-        if self.is_host and person.key in view.next_seats and not view.tables_in_play:
-            move = partial(self.set_agenda, _moved_down(view, person.key))
-            label = "new partner" if view.round and agenda.rules.partners else "move down"
-            actions.append(
-                Action(f"move:{person.key.hex()}", label, "m", f"move {person.name}", move)
-            )
-        if view.can_remove and person.key != view.me.key:
-            send = self._sender(commands.Remove(person.key))
-            remove = Action(
-                f"remove:{person.key.hex()}", "remove", "x", f"remove {person.name}", send
-            )
-            actions.append(replace(remove, warning=f"Remove {person.name}?"))
+    def looking_back(self, show: Callable[[Review, str], None]) -> list[Action]:
+        """The actions that review this person's last game, and replay each finished table.
+
+        The screen does the showing, and is given a file of the party's folder.
+        """
+        actions = []
+        if file := self.view.last_game:
+            for review, key in _REVIEW_KEYS.items():
+                word = review.value
+                actions.append(Action(word, word, key, word, partial(show, review, file)))
+        for table in reversed(self.view.tables):
+            if table.transcript:
+                replay = partial(show, Review.REPLAY, table.transcript)
+                actions.append(
+                    Action(f"replay:{table.transcript}", "", str(table.number), None, replay)
+                )
         return actions
+
+    def editing(self, options: Callable[[], None], rules: Callable[[], None]) -> list[Action]:
+        """The actions with which the host opens a screen's forms for the options and the rules."""
+        if self.why_no_editing:
+            return []
+        return [
+            Action("options", "options", "p", None, options),
+            Action("rules", "rules", "u", None, rules),
+        ]
+
+    @property
+    def why_no_editing(self) -> str:
+        """Why this person cannot change the options or the rules now; empty if they can."""
+        if not self.is_host:
+            return _ONLY_THE_HOST
+        return "The night is over." if self.view.over else ""
+
+    def moving(self, person: PersonView) -> list[Action]:
+        """The action with which the host moves this person to the next seat."""
+        view = self.view
+        if self.why_no_editing or person.key not in view.next_seats or view.tables_in_play:
+            return []
+        move = partial(self.set_agenda, _moved_down(view, person.key))
+        label = "new partner" if view.round and view.agenda.rules.partners else "move down"
+        return [Action(f"move:{person.key.hex()}", label, "m", f"move {person.name}", move)]
+
+    def removing(self, person: PersonView) -> list[Action]:
+        """The action with which the opener removes this person."""
+        view = self.view
+        if view.over or view.me is None or not view.can_remove or person.key == view.me.key:
+            return []
+        send = self._sender(commands.Remove(person.key))
+        remove = Action(f"remove:{person.key.hex()}", "remove", "x", f"remove {person.name}", send)
+        return [replace(remove, warning=f"Remove {person.name}?")]
 
     @property
     def rows(self) -> list[PersonView | None]:

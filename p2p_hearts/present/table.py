@@ -35,6 +35,17 @@ from p2p_hearts.table.events import Dealt, Scored
 
 NUDGE_HINT_S = 15  # of waiting for someone, after which the way to nudge them is pointed out
 
+# By an action's word, why it is not open. The conditions are in `TablePresenter`.
+_CLOSED = {
+    "rest": "There are still points to play for.",
+    "hint": "Hints are given on your turn, in games against bots alone.",
+    "nudge": "The table is not waiting for anyone who can be nudged.",
+    "sit": "There is no seat that you can take.",
+    "pause": "Only a player can pause, and only a table that is running.",
+    "unpause": "There is no pause that you can end.",
+    "away": "You have no seat for a bot to mind.",
+}
+
 
 @dataclass(frozen=True)
 class Manner:
@@ -200,7 +211,8 @@ class TablePresenter:
         if game is None:
             return Prompt("Waiting for the table…", topic="table")
         if self.is_over:
-            return Prompt(actions=self._ways_on(), topic="over", mine=not self.dismissed)
+            ways_on, is_asked = self._ways_on(), not self.dismissed
+            return Prompt(actions=ways_on, topic="over", mine=is_asked, is_boxed=True)
         return self._interruption(game) or self._own_turn(game) or self._waiting(game)
 
     @property
@@ -258,7 +270,9 @@ class TablePresenter:
         if follower.on_sheet and self._plays and not (follower.ready or follower.ended):
             ready = Action("ready", "next hand", "enter", "", follower.send_ready)
             ready = replace(ready, purpose="for the next hand", usual=True)
-            return Prompt("", (ready,), "next hand", mine=True, countdown=room.next_hand)
+            return Prompt(
+                "", (ready,), "next hand", mine=True, countdown=room.next_hand, is_boxed=True
+            )
         if question is None:
             return None
         if not question.wants_cards:
@@ -307,9 +321,9 @@ class TablePresenter:
             return ()
         if self._room_chat:
             return (Action("done", "back to the room", "enter", None, self.dismiss, usual=True),)
-        finish = Action("done", "quit", "q", None, self.dismiss)
+        finish = Action("done", "quit", "q", "", self.dismiss)
         if self.follower.is_solo:
-            return Action("rematch", "rematch", "r", None, partial(self.dismiss, True)), finish
+            return Action("rematch", "rematch", "r", "rematch", partial(self.dismiss, True)), finish
         return (finish,)
 
     # What can be done unasked
@@ -320,6 +334,10 @@ class TablePresenter:
         found = [action for dialog in reversed(self.dialogs) for action in dialog.actions]
         found += [*self.prompt.actions, *self.card_actions, *self.remedies, *self.menu]
         return list({action.id: action for action in found}.values())
+
+    def why_closed(self, word: str) -> str:
+        """Why the action with this word is not open; empty if no action has the word."""
+        return _CLOSED.get(word) or self._dialogs.why_closed(word)
 
     @property
     def card_actions(self) -> list[Action]:

@@ -92,3 +92,14 @@ def test_the_end_of_a_pause_is_told():
     bo.send(commands.Pause(False))
     told = listener.hear(1)
     assert told.startswith("The pause is over.") and "Type three cards to pass" in told
+
+
+@pytest.mark.parametrize(
+    ("typed", "rematch"), [("r", True), ("Rematch", True), ("", False), ("x", False), (None, False)]
+)
+def test_a_rematch_is_offered_after_a_game_against_bots(typed, rematch):
+    listener, asked = Listener(Company("hands=1").ada), []
+    assert "rematch" not in listener.play_on()
+    listener.talk.ask_how_to_go_on(lambda question: asked.append(question) or typed)
+    assert asked == ["Type rematch, or press enter to quit."]
+    assert listener.presenter.wants_rematch is rematch

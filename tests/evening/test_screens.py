@@ -192,3 +192,15 @@ def test_partners_are_named_at_one_table_and_can_be_changed_for_a_rematch(world)
     assert f"with {first}" in str(host.look())
     host.do("m")
     assert nodes[1].view.next_partner(ada.key) not in (first, None)
+
+
+def test_in_lines_as_on_the_screen_the_options_close_with_the_night(world):
+    nodes = world.gather(2, auto=False, rounds=1)
+    ada, guest = map(Typist, nodes)
+    assert "not finished a game" in ada.say("verdict")
+    assert "Only the host" in guest.say("rounds 2")
+    guest.say("in")
+    ada.say("start")
+    world.until(lambda: answer(nodes) or nodes[0].view.over)
+    assert "The night is over." in ada.say("rounds 2")
+    assert nodes[0].view.agenda.rounds == 1

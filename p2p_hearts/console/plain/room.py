@@ -1,6 +1,6 @@
 """A whole party in plain lines: what is told in the room, and what can be typed there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from p2p_hearts.advice import Coach
@@ -23,7 +23,7 @@ from p2p_hearts.peer.view import Announcement, Ended, Outcome, Update
 from p2p_hearts.present import room_words, words
 from p2p_hearts.present.help import GLOSSARY, STRATEGY
 from p2p_hearts.present.prompt import by_words, joined
-from p2p_hearts.present.room import PartyPresenter, with_bots, with_rules
+from p2p_hearts.present.room import PartyPresenter, Review, with_bots, with_rules
 from p2p_hearts.review.coaching import advice
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.review.story import Story
@@ -40,19 +40,6 @@ _HOST_HELP = (
 )
 _SYNONYMS = {"agree": "in", "rematch": "in", "exit": "quit"}
 _OPTIONS = ("bot", "rule", "level", "rounds", "fill", "order")
-_HOST_WHY_NOT = {
-    "start": "No round can start just now.",
-    "end": "No round has been played yet.",
-    "more": "The night is not over.",
-    "move": "Only someone with a seat at the one table can be moved. Type who to see them.",
-}
-_WHY_NOT = {
-    "in": "You are in already, or there is no round to be in for.",
-    "out": "You sit out already, or there is no round to sit out.",
-    "watch": "No such table is playing. Type tables to see them.",
-    "remove": "Only whoever opened the party can remove a guest. Type who to see their names.",
-    "count": "There are no games that you can count.",
-}
 
 
 class PartyLines:
@@ -109,14 +96,18 @@ class PartyLines:
             self._table.hear(line)
             return
         try:
-            for reply in self._obey(line):
-                self._write(spoken(reply))
+            self._obey(line)
         except ValueError as error:
             self._write(str(error))
 
     def _say(self, *lines: str) -> None:
         for line in lines:
             self._write(line)
+
+    def _reply(self, lines: Iterable[str]) -> None:
+        """Write each line as it comes, since the coach's come slowly."""
+        for line in lines:
+            self._write(spoken(line))
 
     def _say_what_was_held(self) -> None:
         self._say(*self._held)
@@ -156,12 +147,13 @@ class PartyLines:
         said += [prompt.text, *room_words.honours(view)]
         return [*said, "Type quit to finish."] if view.me else said
 
-    def _obey(self, line: str) -> Iterator[str]:
+    def _obey(self, line: str) -> None:
         """Carry out a typed line. Raises `ValueError` with a sentence for the player."""
         room, view = self._room, self._room.view
         word, rest = narrator.split_line(line)
         word = _SYNONYMS.get(word, word)
-        actions = {folded(action.word or ""): action for action in room.actions}
+        offered = [*room.actions, *room.looking_back(self._look_back)]
+        actions = {folded(action.word): action for action in offered if action.word}
         if word == "watch" and not rest:
             rest = str(min(room.watching, default=""))
         if action := actions.get(folded(joined(word, rest))) or actions.get(word):
@@ -173,26 +165,21 @@ class PartyLines:
         elif word == "name" and (name := clean(rest, MAX_NAME_CHARS)):
             room.rename(name)
             self._services.remember_name(name)
-        elif word in ("verdict", "coach", "replay"):
-            yield from self._look_back(word)
-        elif word in (*_OPTIONS, *_HOST_WHY_NOT) and not room.is_host:
-            raise ValueError("Only the host can do that.")
         elif word in _OPTIONS:
+            if why_not := room.why_no_editing:
+                raise ValueError(why_not)
             room.set_agenda(_amended(view, word, rest.lower()))
-        elif why_not := _WHY_NOT.get(word) or _HOST_WHY_NOT.get(word):
+        elif why_not := room.why_closed(word):
             raise ValueError(why_not)
         else:
-            yield from self._look_at(word)
+            self._reply(self._look_at(word))
 
-    def _look_back(self, word: str) -> Iterator[str]:
-        view = self._room.view
-        if view.last_game is None:
-            raise ValueError("You have not finished a game yet.")
-        story, coach = self._services.open_game(view.last_game)
-        if word == "verdict":
-            yield from as_lines(story.report)
-        elif word == "coach":
-            yield from advice(story, coach, view.name_in_last_game)
+    def _look_back(self, review: Review, file: str) -> None:
+        story, coach = self._services.open_game(file)
+        if review is Review.VERDICT:
+            self._reply(as_lines(story.report))
+        elif review is Review.COACH:
+            self._reply(advice(story, coach, self._room.view.name_in_last_game))
         else:
             self._replay(story, coach)
             self._prompt = []

@@ -21,18 +21,6 @@ _HELP = [
     "When the table is stuck: nudge, go (on without someone), forgive, rejoin.",
     "To go: quit (you can resume), or leave (for good).",
 ]
-_WHY_NOT = {
-    "rest": "There are still points to play for.",
-    "hint": "Hints are given on your turn, in games against bots alone.",
-    "nudge": "The table is not waiting for anyone who can be nudged.",
-    "go": "There is no offer to go on.",
-    "forgive": "There is no charge that you can forgive.",
-    "rejoin": "There is no other game to rejoin.",
-    "sit": "There is no seat that you can take.",
-    "pause": "Only a player can pause, and only a table that is running.",
-    "unpause": "There is no pause that you can end.",
-    "away": "You have no seat for a bot to mind.",
-}
 
 
 class TableLines:
@@ -67,8 +55,8 @@ class TableLines:
         if presenter.points_lost != self._points_lost:
             self._points_lost = presenter.points_lost
             self._say(*filter(None, [self._points_lost]))
-        if presenter.is_over and not presenter.dismissed:
-            presenter.dismiss()  # lines stay readable, so nothing waits for them to be read
+        if presenter.is_over and len(presenter.prompt.actions) == 1:
+            presenter.dismiss()  # there is no choice, and lines stay readable without a wait
         if game is None or self._follower.ended:
             return
         self._say(*narrator.changes(game, self._room, self._follower.room))
@@ -82,6 +70,14 @@ class TableLines:
         self._warn_of_the_timer()
         if presenter.rings:
             self._ring()
+
+    def ask_how_to_go_on(self, ask: Callable[[str], str | None]) -> None:
+        """Once the table has closed, put the choice that is left, if one is. It is asked once."""
+        actions = self.presenter.prompt.actions if self.presenter.is_over else ()
+        if actions:
+            answer = (ask(by_words(actions)) or "").lower()
+            chosen = (each.command for each in actions if answer in (each.word, each.key))
+            next(chosen, self.presenter.dismiss)()
 
     @property
     def is_listening(self) -> bool:
@@ -111,8 +107,8 @@ class TableLines:
                 presenter.why_not(read_cards(rest.lower().removeprefix("not ").rstrip("?")))
             except (IllegalMove, UnreadableCard) as refusal:
                 self._say(str(refusal))
-        elif word in _WHY_NOT:
-            self._say(_WHY_NOT[word])
+        elif why_not := presenter.why_closed(word):
+            self._say(why_not)
         elif game is None:
             self._say(presenter.prompt.text)
         elif not line:
@@ -125,10 +121,14 @@ class TableLines:
             self._write(narrator.spoken(line))
 
     def _open_prompts(self) -> dict[str, Prompt]:
-        """The prompts to tell, by topic. Who is awaited is left out, since each card tells that."""
+        """The prompts to tell, by topic.
+
+        Who is awaited is left out, since each card tells that, and so is the choice after the game,
+        which is for `ask_how_to_go_on`.
+        """
         prompts = {dialog.topic: dialog for dialog in self.presenter.dialogs}
         prompt = self.presenter.prompt
-        if prompt.is_answerable or self._follower.room.paused_by:
+        if (prompt.is_answerable or self._follower.room.paused_by) and not self.presenter.is_over:
             prompts.setdefault(prompt.topic, prompt)
         return prompts
 

@@ -29,7 +29,7 @@ from p2p_hearts.evening.view import State
 from p2p_hearts.present import room_words
 from p2p_hearts.present.pacing import PACES
 from p2p_hearts.present.prompt import Action
-from p2p_hearts.present.room import PartyPresenter, with_rules
+from p2p_hearts.present.room import PartyPresenter, Review, with_rules
 from p2p_hearts.review.section import Section
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, MAX_NAME_CHARS, clean
 
@@ -139,7 +139,7 @@ class PartyScreen:
 
     def _member_keys(self, leave: list[Binding]) -> list[Binding]:
         """Those that matter most come first, since the last give way in a small window."""
-        room, view, chosen = self._room, self._room.view, self._scene.chosen
+        room, view = self._room, self._room.view
         own, starting = self._bound(room.prompt.actions), self._bound(room.starting)
         is_in = view.me is not None and view.me.state is State.IN
         extras = self._services.extras.items()
@@ -157,41 +157,24 @@ class PartyScreen:
             *(Binding(key, extra.label, partial(self._show, extra)) for key, extra in extras),
             Binding("n", "name", partial(self._type, "Your name: ", MAX_NAME_CHARS, self._rename)),
             *self._bound(room.ending),
-            *self._form_keys(),
-            *self._bound(room.about(chosen) if chosen else ()),
+            *self._bound(room.editing(self._edit_options, self._edit_rules)),
+            *self._person_keys(),
             *self._row_keys(),
             Binding("?", "help", self._open_help),
         ]
 
     def _game_keys(self) -> list[Binding]:
-        view, keys = self._room.view, self._bound(self._room.watching.values())
+        keys = self._bound(self._room.watching.values())
         keys[1:] = [replace(key, label="") for key in keys[1:]]
-        if file := view.last_game:
-            keys += [
-                Binding("v", "verdict", partial(self._open_verdict, file)),
-                Binding("r", "replay", partial(self._ask_for_replay, file)),
-                Binding("c", "coach", partial(self._open_coach, file)),
-            ]
-        return keys + [
-            Binding(str(table.number), "", partial(self._ask_for_replay, table.transcript))
-            for table in reversed(view.tables)
-            if table.transcript
-        ]
+        return keys + self._bound(self._room.looking_back(self._look_back))
 
-    def _form_keys(self) -> list[Binding]:
-        room, scene, agenda = self._room, self._scene, self._room.view.agenda
-        if room.view.over or not room.is_host:
+    def _person_keys(self) -> list[Binding]:
+        """The keys that act on the person under the cursor."""
+        room, chosen = self._room, self._scene.chosen
+        if chosen is None:
             return []
-
-        def edit_options() -> None:
-            scene.panel = AgendaDraft(agenda, room.view.round).form(room.set_agenda, scene.close)
-
-        def edit_rules() -> None:
-            scene.panel = RulesDraft(agenda.rules).form(
-                lambda rules: room.set_agenda(with_rules(agenda, rules)), scene.close
-            )
-
-        return [Binding("p", "options", edit_options), Binding("u", "rules", edit_rules)]
+        moves = [replace(each, command=partial(self._move, each)) for each in room.moving(chosen)]
+        return self._bound([*moves, *room.removing(chosen)])
 
     def _row_keys(self) -> list[Binding]:
         scene, rows = self._scene, len(self._room.rows)
@@ -208,12 +191,16 @@ class PartyScreen:
         return [Binding(each.key, each.label, partial(self._do, each)) for each in actions]
 
     def _do(self, action: Action) -> None:
-        scene, view = self._scene, self._room.view
         if action.warning:
-            scene.to_confirm = action.id
-            return
-        action.command()
-        if action.key == "m" and not view.round:  # the cursor goes with whoever is moved
+            self._scene.to_confirm = action.id
+        else:
+            action.command()
+
+    def _move(self, move: Action) -> None:
+        """While the rows are seats, the cursor goes with whoever is moved."""
+        scene, view = self._scene, self._room.view
+        move.command()
+        if not view.round:
             scene.row = (scene.row + 1) % view.agenda.rules.seats
 
     def _close_and(self, act: Callable[[], object]) -> None:
@@ -269,6 +256,26 @@ class PartyScreen:
                 "Chat": partial(talk_lines, room.talk),
             }
         )
+
+    def _edit_options(self) -> None:
+        room, scene = self._room, self._scene
+        draft = AgendaDraft(room.view.agenda, room.view.round)
+        scene.panel = draft.form(room.set_agenda, scene.close)
+
+    def _edit_rules(self) -> None:
+        room, scene, agenda = self._room, self._scene, self._room.view.agenda
+        scene.panel = RulesDraft(agenda.rules).form(
+            lambda rules: room.set_agenda(with_rules(agenda, rules)), scene.close
+        )
+
+    def _look_back(self, review: Review, file: str) -> None:
+        match review:
+            case Review.VERDICT:
+                self._open_verdict(file)
+            case Review.REPLAY:
+                self._ask_for_replay(file)
+            case Review.COACH:
+                self._open_coach(file)
 
     def _open_verdict(self, file: str) -> None:
         game = self._past_game(file)

@@ -20,9 +20,8 @@ def prompt_line(
 ) -> tuple[str, list[Json]]:
     """What the table waits for, and the buttons beside it. The score sheet has its own."""
     prompt = presenter.prompt
-    text, actions = prompt.text, [*prompt.actions, *presenter.card_actions]
-    if presenter.is_over or prompt.topic in ("next hand", "decision"):
-        actions = []
+    text = prompt.text
+    actions = [] if prompt.is_boxed else [*prompt.actions, *presenter.card_actions]
     if presenter.is_thinking:
         text = "Thinking…"
     elif advice := presenter.advice:
