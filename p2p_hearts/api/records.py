@@ -17,7 +17,7 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.table.charter import Player
 from p2p_hearts.table.keyring import lasting_signer
 from p2p_hearts.table.transcript import MAGIC
-from p2p_hearts.wire.text import printable
+from p2p_hearts.wire.text import printable, without_number
 
 __all__ = [
     "Section",
@@ -87,7 +87,7 @@ def own_keys() -> Callable[[Player], bool]:
 
     def is_own(player: Player) -> bool:
         # A table calls its second Ada "Ada 2", but her key is still that of "Ada".
-        names = {player.name, player.name.rpartition(" ")[0], *usual_names}
+        names = {player.name, without_number(player.name), *usual_names}
         return player.key in map(own_key, names)
 
     return is_own

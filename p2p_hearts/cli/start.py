@@ -15,6 +15,7 @@ from p2p_hearts.cli import options
 from p2p_hearts.cli.process import ExitStatus
 from p2p_hearts.console.start.menu import (
     PRACTICE,
+    NearbyTable,
     Option,
     Preferences,
     Services,
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from p2p_hearts.api.seat import SeatOptions
 
 _LATEST = 20
-_CLUB = "club "
 _MOST_CLUBS = 9  # each has a digit
 _WHEN = "%a %d %b %H:%M"
 _LOOK_S = 0.2
@@ -117,8 +117,8 @@ def _sit_down(choice: StartChoice, current: Preferences) -> "hearts.Table | hear
     match choice:
         case StartChoice("host", "party"):
             return hearts.party(usual_rules=usual, level=level, **seat)
-        case StartChoice("host", way) if way.startswith(_CLUB):
-            return hearts.party(club=way.removeprefix(_CLUB), level=level, **seat)
+        case StartChoice("host", "club", club):
+            return hearts.party(club=club, level=level, **seat)
         case StartChoice("host", way):
             is_open, watched = way == "open", way == "spectators"
             return hearts.party(
@@ -131,8 +131,8 @@ def _sit_down(choice: StartChoice, current: Preferences) -> "hearts.Table | hear
             )
         case StartChoice("join" | "watch", code):
             return hearts.enter(code, watching=choice.action == "watch", **seat)
-        case StartChoice("resume", target):
-            game, _, seat["name"] = target.partition(" ")
+        case StartChoice("resume", game, name):
+            seat["name"] = name
             return hearts.come_back(game, **seat)
     return hearts.solo(usual_rules=usual, level=level, **seat)
 
@@ -158,18 +158,18 @@ def _clubs() -> list[Option]:
 
     clubs = hearts.clubs()[:_MOST_CLUBS] if home_at(None).has_clubs() else []
     return [
-        Option(f"{_CLUB}{club.label}", club.label, ", ".join(rules_in_brief(club.rules)), str(n))
+        Option("club", club.label, ", ".join(rules_in_brief(club.rules)), str(n), name=club.label)
         for n, club in enumerate(clubs, start=1)
     ]
 
 
 def _unfinished() -> list[Option]:
-    """A row for each game to resume. Its value is the game's id, a space, and the seat's name."""
+    """A row for each game to resume. Its value is the game's id, and its name the seat's."""
     rows = []
     for seat in hearts.unfinished()[:_LATEST]:
         others = ", ".join(name for name in seat.players if name != seat.name)
         when = seat.last_played.strftime(_WHEN)
-        rows.append(Option(f"{seat.game} {seat.name}", when, f"{seat.name} with {others}"))
+        rows.append(Option(seat.game, when, f"{seat.name} with {others}", name=seat.name))
     return rows
 
 
@@ -202,10 +202,11 @@ def _look_around() -> Generator[Survey, None, None]:
         with hearts.browse() as browser:
             for looks in count():
                 tables = tuple(
-                    Option(
-                        f"{table.number}{'' if table.is_open else '-'}",
+                    NearbyTable(
+                        str(table.number),
                         f"{table.number:>2}  {table.notice.host}'s table",
                         facts(table, rules_in_brief(table.notice.rules)),
+                        is_open=table.is_open,
                     )
                     for table in browser.look(_LOOK_S)
                 )

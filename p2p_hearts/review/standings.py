@@ -4,7 +4,6 @@ protocol/standings.md gives the rule and its reasons. In short, a person is scor
 that they signed, and only against the people who were seated with them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from p2p_hearts.review.columns import Honour
 from p2p_hearts.review.columns import Standing as Standing
 from p2p_hearts.review.results import GameResult, Performance, endings, worth_keeping
 from p2p_hearts.wire.phrases import counted
-from p2p_hearts.wire.text import distinct_name
+from p2p_hearts.wire.text import distinct_name, without_number
 
 MOST_POINTS = 100
 LOSS = 0  # in halves
@@ -241,7 +240,7 @@ def _shown_names(
 def _name(games: Sequence[GameScore]) -> str:
     """Their latest name, without the number that a table adds to tell two people apart."""
     latest = games[-1].person.name
-    plain = re.sub(r" \d+$", "", latest)
+    plain = without_number(latest)
     return plain if any(game.person.name == plain for game in games) else latest
 
 

@@ -90,8 +90,12 @@ class Card:
         return self.face + self.suit.symbol
 
     @property
+    def rank_word(self) -> str:
+        return _RANK_WORDS[self.rank - 2]
+
+    @property
     def words(self) -> str:
-        return f"{_RANK_WORDS[self.rank - 2]} of {self.suit.word}"
+        return f"{self.rank_word} of {self.suit.word}"
 
     @property
     def points(self) -> int:

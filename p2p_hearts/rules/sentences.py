@@ -157,8 +157,22 @@ def win_title(match: Match, names: Names, you: int | None = None, past: bool = F
 
 def outcome(match: Match, names: Names, you: int | None = None) -> list[str]:
     """All that there is to say of the hand just scored: a moon, resets, a tie, the winner."""
-    rules, said = match.rules, [moon(match, names, you)]
-    said += [
+    said = moon(match, names, you), *_resets_and_tie(match, names, you), winner(match, names, you)
+    return [sentence for sentence in said if sentence]
+
+
+def headed_outcome(match: Match, names: Names, you: int | None = None) -> tuple[str, list[str]]:
+    """The same as a heading and the rest. The heading is the moon, or else the win, or empty."""
+    rest = _resets_and_tie(match, names, you)
+    if not match.moon:
+        return win_title(match, names, you), rest
+    said = moon_effect(match, names, you), *rest, winner(match, names, you)
+    return moon_cheer(match, names, you), [sentence for sentence in said if sentence]
+
+
+def _resets_and_tie(match: Match, names: Names, you: int | None) -> list[str]:
+    rules = match.rules
+    said = [
         f"{_who(side, names, you)} landed exactly on {rules.target}, which halves the total."
         for side in rules.sides
         if side[0] in match.halved
@@ -166,7 +180,7 @@ def outcome(match: Match, names: Names, you: int | None = None) -> list[str]:
     if match.tied:
         tied = "both sides" if rules.partners else _whom(match.leaders, names, you)
         said.append(f"Tie-break: {tied} share the lowest total, so the game goes on.")
-    return [sentence for sentence in (*said, winner(match, names, you)) if sentence]
+    return said
 
 
 def _others(rules: Rules) -> str:

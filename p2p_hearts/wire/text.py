@@ -97,6 +97,14 @@ def distinct_name(name: str, taken: Iterable[str]) -> str:
     return next(each for each in names if folded(each) not in used)
 
 
+def without_number(name: str) -> str:
+    """Undo `distinct_name`: "Ada" for "Ada 2". A long name comes back as its `name_stem`.
+
+    Somebody may have chosen a name that ends in a number, so this is only a candidate.
+    """
+    return re.sub(r" \d+$", "", name)
+
+
 def _without_stray_shapers(text: str) -> str:
     return text if text.isascii() else re.sub(_ANY_SHAPER, r"\1", text)
 

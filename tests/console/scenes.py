@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.console.start.menu import Option, Preferences, Services, Survey
+from p2p_hearts.console.start.menu import NearbyTable, Preferences, Services, Survey
 from p2p_hearts.console.start.screen import StartScreen
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer.commands import Leave, Say
@@ -15,7 +15,10 @@ from p2p_hearts.rules import Rules
 from tests.console.company import NAMES, UNTIMED, Company, Moonlit
 from tests.console.player import Player, Seated
 
-TABLES = (Option("7-", "7  Ada", "2 free seats, to 50"), Option("12", "12  Bo", "open"))
+TABLES = (
+    NearbyTable("7", "7  Ada", "2 free seats, to 50"),
+    NearbyTable("12", "12  Bo", "open", is_open=True),
+)
 SERVICES = Services(
     save=lambda _: None,
     games=lambda _: (),

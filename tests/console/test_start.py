@@ -24,12 +24,12 @@ SIZE = (60, 16)
         (["up", "up", "up", "enter"], StartChoice("record")),
         (["h", "enter"], StartChoice("host", "code")),
         (["down", "enter", "o"], StartChoice("host", "open")),
-        (["r", "down", "enter"], StartChoice("resume", "b")),
+        (["r", "down", "enter"], StartChoice("resume", "b", "Ada 2")),
         (["h", "escape", "q"], None),
     ],
 )
 def test_a_choice_is_a_key_or_two_away_and_touches_no_network(keys, choice):
-    games = [Option("a", "today"), Option("b", "yesterday")]
+    games = [Option("a", "today"), Option("b", "yesterday", name="Ada 2")]
     looks, threads = [], set(threading.enumerate())
 
     def look_around():

@@ -28,14 +28,18 @@ def spoken(text: str) -> str:
 
 
 def _in_words(card: Card) -> str:
-    return card.words if card.rank > 10 else f"{card.face} of {card.suit.word}"
+    return f"{_rank_in_words(card)} of {card.suit.word}"
+
+
+def _rank_in_words(card: Card) -> str:
+    return card.rank_word if card.rank > 10 else card.face
 
 
 def by_suit(cards: tuple[Card, ...]) -> str:
     """List cards by suit, as in `clubs 2 9 ace; hearts 4`."""
     suits: dict[str, list[str]] = {}
     for card in arranged(cards):
-        suits.setdefault(card.suit.word, []).append(_in_words(card).split()[0])
+        suits.setdefault(card.suit.word, []).append(_rank_in_words(card))
     return "; ".join(f"{suit} {' '.join(ranks)}" for suit, ranks in suits.items()) or "none"
 
 

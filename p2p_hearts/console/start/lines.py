@@ -31,9 +31,9 @@ class StartLines:
 
     def run(self, notice: str) -> StartChoice | None:
         self._say(notice or f"p2p-hearts. You are {self.preferences.name}.")
-        while action := self._pick(MENU, "quit"):
+        while option := self._pick(MENU, "quit"):
             try:
-                if choice := self._follow(action):
+                if choice := self._follow(option.value):
                     return choice
             except (ValueError, Error) as error:
                 self._say(str(error))
@@ -45,15 +45,15 @@ class StartLines:
     def _ask(self, question: str) -> str:
         return KEYBOARD.ask(self.preferences.look.fitted(), question) or ""
 
-    def _pick(self, options: Sequence[Option], otherwise: str = "go back") -> str:
+    def _pick(self, options: Sequence[Option], otherwise: str = "go back") -> Option | None:
         self._say(*(f"{n}. {o.label}: {o.detail}" for n, o in enumerate(options, start=1)))
         while answer := self._ask(f"Type a number, or press enter to {otherwise}.").lower():
             for number, option in enumerate(options, start=1):
                 if answer in (str(number), option.key, option.label.lower(), _word(option)):
-                    return option.value
+                    return option
             if answer in ("q", "quit", "exit"):
                 break
-        return ""
+        return None
 
     def _follow(self, action: str) -> StartChoice | None:
         if action == "join":
@@ -68,7 +68,8 @@ class StartLines:
         options = [*services.clubs(), *HOSTING] if action == "host" else services.games(action)
         if not options:
             raise ValueError(NOTHING[action])
-        return StartChoice(action, target) if (target := self._pick(options)) else None
+        picked = self._pick(options)
+        return StartChoice(action, picked.value, picked.name) if picked else None
 
     def _join(self) -> StartChoice | None:
         with closing(self._services.look_around()) as surveys:
@@ -92,8 +93,9 @@ class StartLines:
         while True:
             fields = {field.label: field for field in draft.fields()}
             rows = [Option(f.label, f.label, f"{f.value}. {f.about}") for f in fields.values()]
-            if not (field := fields.get(self._pick(rows, "keep these"))):
+            if not (row := self._pick(rows, "keep these")):
                 return draft.preferences
+            field = fields[row.value]
             if field.type:
                 field.type(self._ask(field.about))
             elif field.step:

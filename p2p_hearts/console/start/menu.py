@@ -14,12 +14,20 @@ from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 @dataclass(frozen=True)
 class Option:
-    """A row of a list. `value` is what choosing it means."""
+    """A row of a list. `value` and `name` are what choosing it means, as in `StartChoice`."""
 
     value: str
     label: str
     detail: str = ""
     key: str = ""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class NearbyTable(Option):
+    """A table that is heard. Its value is its number, which is the whole code if it `is_open`."""
+
+    is_open: bool = False
 
 
 MENU = (
@@ -53,13 +61,15 @@ class StartChoice:
 
     action: str
     target: str = ""
+    name: str = ""
+    """Of the club whose night is hosted, or of the seat that is resumed."""
 
 
 @dataclass(frozen=True)
 class Survey:
-    """The tables heard just now. A value is an open table's whole code, or else `NUMBER-`."""
+    """The tables heard just now."""
 
-    tables: tuple[Option, ...] = ()
+    tables: tuple[NearbyTable, ...] = ()
     remark: str = ""
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Generic, TypeVar
 
 from p2p_hearts.console.drawing.big import draw_big
 from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
@@ -18,6 +19,7 @@ from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,
     NOTHING,
+    NearbyTable,
     Option,
     Preferences,
     Services,
@@ -29,19 +31,20 @@ from p2p_hearts.errors import Error
 from p2p_hearts.rules import QUEEN_OF_SPADES, Card, Rules
 
 _log = logging.getLogger(__name__)
+_Row = TypeVar("_Row", bound=Option)
 
 
-class Picker:
+class Picker(Generic[_Row]):
     """A list of options to choose from."""
 
-    def __init__(self, title: str, options: Sequence[Option], pick: Callable[[str], None]) -> None:
+    def __init__(self, title: str, options: Sequence[_Row], pick: Callable[[_Row], None]) -> None:
         self.title = title
         self.options = options
         self._pick = pick
         self._row = 0
 
     @property
-    def current(self) -> Option | None:
+    def current(self) -> _Row | None:
         return self.options[min(self._row, len(self.options) - 1)] if self.options else None
 
     def bindings(self) -> list[Binding]:
@@ -54,14 +57,14 @@ class Picker:
             Binding("down", "choose", partial(self._move, 1)),
             Binding("wheel-up", "", partial(self._move, -1)),
             Binding("wheel-down", "", partial(self._move, 1)),
-            Binding("enter", "go", partial(self._pick, current.value)),
+            Binding("enter", "go", partial(self._pick, current)),
             *(Binding(key, "", partial(self._jump, row)) for key, row in rows),
         ]
 
     def _jump(self, row: int) -> None:
         self._row = row
         if current := self.current:
-            self._pick(current.value)
+            self._pick(current)
 
     def _move(self, step: int) -> None:
         self._row = (self._row + step) % len(self.options)
@@ -103,7 +106,7 @@ class Joining:
         self._choose = choose
         self._wake = wake
         self._survey = Survey()
-        self._tables = Picker("", (), self._pick)
+        self._tables = Picker[NearbyTable]("", (), self._pick)
         self._code = LineEdit(_MAX_CODE_CHARS)
         self._picked = self._error = ""
         self._watching = False
@@ -143,23 +146,22 @@ class Joining:
     def _toggle_watching(self) -> None:
         self._watching = not self._watching
 
-    def _pick(self, value: str) -> None:
-        """An open table's value is its whole code. Any other's is its number and a dash."""
-        self._picked, self._error = value, ""
-        if not value.endswith("-"):
-            self._join(value)
+    def _pick(self, table: NearbyTable) -> None:
+        self._picked, self._error = table.value, ""
+        if table.is_open:
+            self._join(table.value)
 
     def _how(self) -> str:
         table = self._tables.current
         if table and table.value == self._picked:
-            return f"Now type the code on the host's screen: {table.value[:-1]} and two words."
+            return f"Now type the code on the host's screen: {table.value} and two words."
         return "Type the code on the host's screen, such as 7 maple otter."
 
     def _submit(self) -> None:
         typed = self._code.text.rpartition(_COMMAND)[2].strip()
         table = self._tables.current
         # Words alone are for the table under the cursor.
-        self._join(table.value + typed if table and typed[:1].isalpha() else typed)
+        self._join(f"{table.value}-{typed}" if table and typed[:1].isalpha() else typed)
 
     def _join(self, typed: str) -> None:
         try:
@@ -202,8 +204,8 @@ class StartScreen:
         self._services = services
         self._wake = wake
         self._notice = notice
-        self._menu = Picker("", MENU, self._open)
-        self._panel: Picker | Joining | Form | Reader | None = None
+        self._menu = Picker("", MENU, lambda option: self._open(option.value))
+        self._panel: Picker[Option] | Joining | Form | Reader | None = None
         self._draft: SettingsDraft | None = None
 
     def tick(self, now: float) -> float | None:
@@ -226,8 +228,8 @@ class StartScreen:
         return [*self._menu.bindings(), helping, replace(quitting, key="q", label="quit"), quitting]
 
     def _open(self, action: str) -> None:
-        def choose(target: str) -> None:
-            self._choose(StartChoice(action, target))
+        def choose(option: Option) -> None:
+            self._choose(StartChoice(action, option.value, option.name))
 
         if action == "host":
             self._panel = Picker("Host a table", [*self._services.clubs(), *HOSTING], choose)
@@ -245,9 +247,9 @@ class StartScreen:
                 "Settings", draft.fields, lambda: self._keep(draft.preferences), self._close
             )
         else:
-            choose("")
+            self._choose(StartChoice(action))
 
-    def _offer(self, action: str, choose: Callable[[str], None]) -> None:
+    def _offer(self, action: str, choose: Callable[[Option], None]) -> None:
         try:
             options = self._services.games(action)
         except Error as error:

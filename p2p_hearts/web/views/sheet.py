@@ -60,14 +60,8 @@ def why_ended(outcome: Outcome, text: str) -> str:
 
 def _verdict(game: GameView, scored: Scored) -> tuple[str, list[str]]:
     """A title, which is the moon or else the win, and the rest of what the hand came to."""
-    told = scored.match, words.names(game), game.seat
-    said = words.verdicts(game, scored)
-    if scored.match.moon:
-        rest = [each for each in said if each != sentences.moon(*told)]
-        return sentences.moon_cheer(*told), [sentences.moon_effect(*told), *rest]
-    if win := sentences.win_title(*told):
-        return win, [each for each in said if each != sentences.winner(*told)]
-    return f"Hand {scored.public.number}", said
+    title, said = sentences.headed_outcome(scored.match, words.names(game), game.seat)
+    return title or f"Hand {scored.public.number}", said
 
 
 def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], list[Json]]:
