@@ -1,5 +1,12 @@
 """The exceptions that the API raises. Each message is a sentence with the cause and the cure."""
 
+RESUME_COMMAND = "p2p-hearts resume"
+
+
+def with_way_back(text: str, command: str = RESUME_COMMAND) -> str:
+    """Follow the reason that a game stopped with the command that resumes it."""
+    return f"{text} To go back: {command}"
+
 
 class Error(Exception):
     """The base of the others. Raised as it is only for a fault in p2p-hearts itself."""

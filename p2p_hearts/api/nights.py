@@ -9,14 +9,14 @@ from pathlib import Path
 from p2p_hearts.api.report import FileName, Report, verify_all
 from p2p_hearts.api.transcript_files import Watcher, expanded, gather, skimmed, unwatched
 from p2p_hearts.evening.checking import NightGame, NightVerdict, RecordedNight
-from p2p_hearts.evening.record import HEADER, MAGIC, MAX_NIGHT_BYTES, RECORD_FILE
+from p2p_hearts.evening.record import HEADER, MAX_NIGHT_BYTES, RECORD_FILE
 from p2p_hearts.evening.statements import CalledTable
 from p2p_hearts.review import skim
 from p2p_hearts.review.ranking import CheckedFile, Ranking, checked_file, rank
 from p2p_hearts.review.results import GameResult, ending_of
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.audit import Audit
-from p2p_hearts.wire.codec import Malformed
+from p2p_hearts.wire.codec import Malformed, is_newer_format
 
 _FIRST_WITH_A_RECORD = 4  # the version of transcripts
 # Given a file, and the charter at which its game was seated.
@@ -98,7 +98,7 @@ def check_night(
     try:
         night = RecordedNight(data)
     except Malformed as error:
-        if data.startswith(MAGIC) and data[: len(HEADER)] > HEADER:
+        if is_newer_format(data, HEADER):
             return _no_night(
                 "unreadable", "The record is from a newer version; upgrade to read it."
             )

@@ -22,6 +22,7 @@ from p2p_hearts.cli.process import ExitStatus, Failure, running
 from p2p_hearts.console.lending import Interruption
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.stdio import KEYBOARD, ask, write
+from p2p_hearts.errors import with_way_back
 from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
@@ -191,7 +192,7 @@ def _guarding_the_screen() -> Iterator[None]:
     except OSError:
         raise
     except Exception as error:
-        text = f"{logs.crashed(error, 'The screen failed')} To go back: p2p-hearts resume"
+        text = with_way_back(logs.crashed(error, "The screen failed"))
         raise Failure(text, ExitStatus.UNFINISHED) from error
 
 

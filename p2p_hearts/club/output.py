@@ -8,7 +8,6 @@ from p2p_hearts.club.ratings import PROVISIONAL_GAMES
 from p2p_hearts.club.season import HeadToHead, Season, SeasonNight, SeasonPlayer
 from p2p_hearts.evening.view import SEASON_RULE
 from p2p_hearts.review.night_page import layout
-from p2p_hearts.review.night_page.layout import Placing
 from p2p_hearts.review.section import Section, spreadsheet
 from p2p_hearts.wire.phrases import counted, listed, long_date
 
@@ -51,7 +50,7 @@ def page(season: Season, night_pages: Sequence[str]) -> str:
     `night_pages` has the relative path of each night's own page.
     """
     players = season.players
-    steps = [(_short(night.date), _placings(night.season)) for night in season.nights]
+    steps = [(_short(night.date), layout.placings_of(night.season)) for night in season.nights]
     nights = [_night(*each) for each in zip(season.nights, night_pages, strict=True)]
     main = [
         layout.section(
@@ -68,7 +67,7 @@ def page(season: Season, night_pages: Sequence[str]) -> str:
     ]
     kicker = f"{season.name} · season {season.number}"
     facts = f"{counted(len(players), 'player')} · {counted(len(season.nights), 'night')}"
-    heading = layout.hero(kicker, _headline(season), facts, _placings(players))
+    heading = layout.hero(kicker, _headline(season), facts, layout.placings_of(players))
     return layout.document(kicker, heading, "".join(main))
 
 
@@ -111,10 +110,6 @@ def _grid(players: Sequence[SeasonPlayer]) -> Section:
         rows.append((str(place), player.name, *(met.get(each.key, ".") for each in columns)))
     note = "Games in which the row finished above and below the column."
     return Section("Head to head", rows, "><".ljust(len(rows[0]), ">"), [note])
-
-
-def _placings(players: Sequence[SeasonPlayer]) -> list[Placing]:
-    return [Placing(p.key, p.name, p.rank, p.points) for p in players if not p.cheat]
 
 
 def _short(day: date) -> str:

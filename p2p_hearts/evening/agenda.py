@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Annotated
 
 from p2p_hearts.rules import HOUSE_RULES, Rules
-from p2p_hearts.wire.codec import ADDED, Bytes32, Count, Limit, Name
+from p2p_hearts.wire.codec import ADDED, Bytes32, Count, Limit, Name, RuleWords
 
 MAX_PEOPLE = 24
 MAX_WATCHERS = 4
@@ -17,7 +17,6 @@ MAX_CLUB_CHARS = 30
 
 # Screens use this module, so it leaves out the charter's, which brings all the cryptography.
 MAX_SEATS = max(next(rule.numbers for rule in HOUSE_RULES if rule.name == "seats") or ())
-RuleWords = Annotated[tuple[Annotated[str, Limit(32, 1)], ...], Limit(24)]
 RoundNumber = Annotated[int, Limit(MAX_ROUNDS)]
 
 

@@ -17,7 +17,7 @@ from p2p_hearts.evening.statements import (
     Wish,
 )
 from p2p_hearts.review.results import GameResult
-from p2p_hearts.wire.codec import Limit, Malformed, decode, encode
+from p2p_hearts.wire.codec import Limit, Malformed, decode, encode, is_newer_format
 from p2p_hearts.wire.phrases import listed
 
 RECORD_FILE = "night.record"
@@ -69,7 +69,7 @@ def write_night(record: NightRecord) -> bytes:
 def read_night(data: bytes) -> NightRecord:
     """Read a night's record from its bytes. Raises `Malformed`."""
     if not data.startswith(HEADER):
-        is_newer = data.startswith(MAGIC) and data[: len(HEADER)] > HEADER
+        is_newer = is_newer_format(data, HEADER)
         raise Malformed("it is from a newer version" if is_newer else "it is not a night's record")
     return decode(NightRecord, data[len(HEADER) :], MAX_NIGHT_BYTES)
 

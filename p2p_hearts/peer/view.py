@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from p2p_hearts.errors import with_way_back
 from p2p_hearts.rules import Card, Hand, IllegalMove, PublicHand, SeatView, check_pass
 from p2p_hearts.table import events
 from p2p_hearts.table.events import Accusation, Cause, Checked, Scored
@@ -240,7 +241,7 @@ class Ended:
     @property
     def full_text(self) -> str:
         """Why it ended and how to go back, for someone at this machine's keyboard."""
-        return f"{self.text} To go back: {self.way_back}" if self.way_back else self.text
+        return with_way_back(self.text, self.way_back) if self.way_back else self.text
 
 
 Event = (

@@ -10,15 +10,14 @@ from p2p_hearts.rules.hand import SeatView, match_after_moon
 from p2p_hearts.rules.match import Match
 from p2p_hearts.rules.public import PublicHand
 from p2p_hearts.rules.ruleset import Rules
+from p2p_hearts.wire.phrases import listed
 
 Names = Sequence[str]
 
 
 def costs(rules: Rules) -> str:
     heart = "its rank, from 2 up to 14 for the ace" if rules.spot_hearts else "1 point"
-    spades = _listed(
-        [f"the {card.pretty} costs {rules.cost(card)}" for card in rules.costly_spades]
-    )
+    spades = listed([f"the {card.pretty} costs {rules.cost(card)}" for card in rules.costly_spades])
     joint = ", and" if len(rules.costly_spades) == 1 else ";"
     return f"Each heart that you take costs {heart}{joint} {spades}."
 
@@ -53,19 +52,19 @@ def passing(rules: Rules, number: int, names: Names, seat: int | None) -> str:
         return direction
     receivers = [names[receiver] for receiver in rules.receivers(number, seat)]
     if direction == "scatter":
-        return f"one each to {_listed(receivers)}"
+        return f"one each to {listed(receivers)}"
     return f"{direction} to {receivers[0]}"
 
 
 def passed(view: SeatView, names: Names) -> str:
     gifts = [f"{cards} to {names[seat]}" for seat, cards in _by_seat(view.receivers, view.passed)]
-    return f"You passed {_listed(gifts)}."
+    return f"You passed {listed(gifts)}."
 
 
 def received(view: SeatView, names: Names) -> str:
     (giver, cards), *rest = _by_seat(view.givers, view.received)
     others = [f"{names[seat]} {card}" for seat, card in rest]
-    return f"{_listed([f'{names[giver]} passed you {cards}', *others])}."
+    return f"{listed([f'{names[giver]} passed you {cards}', *others])}."
 
 
 def play(public: PublicHand, names: Names, you: int | None = None) -> list[str]:
@@ -80,7 +79,7 @@ def play(public: PublicHand, names: Names, you: int | None = None) -> list[str]:
     trick = public.tricks[-1]
     takes = _does([trick.winner or 0], "take", names, you)
     if spades := [card for card in rules.costly_spades if card in trick.cards]:
-        what = _listed(["the " + ("queen" if c == QUEEN_OF_SPADES else c.pretty) for c in spades])
+        what = listed(["the " + ("queen" if c == QUEEN_OF_SPADES else c.pretty) for c in spades])
         said.append(f"{takes} {what}: {rules.points(spades)} points.")
     bonuses = [card for card in trick.cards if rules.bonus(card)]
     return said + [f"{takes} the {c.pretty}: {-rules.bonus(c)} points off." for c in bonuses]
@@ -195,14 +194,9 @@ def _by_seat(seats: Sequence[int], cards: Sequence[Card]) -> list[tuple[int, str
     ]
 
 
-def _listed(items: Sequence[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _whom(seats: Sequence[int], names: Names, you: int | None, word: str = "you") -> str:
     others = [names[seat] for seat in seats if seat != you]
-    return _listed([word, *others] if you in seats else others)
+    return listed([word, *others] if you in seats else others)
 
 
 def _who(seats: Sequence[int], names: Names, you: int | None) -> str:

@@ -17,7 +17,7 @@ from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.system import cause_and_cure
 from p2p_hearts.table.charter import Charter, read_signed
 from p2p_hearts.table.transcript import MAX_RECORD_BYTES, MAX_TRANSCRIPT_BYTES, Kind, Record
-from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode
+from p2p_hearts.wire.codec import Bytes32, Limit, Malformed, decode_any, encode, is_newer_format
 
 MAX_JOURNAL_BYTES = 2 * MAX_TRANSCRIPT_BYTES
 MAGIC = b"p2p-hearts journal\n"
@@ -161,7 +161,7 @@ def read_journal(disk: Disk, path: Path) -> Unfinished:
         data = disk.read(path, MAX_JOURNAL_BYTES)
         if len(data) > MAX_JOURNAL_BYTES:
             raise Malformed("it is too large")
-        if data.startswith(MAGIC) and data[: len(HEADER)] > HEADER:
+        if is_newer_format(data, HEADER):
             raise FileTrouble(f"The journal {path} is from a newer version; upgrade to resume it.")
         pages, end = read_pages(data)
         signed = [page for page in pages if isinstance(page, Signed)]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from p2p_hearts.errors import FileTrouble
+from p2p_hearts.errors import RESUME_COMMAND, FileTrouble
 from p2p_hearts.evening.view import PartyUpdate, PartyView
 from p2p_hearts.peer import commands
 from p2p_hearts.peer.gathering import Plan, PlannedSeat
@@ -99,7 +99,7 @@ class LoneTable:
         is_kept = seat.journal.exists and ended.outcome is not Outcome.FINISHED
         if is_kept:
             game = f" {logs[0].charter.game[:4].hex()}" if logs else ""
-            ended = replace(ended, way_back=f"p2p-hearts resume{game}")
+            ended = replace(ended, way_back=f"{RESUME_COMMAND}{game}")
         disk, path = node.platform.disk, seat.journal.path
         if not is_kept:
             disk.delete(path, wipe=True)

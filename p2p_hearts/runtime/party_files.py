@@ -34,7 +34,16 @@ from p2p_hearts.table.transcript import (
     read_records,
     transcript_of,
 )
-from p2p_hearts.wire.codec import ADDED, Bytes32, Limit, Malformed, Name, decode, encode
+from p2p_hearts.wire.codec import (
+    ADDED,
+    Bytes32,
+    Limit,
+    Malformed,
+    Name,
+    decode,
+    encode,
+    is_newer_format,
+)
 
 PARTY_FILE = "party"
 MAGIC = b"p2p-hearts party\n"
@@ -185,7 +194,7 @@ def read_party(disk: Disk, path: Path) -> SavedParty:
         if header == _HEADER_1:
             return _from_format_1(body)
         if header != HEADER:
-            is_newer = header.startswith(MAGIC) and header > HEADER
+            is_newer = is_newer_format(data, HEADER)
             raise Malformed("it is from a newer version" if is_newer else "it is not a party")
         return decode(SavedParty, body, MAX_FILE_BYTES)
     except (OSError, Malformed) as error:

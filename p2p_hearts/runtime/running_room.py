@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from p2p_hearts.errors import Error
+from p2p_hearts.errors import RESUME_COMMAND, Error
 from p2p_hearts.evening import commands as room_commands
 from p2p_hearts.evening.effects import (
     Check,
@@ -47,7 +47,6 @@ from p2p_hearts.runtime.store import OwnTranscript
 from p2p_hearts.table.keyring import Keyring
 from p2p_hearts.table.transcript import Record
 
-_WAY_BACK = "p2p-hearts resume"
 _log = logging.getLogger(__name__)
 
 
@@ -189,7 +188,7 @@ class RunningRoom:
         del self._orders[seat.name]
         if seat.member == 0 and seat.latest.game:
             self._last_game = ended, bytes.fromhex(seat.latest.game.game)
-        return replace(ended, way_back=_WAY_BACK) if can_resume else ended
+        return replace(ended, way_back=RESUME_COMMAND) if can_resume else ended
 
     def tell(self, note: Announcement) -> None:
         """A player who is at a table is told there."""
@@ -234,7 +233,7 @@ class RunningRoom:
         trouble = next(iter(node.store.troubles.values()), "")
         if trouble and trouble not in ended.text:
             ended = replace(ended, text=f"{ended.text} {trouble}")
-        return replace(ended, way_back=_WAY_BACK if can_resume else "")
+        return replace(ended, way_back=RESUME_COMMAND if can_resume else "")
 
     def _write(self, effects: RoomEffects, now: float) -> None:
         party, files = self.room.party, self.files

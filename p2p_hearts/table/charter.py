@@ -25,6 +25,7 @@ from p2p_hearts.wire.codec import (
     Limit,
     Malformed,
     Name,
+    RuleWords,
     decode,
     encode,
 )
@@ -40,7 +41,6 @@ SIGNATURE_LABEL = "sign/charter"
 
 CharterBytes = Annotated[bytes, Limit(MAX_CHARTER_BYTES)]
 SeatNumber = Annotated[int, Limit(MAX_SEATS - 1)]
-RuleWords = Annotated[tuple[Annotated[str, Limit(32, 1)], ...], Limit(24)]
 Level = Annotated[str, Limit(MAX_LEVEL_CHARS, 1)]
 
 

@@ -42,6 +42,15 @@ Bytes32 = Annotated[bytes, Limit(32, 32)]
 Bytes64 = Annotated[bytes, Limit(64, 64)]
 Count = Annotated[int, Limit(2**32 - 1)]
 Name = Annotated[str, Limit(MAX_NAME_CHARS, 1)]
+RuleWords = Annotated[tuple[Annotated[str, Limit(32, 1)], ...], Limit(24)]
+
+
+def is_newer_format(data: bytes, header: bytes) -> bool:
+    """Whether a file is of the kind that `header` begins, but of a later format.
+
+    A header is the kind's magic words, and then two bytes of version.
+    """
+    return data.startswith(header[:-2]) and data[: len(header)] > header
 
 
 def encode(value: object, among: object = None) -> bytes:

@@ -20,7 +20,7 @@ from p2p_hearts.review.columns import (
 )
 from p2p_hearts.review.highlights import Highlight, best_of, highlights
 from p2p_hearts.review.night_page import layout
-from p2p_hearts.review.night_page.layout import Placing
+from p2p_hearts.review.night_page.layout import placings_of
 from p2p_hearts.review.page import page as replay_page
 from p2p_hearts.review.ranking import Ranking
 from p2p_hearts.review.report import tell
@@ -87,12 +87,8 @@ def page(ranking: Ranking, told: Mapping[bytes, ToldGame], top: str = "") -> str
     packed, styles, scripts = _packed([told[game.ending].replay for game in games])
     title = headline(ranking.players, "the night" if is_night else "")
     kicker = " · ".join(filter(None, ["Hearts night" if is_night else "Hearts", ranking.date]))
-    heading = layout.hero(kicker, title, _facts(ranking, games), placings(ranking.players))
+    heading = layout.hero(kicker, title, _facts(ranking, games), placings_of(ranking.players))
     return layout.document(f"{title} · {kicker}", heading, "".join(main) + packed, styles, scripts)
-
-
-def placings(players: Sequence[Standing]) -> list[Placing]:
-    return [Placing(p.key, p.name, p.rank, p.points) for p in players if not p.cheat]
 
 
 def standings_table(players: Sequence[Standing]) -> str:
@@ -132,7 +128,7 @@ def _chart(ranking: Ranking, games: Sequence[GameResult]) -> str:
     steps = []
     for round in sorted({game.round for game in games}):
         so_far = standings((game for game in games if game.round <= round), names)
-        steps.append((f"R{round}", placings([p for p in so_far if p.key not in cheats])))
+        steps.append((f"R{round}", placings_of([p for p in so_far if p.key not in cheats])))
     return layout.chart(steps, "Each player's place and points after each round")
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Protocol
 from urllib.parse import quote
 
 _HEART = "♥\ufe0e"  # or a phone would draw an emoji
@@ -32,6 +33,30 @@ class Placing:
     name: str
     rank: int
     points: float
+
+
+class RankedPlayer(Protocol):
+    """A row of a night's standings, or of a season's."""
+
+    @property
+    def key(self) -> bytes: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def rank(self) -> int: ...
+
+    @property
+    def points(self) -> float: ...
+
+    @property
+    def cheat(self) -> bool: ...
+
+
+def placings_of(players: Iterable[RankedPlayer]) -> list[Placing]:
+    """Those whom a podium or a chart shows: all but the cheats."""
+    return [Placing(p.key, p.name, p.rank, p.points) for p in players if not p.cheat]
 
 
 def document(
