@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import combinations
 
-from p2p_hearts.api.seat import RuleWords, rules_from
+from p2p_hearts.api.seat import GivenRules, rules_from
 from p2p_hearts.bots.arena import Contest, Duel, hold
 from p2p_hearts.bots.entrants import Entry, check, name_of, seated
 from p2p_hearts.errors import BadArgument
@@ -96,7 +96,7 @@ def arena(
     *entrants: Entry | Sequence[Entry],
     hands: int = 1500,
     games: int | None = None,
-    rules: RuleWords = (),
+    rules: GivenRules = (),
     seed: int = 0,
     think: float = 1.0,
     workers: int = 1,

@@ -40,7 +40,7 @@ class ClubLink:
         self._latest: tuple[Tonight, Path] | None = None  # replaced whole, for a step to read
         self._post: list[tuple[bytes, bytes]] = []
         self._unwritten: list[Path] = []  # with the store
-        self._is_stepping = self._is_stirred = self._is_stopped = False
+        self._is_stepping = self._has_news = self._is_stopped = False
         self._due_at = math.inf
         self._in_step = threading.Lock()
         self._files: ClubFiles | None = None
@@ -55,13 +55,13 @@ class ClubLink:
 
     def turn(self, party: PartyState, post: _Post) -> None:
         self._post += post[: MAX_UNREAD_POST - len(self._post)]  # the rest is lost, as any may be
-        self._is_stirred |= bool(post)
+        self._has_news |= bool(post)
         night, here = party.night, party.presence.here
         state = party.club, night.digest, night.signers, night.names, party.agenda.barred
         seen = *state, party.is_over, [(member.id, member.badge.same) for member in here]
         if seen != self._seen and not party.games.is_reopening and (tonight := Tonight.of(party)):
             self._seen, self._latest = seen, (tonight, self._room.files.folder)
-            self._is_stirred = True
+            self._has_news = True
         self._step_if_due()
 
     def close(self) -> None:
@@ -79,14 +79,14 @@ class ClubLink:
         self._node.store.flush(math.inf)
 
     def _step_if_due(self) -> None:
-        is_due = self._is_stirred or self._node.platform.clock() >= self._due_at
+        is_due = self._has_news or self._node.platform.clock() >= self._due_at
         if not (is_due and self._latest) or self._is_stepping or self._is_stopped:
             return
         self._unwritten = [p for p in self._unwritten if not self._node.store.is_written([p])]
         if self._files:
             self._files.being_written = bool(self._unwritten)
         post, self._post = self._post, []
-        self._is_stepping, self._is_stirred = True, False
+        self._is_stepping, self._has_news = True, False
         self._node.work(partial(self.step, post), self._take_step, Priority.FILES)
 
     def _take_step(self, wait_s: float | Error) -> None:
@@ -98,7 +98,7 @@ class ClubLink:
             return
         now = self._node.platform.clock()
         self._node.flush(now)
-        self._due_at = now + (0 if self._is_stirred else wait_s)
+        self._due_at = now + (0 if self._has_news else wait_s)
         self._node.at(self._due_at, self._step_if_due)
 
     def _store_files(self) -> None:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from p2p_hearts.api.seat import (
     UNTIMED,
-    RuleWords,
+    GivenRules,
     SeatOptions,
     checked_level,
     rules_from,
@@ -52,7 +52,7 @@ FileName = str | os.PathLike[str]
 _Choice = TypeVar("_Choice", bound=Enum)
 
 
-def play(*, rules: RuleWords = (), level: str = "normal", **seat: Unpack[SeatOptions]) -> Result:
+def play(*, rules: GivenRules = (), level: str = "normal", **seat: Unpack[SeatOptions]) -> Result:
     """A whole game between `bot` and bots of `level`. With no `bot`, all seats have that level."""
     if seat.get("bot") is None and seat.get("engine") is None:
         seat["bot"] = "auto"
@@ -63,7 +63,7 @@ def play(*, rules: RuleWords = (), level: str = "normal", **seat: Unpack[SeatOpt
 
 def solo(
     *,
-    rules: RuleWords = (),
+    rules: GivenRules = (),
     level: str = "normal",
     usual_rules: Iterable[str] = (),
     **seat: Unpack[SeatOptions],
@@ -76,7 +76,7 @@ def solo(
 
 def host(
     *,
-    rules: RuleWords = (),
+    rules: GivenRules = (),
     bots: int | None = None,
     level: str | None = None,
     open: bool = False,
@@ -101,7 +101,7 @@ def party(
     *,
     rounds: int | None = None,
     players: int | None = None,
-    rules: RuleWords = (),
+    rules: GivenRules = (),
     bots: int | None = None,
     level: str | None = None,
     fill: str = "bots",
@@ -146,7 +146,7 @@ def party(
         agenda, setup = replace(agenda, club=tag), _as_a_member(setup)
         usual_rules = known.rules if known else usual_rules
     agenda, records = _with_rules(agenda, rules, usual_rules, bots, level, earlier)
-    if players is None and setup.conduct.auto and not one_table:
+    if players is None and setup.mode.auto and not one_table:
         agenda = replace(agenda, players=agenda.people_a_table)
     room = partial(opened, agenda=agenda, is_open=open, earlier=records, one_game=False)
     return Party(_node(setup, room), seat)
@@ -254,7 +254,7 @@ def _visit(setup: Setup, code: str | TableCode | None, at: str | None, one_game:
 
 def _as_a_member(setup: Setup) -> Setup:
     """Add to the setup the keys that this user has had at their clubs under other names."""
-    if setup.conduct.watching or not setup.home.has_clubs():
+    if setup.mode.watching or not setup.home.has_clubs():
         return setup
     from p2p_hearts.api.club_files import club_key_names
 
@@ -272,7 +272,7 @@ def _choice(kind: type[_Choice], word: str) -> _Choice:
 
 def _with_rules(
     agenda: Agenda,
-    rules: RuleWords,
+    rules: GivenRules,
     usual: Iterable[str],
     bots: int | None,
     level: str | None,

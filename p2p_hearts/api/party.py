@@ -43,7 +43,7 @@ class Party(Running):
         assert isinstance(node.surroundings, RunningRoom)
         self._room, self._person = node.surroundings, lent[0] if lent else node.members[0]
         self.code, self.port = self._room.code, self._room.port
-        self.watching = self._person.setup.conduct.watching
+        self.watching = self._person.setup.mode.watching
         self.view = PartyView(code=self.code)
         """The latest, whether read or not."""
         self.latest_event: view.Event | None = None
@@ -84,7 +84,7 @@ class Party(Running):
             raise BadArgument(f"A lent member's secret has {SECRET_BYTES} bytes.")
         options = {**(options or {}), "name": name, "home": self._person.setup.home}
         setup = replace(setup_for(options), transcript=None, platform=self._node.platform)
-        arrival = Arrival(setup.name, secret, setup.conduct.auto, lent=True)
+        arrival = Arrival(setup.name, secret, setup.mode.auto, lent=True)
         return Party(self._node, options, (Participant(setup), arrival))
 
     def audit(self, file: str) -> Audit:

@@ -10,7 +10,7 @@ from p2p_hearts.api.stored import Folder, home_at
 from p2p_hearts.bots import LEVELS, Bot, EngineFault, engine_arguments
 from p2p_hearts.errors import BadArgument
 from p2p_hearts.net.interfaces import chosen_bind
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.peer.view import Update
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.runtime.home import Home, login_name
@@ -18,7 +18,7 @@ from p2p_hearts.runtime.setup import Setup
 from p2p_hearts.runtime.store import check_destination
 from p2p_hearts.runtime.workers import BotChoice
 
-RuleWords = Rules | Iterable[str] | str
+GivenRules = Rules | Iterable[str] | str
 UNTIMED = ("pass-timer=0", "play-timer=0")
 _LONGEST_S = 86400
 
@@ -50,7 +50,7 @@ def setup_for(options: SeatOptions, *, watching: bool = False) -> Setup:
     home, transcript = home_at(options.get("home")), options.get("transcript")
     if transcript is not None:
         check_destination(Path(transcript).absolute())
-    conduct = Conduct(
+    mode = PlayMode(
         auto=bot is not None or engine is not None,
         paced=options.get("paced", False),
         watching=watching,
@@ -59,7 +59,7 @@ def setup_for(options: SeatOptions, *, watching: bool = False) -> Setup:
     return Setup(
         home,
         _name(options.get("name"), home),
-        conduct,
+        mode,
         BotChoice(
             None if isinstance(bot, str) else bot,
             None if level is None else checked_level(level),
@@ -71,7 +71,7 @@ def setup_for(options: SeatOptions, *, watching: bool = False) -> Setup:
     )
 
 
-def rules_from(rules: RuleWords, usual: Iterable[str] = ()) -> Rules:
+def rules_from(rules: GivenRules, usual: Iterable[str] = ()) -> Rules:
     """Words amend the `usual` ones; a `Rules` is taken as it is."""
     if isinstance(rules, Rules):
         return rules

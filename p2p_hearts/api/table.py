@@ -71,7 +71,7 @@ class Table(Running):
         """Both are None for a game without a network."""
         self.latest = Update(code=self.code)
         self.result: Result | None = None
-        self._patience_s = node.members[member].setup.conduct.patience_s
+        self._patience_s = node.members[member].setup.mode.patience_s
         self._unread: queue.SimpleQueue[Update] = queue.SimpleQueue()
         self._all_read = False
         self._untold: deque[Event] = deque()
@@ -169,7 +169,7 @@ class WholeMachine(Table):
 
     def __init__(self, node: Node, options: SeatOptions, in_a_room: bool) -> None:
         owner = node.members[0]
-        super().__init__(node, options, watching=owner.setup.conduct.watching)
+        super().__init__(node, options, watching=owner.setup.mode.watching)
         self._in_a_room = in_a_room
         self._game_ended: Ended | None = None
         self._sitting: bytes | None = None

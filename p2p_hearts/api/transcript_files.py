@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
-from p2p_hearts import workers
+from p2p_hearts import process_pool
 from p2p_hearts.review import skim
 from p2p_hearts.review.skim import Fork, find_forks
 from p2p_hearts.runtime.workers import is_on_a_worker
@@ -112,7 +112,7 @@ def work_on(
     results: dict[Source, T] = {}
     shared = [source for source in distinct if source.digest]
     if (count := min(processes, len(shared), _MOST_PROCESSES)) > 1 and total > _POOL_BYTES:
-        with workers.pool(count) as pool:
+        with process_pool.pool(count) as pool:
             jobs = {pool.submit(job, source, unwatched): source for source in shared}
             for future in as_completed(jobs):
                 results[jobs[future]] = future.result()

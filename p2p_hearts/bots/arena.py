@@ -13,8 +13,8 @@ from itertools import combinations
 from multiprocessing.sharedctypes import Synchronized
 
 from p2p_hearts.bots.bot import Bot, choose_moon
+from p2p_hearts.process_pool import CONTEXT, pool
 from p2p_hearts.rules import Hand, Match, Rules
-from p2p_hearts.workers import CONTEXT, pool
 
 Entrant = Callable[[], AbstractContextManager[Bot]]
 """Opens a bot. It is sent to the worker processes, so it must be picklable."""

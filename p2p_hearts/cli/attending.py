@@ -27,7 +27,7 @@ from p2p_hearts.system import LONGEST_WAIT_S
 
 if TYPE_CHECKING:
     from p2p_hearts.console.drawing.canvas import Box, Canvas
-    from p2p_hearts.console.services import Extra
+    from p2p_hearts.console.services import AddedPanel
     from p2p_hearts.web.server import PhoneServer
 
 _HAND_OVER_S = 60  # for phones that are open to fetch the night; it usually takes a second or two
@@ -89,8 +89,8 @@ def _show_party(party: "hearts.Party", look: Look, lending: "Lending", web: bool
 
     if web:
         lending.serve()
-    extras = {} if party.watching else {"w": lending.panel(at_once=web)}
-    services = RoomServices(partial(party_game, party), choose_name, extras, lending.interruption)
+    panels = {} if party.watching else {"w": lending.panel(at_once=web)}
+    services = RoomServices(partial(party_game, party), choose_name, panels, lending.interruption)
     with _guarding_the_screen():
         run_party(
             party, look, services, party.coach_worker, auto=_is_auto(party), coach=KeptCoach()
@@ -262,10 +262,10 @@ class Lending:
     def announce(self) -> None:
         _announce(self.serve(), self._look)
 
-    def panel(self, at_once: bool) -> "Extra":
+    def panel(self, at_once: bool) -> "AddedPanel":
         """The invitation as a panel of the room's screen."""
         from p2p_hearts.console.lending import draw_invitation, draw_trouble
-        from p2p_hearts.console.services import Extra
+        from p2p_hearts.console.services import AddedPanel
 
         look = (self._look or Look()).fitted()
 
@@ -282,7 +282,7 @@ class Lending:
                 return [str(trouble)]
             return []
 
-        return Extra("phones", draw, lines, at_once)
+        return AddedPanel("phones", draw, lines, at_once)
 
 
 def _interrupt_in_lines(interruption: Interruption, look: Look | None) -> None:

@@ -110,9 +110,9 @@ def _party_in_lines(
         ReplayLines(story, look, coach).run()
 
     lines = PartyLines(presenter, partial(write, look), _bell(look), services, replay)
-    for extra in services.extras.values():
-        if extra.at_once:
-            write(look, *extra.lines())
+    for panel in services.panels.values():
+        if panel.at_once:
+            write(look, *panel.lines())
     _converse(lines, lambda: presenter.room.ended)
 
 

@@ -1,4 +1,4 @@
-"""What the room's screens ask of the program around them: finished games, and extra panels."""
+"""What the room's screens ask of the program around them: finished games, and added panels."""
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
@@ -12,7 +12,7 @@ from p2p_hearts.review.story import Story
 
 
 @dataclass(frozen=True)
-class Extra:
+class AddedPanel:
     """One more key of the room, which shows a panel, or in line mode prints some lines."""
 
     label: str
@@ -30,7 +30,7 @@ class RoomServices:
 
     open_game: Callable[[str], tuple[Story, Coach | None]]
     remember_name: Callable[[str], object] = lambda name: None
-    extras: Mapping[str, Extra] = field(default_factory=dict)  # by key
+    panels: Mapping[str, AddedPanel] = field(default_factory=dict)  # by key
     interruption: Interruption = field(default_factory=Interruption)
 
 

@@ -121,7 +121,7 @@ class Game:
                     self._notices.say_farewell()
                 yield self._ending.on_leaving()
             case commands.TakeSeat():
-                self._wants_seat = not (seated or self._machine.conduct.watching)
+                self._wants_seat = not (seated or self._machine.mode.watching)
             case commands.Pause(paused) if seated:
                 self._notices.pause(paused)
             case commands.Nudge() if self._reseating.grounds.unnudged_s() is not None:
@@ -152,8 +152,8 @@ class Game:
         """Run the clocks, and make the next entry of our own if one is due."""
         machine, reseating, absent = self._machine, self._reseating, self._absent()
         self._wait_while_all_are_away()
-        conduct, paused_by = machine.conduct, [*self._notices.paused_by, *self._notices.all_away_by]
-        if conduct.auto and (reseating.grounds.unnudged_s() or 0) > conduct.patience_s:
+        mode, paused_by = machine.mode, [*self._notices.paused_by, *self._notices.all_away_by]
+        if mode.auto and (reseating.grounds.unnudged_s() or 0) > mode.patience_s:
             self._notices.nudge()
         # A pause must not hold up the vote on whoever made it, if they are gone or have cheated.
         yield from reseating.tick(
@@ -211,7 +211,7 @@ class Game:
         all_away = bool(self._notices.all_away_by)
         running = not (absent or paused_by or all_away or log.fouls or reseating.is_holding)
         charter, others = log.charter, attendance.others
-        is_visitor = machine.seat is None and not machine.conduct.watching
+        is_visitor = machine.seat is None and not machine.mode.watching
         could_sit = is_visitor and reseating.application.is_possible
         return TableStatus(
             tuple(Absence(others[m], int(seconds)) for m, seconds in absent.items()),
@@ -251,7 +251,7 @@ class Game:
         if machine.seat is None or (len(charter.people) == 1 and not charter.terms.occasion):
             return
         is_deserted = len(self._away_seats()) == len(charter.people)
-        if not self._turns.away or machine.conduct.auto:
+        if not self._turns.away or machine.mode.auto:
             notices.pause(False, Topic.ALL_AWAY)
         elif notices.all_away_by:
             self._all_away_at = machine.now
@@ -263,7 +263,7 @@ class Game:
         machine = self._machine
         self.attendance.reseat()
         self._notices, self._turns, self._view = Notices(machine), Turns(machine, away), None
-        if machine.seat is not None or (machine.conduct.auto and not machine.conduct.watching):
+        if machine.seat is not None or (machine.mode.auto and not machine.mode.watching):
             self._wants_seat = machine.seat is None
 
     def _absent(self) -> dict[bytes, float]:
@@ -313,7 +313,7 @@ class Ending:
             if (done and not self._anyone_behind()) or self._over_s > timers.GIVE_UP_S:
                 yield self.on_leaving()
         elif machine.seat is None:
-            silent = attendance.silent_for(max(machine.conduct.patience_s, timers.GIVE_UP_S))
+            silent = attendance.silent_for(max(machine.mode.patience_s, timers.GIVE_UP_S))
             if silent.keys() == attendance.others.keys():
                 yield Ended(Outcome.STOPPED, "The table has stopped answering.")
 

@@ -104,7 +104,7 @@ class Gathering:
 
     def tick(self, seconds: float, beat: bool) -> Iterator[Effect]:
         machine = self._machine
-        if machine.now - self._heard_at > max(machine.conduct.patience_s, timers.GIVE_UP_S):
+        if machine.now - self._heard_at > max(machine.mode.patience_s, timers.GIVE_UP_S):
             yield Ended(Outcome.STOPPED, "The table stopped answering before the game began.")
             return
         if beat:
@@ -220,7 +220,7 @@ class Knocking:
         if machine.now - self._heard_at > timers.GIVE_UP_S:
             yield Ended(Outcome.STOPPED, "The table did not answer.")
         elif beat:
-            yield Send(self.neighbours, Hello(machine.keys.person, machine.conduct.watching))
+            yield Send(self.neighbours, Hello(machine.keys.person, machine.mode.watching))
 
     def speak(self, beat: bool) -> Iterator[Effect]:
         yield from ()

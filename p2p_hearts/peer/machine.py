@@ -10,7 +10,7 @@ from p2p_hearts.table.proven import Proven
 
 
 @dataclass(frozen=True)
-class Conduct:
+class PlayMode:
     """How a machine plays. If `paced`, a screen says when it has shown a question or a score."""
 
     auto: bool = False
@@ -24,7 +24,7 @@ class Machine:
     """One peer's keys, logs and clock. All the machines of a process can share one `proven`."""
 
     keys: Keyring
-    conduct: Conduct
+    mode: PlayMode
     entropy: Entropy
     proven: Proven = field(default_factory=Proven)
     chain: Chain = field(init=False)

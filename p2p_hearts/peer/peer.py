@@ -23,7 +23,7 @@ MESSAGES_PER_SECOND = 500
 
 
 class Peer:
-    """One machine's conduct at one game, with no I/O.
+    """One machine's part in one game, with no I/O.
 
     Call one of `gather`, `visit` and `resume`, then `step` until the machine has `ended`.
     """

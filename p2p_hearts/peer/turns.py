@@ -112,7 +112,7 @@ class Turns:
 
     @property
     def unattended(self) -> bool:
-        return self._machine.conduct.auto or self.away
+        return self._machine.mode.auto or self.away
 
     def timer(self, running: bool) -> Countdown | None:
         choice = self._own_choice()
@@ -123,7 +123,7 @@ class Turns:
 
     def scored(self) -> None:
         charter = self._log.charter
-        if self._machine.conduct.paced and self.seats and self._log.referee.match.winner is None:
+        if self._machine.mode.paced and self.seats and self._log.referee.match.winner is None:
             untimed = len(charter.people) == 1 and not charter.rules.play_timer_s
             self._next_hand = Clock(0 if untimed else NEXT_HAND_S, MAX_SCREEN_LAG_S)
 
@@ -201,7 +201,7 @@ class Turns:
             if seat not in self._choices and self.seats[seat].must_choose():
                 kind = _KINDS.get(deal.phase, QuestionKind.PLAY)
                 question = Question(machine.next_number(), kind, self.seats[seat].view())
-                lag_s = MAX_SCREEN_LAG_S if machine.conduct.paced and seat == self._own else 0
+                lag_s = MAX_SCREEN_LAG_S if machine.mode.paced and seat == self._own else 0
                 limit_s = deal.rules.timer_s(question.passing)
                 self._choices[seat] = OpenChoice(question, Clock(limit_s, lag_s))
 
@@ -212,7 +212,7 @@ class Turns:
             choice.time_out()
             if own:
                 self._timeouts += 1
-            self.away |= self._timeouts >= TIMEOUTS_BEFORE_AWAY and not self._machine.conduct.auto
+            self.away |= self._timeouts >= TIMEOUTS_BEFORE_AWAY and not self._machine.mode.auto
         elif (self.unattended or not own) and choice.clock.lag_s <= 0 and not choice.bot_asked:
             choice.bot_asked = True
             yield Ask(question, self._log.charter.terms.level, own)

@@ -91,7 +91,10 @@ class LoneTable:
                 network.send(machine, data)
 
     def seat_ended(self, seat: RunningSeat, ended: Ended) -> Ended:
-        """A game with no transcript at all does not count as finished, so its journal is kept."""
+        """Keep or delete the seat's journal, and return the end as the player is to be told it.
+
+        A game with no transcript at all does not count as finished, so its journal is kept.
+        """
         node, logs = self._node, seat.peer.machine.chain.logs
         if ended.outcome is Outcome.FINISHED and not ended.transcript:
             node.failure = node.failure or FileTrouble(ended.text)
@@ -128,7 +131,7 @@ class LoneTable:
 def against_bots(node: Node, rules: Rules, level: str) -> LoneTable:
     setup, entropy = node.members[0].setup, node.platform.entropy
     keys = Keyring(setup.name, entropy(32), setup.home.identity(), entropy(SECRET_BYTES))
-    peer = Peer(Machine(keys, setup.conduct, entropy, node.proven))
+    peer = Peer(Machine(keys, setup.mode, entropy, node.proven))
     own = PlannedSeat(keys.name, keys.signer.key, keys.machine)
     peer.gather(Plan(rules, (own, *[None] * (rules.seats - 1)), level, spectators=False))
     journal = Journal(node.platform.disk, setup.home.journals / f"{keys.machine[:8].hex()}.journal")
@@ -152,7 +155,7 @@ def from_journal(node: Node, path: Path) -> LoneTable:
         keys = Keyring(found.name, sitting.machine, setup.home.identity(), sitting.secret)
         if all(keys.signer.key != player.key for player in found.signed.players):
             raise FileTrouble("That game was played under another identity file; restore it first.")
-        peer = resumed_peer(Machine(keys, setup.conduct, node.platform.entropy, node.proven), found)
+        peer = resumed_peer(Machine(keys, setup.mode, node.platform.entropy, node.proven), found)
         extra = extra_copy(setup, sitting)
         transcript = OwnTranscript(node.store, setup.home.transcripts, extra, resumed=True)
         seat = RunningSeat(0, peer, Journal(disk, path, found.sound_bytes), transcript)

@@ -94,11 +94,11 @@ def resumed(node: Node, path: Path, one_game: bool) -> RunningRoom:
 
 
 def _arrival(setup: Setup, one_game: bool) -> Arrival:
-    conduct = setup.conduct
+    mode = setup.mode
     # A big screen has a key of its own, so that it can share a home folder with a player.
-    identity = setup.platform.entropy(SECRET_BYTES) if conduct.watching else setup.home.identity()
-    unattended = conduct.auto or (conduct.watching and not conduct.paced)
-    arrival = Arrival(setup.name, identity, unattended, conduct.watching, one_game=one_game)
+    identity = setup.platform.entropy(SECRET_BYTES) if mode.watching else setup.home.identity()
+    unattended = mode.auto or (mode.watching and not mode.paced)
+    arrival = Arrival(setup.name, identity, unattended, mode.watching, one_game=one_game)
     return replace(arrival, club_key_names=setup.club_key_names)
 
 

@@ -157,7 +157,10 @@ class PartyFiles:
         return self._read(file, self.endings[file]) if file in self.endings else None
 
     def rename_games_of_format_1(self) -> None:
-        """Their names had four bytes of the ending."""
+        """Give the transcripts of a format 1 party the names that are used now.
+
+        Their names had only four bytes of the ending.
+        """
         for path, _ in self._store.disk.listing(self.folder, f"round-*-{'?' * 8}{SUFFIX}"):
             name = re.fullmatch(r"round-(\d+)-table-(\d+)-[0-9a-f]{8}", path.stem)
             if name and (records := self._records(path.name)):

@@ -191,7 +191,7 @@ class RunningRoom:
         return replace(ended, way_back=RESUME_COMMAND) if can_resume else ended
 
     def tell(self, note: Announcement) -> None:
-        """A player who is at a table is told there."""
+        """Show a note to this machine's own player: at their table, or else in the room."""
         seat = self._node.seat_of(0)
         if seat and seat.latest.game and not seat.ended:
             self._node.show(seat, note)
@@ -329,16 +329,16 @@ class RunningRoom:
     def _sit(self, order: Sit) -> None:
         node, member = self._node, self.room.members[order.member]
         participant, disk = node.members[order.member], node.platform.disk
-        conduct = replace(participant.setup.conduct, watching=order.watching)
+        mode = replace(participant.setup.mode, watching=order.watching)
         path, entropy = self.files.journal(order.seat), node.platform.entropy
         if order.resuming:
             found = read_journal(disk, path)
             keys = replace(self._keys(member, order.seat, found.sitting.secret), name=found.name)
-            peer = resumed_peer(Machine(keys, conduct, entropy, node.proven), found)
+            peer = resumed_peer(Machine(keys, mode, entropy, node.proven), found)
             journal = Journal(disk, path, found.sound_bytes)
         else:
             keys = self._keys(member, order.seat, entropy(SECRET_BYTES))
-            peer, journal = Peer(Machine(keys, conduct, entropy, node.proven)), Journal(disk, path)
+            peer, journal = Peer(Machine(keys, mode, entropy, node.proven)), Journal(disk, path)
             journal.note([Sitting(keys.sitting, order.seat, None, None, None, None)])
             if order.contact:
                 peer.visit(order.contact)

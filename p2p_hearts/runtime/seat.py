@@ -66,7 +66,7 @@ class RunningSeat:
         own = f"{game}-{self.name[-4:].hex()}"
         return (
             (own,)
-            if machine.conduct.watching
+            if machine.mode.watching
             else (f"{game}-{machine.keys.signer.key[:2].hex()}", own)
         )
 
@@ -102,7 +102,7 @@ class RunningSeat:
         """
         machine = self.peer.machine
         effects, since = self._unsynced or (self.peer.step(now, inbox, commands), now)
-        if not (self._unsynced or machine.conduct.watching):
+        if not (self._unsynced or machine.mode.watching):
             self.journal.note(effects.memos)
         try:
             if effects.must_sync:

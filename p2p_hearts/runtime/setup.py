@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from p2p_hearts.crypto.group import Entropy
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.runtime.disk import Disk
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.workers import BotChoice, Workers
@@ -48,7 +48,7 @@ class Platform:
 class Setup:
     home: Home
     name: str
-    conduct: Conduct
+    mode: PlayMode
     bots: BotChoice = BotChoice()  # noqa: RUF009 (it is frozen)
     transcript: Path | None = None
     bind: str | None = None

@@ -10,7 +10,7 @@ from unittest import mock
 
 from p2p_hearts.crypto import seed as seeds
 from p2p_hearts.peer.commands import Answer, Say
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.peer.view import Said
 from p2p_hearts.rules import Rules, timer_pass
 from p2p_hearts.table.events import Dealt
@@ -19,7 +19,7 @@ from tests.sim.world import AUTO, Node, World
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Eve", "Flo")
 UNTIMED = ("pass-timer=0", "play-timer=0")
-PERSON = Conduct()
+PERSON = PlayMode()
 CODE = "7-maple-otter"
 INSTANT_S = 1e-5  # for a message to arrive, or for a bot to think
 AT_ONCE_S = 0.01  # long enough for all that follows from one command
@@ -28,8 +28,8 @@ AT_ONCE_S = 0.01  # long enough for all that follows from one command
 class Laptop(Node):
     """Has the methods of a table that a presenter uses, and notes what it is sent."""
 
-    def __init__(self, company, name, conduct):
-        super().__init__(company.world, name, conduct)
+    def __init__(self, company, name, mode):
+        super().__init__(company.world, name, mode)
         self.company, self.sent, self._read = company, [], 0
         self.world.nodes.append(self)
 
@@ -109,8 +109,8 @@ class Company:
             self.run(5, lambda: all(laptop.is_dealt_to for laptop in self.laptops))
         self.run(AT_ONCE_S)
 
-    def arrive(self, name, conduct=PERSON, lender=None):
-        self.code, laptop = CODE, Laptop(self, name, conduct)
+    def arrive(self, name, mode=PERSON, lender=None):
+        self.code, laptop = CODE, Laptop(self, name, mode)
         if lender:
             laptop.keys = laptop.peer.machine.keys = lender.keys.lend(laptop.keys)
         self.world.pair(laptop, self.ada)

@@ -9,7 +9,7 @@ from p2p_hearts.console.start.menu import NearbyTable, Preferences, Services, Su
 from p2p_hearts.console.start.screen import StartScreen
 from p2p_hearts.net.code import TableCode
 from p2p_hearts.peer.commands import Leave, Say
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.present.moments import MomentKind
 from p2p_hearts.rules import Rules
 from tests.console.company import NAMES, UNTIMED, Company, Moonlit
@@ -101,7 +101,7 @@ def end():
 
 def watching():
     ada = playing(*UNTIMED)
-    player = Seated(ada.company.arrive("Eve", Conduct(watching=True)))
+    player = Seated(ada.company.arrive("Eve", PlayMode(watching=True)))
     player.wait(3)
     ada.take_turn()
     player.settle()

@@ -6,7 +6,7 @@ import pytest
 
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Ready, Say, ScoresShown, Shown
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.present.pacing import CARD_S, PACES, TRICK_S
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Seated
@@ -135,7 +135,7 @@ def test_with_nothing_counting_the_screen_sleeps():
 
 
 def test_with_auto_nothing_is_asked_and_the_screen_ends_by_itself():
-    company = Company("hands=1", seed=2, at_screens=(), auto=Conduct(auto=True))
+    company = Company("hands=1", seed=2, at_screens=(), auto=PlayMode(auto=True))
     player = Seated(company.ada, auto=True)
     while not player.screen.done:
         assert "Your turn" not in player.press("enter")

@@ -6,7 +6,7 @@ import pytest
 
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 from tests.console import scenes
 from tests.console.company import NAMES, UNTIMED, Company
@@ -104,7 +104,7 @@ def test_no_mashing_of_keys_clicks_and_resizes_breaks_the_screen(seed):
     chance, watching = random.Random(seed), seed == 7
     company = Company(f"seats={3 + seed % 4}", "hands=3", seed=seed, at_screens=NAMES)
     company.world.think_s = lambda: 0.2
-    laptop = company.arrive("Eve", Conduct(watching=True)) if watching else company.ada
+    laptop = company.arrive("Eve", PlayMode(watching=True)) if watching else company.ada
     if watching:
         company.ada.send(commands.StepAway(True))
     player = Seated(laptop, look=Look(ascii=seed % 2, pace="fast"), coach=RankCoach())

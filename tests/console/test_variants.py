@@ -3,7 +3,7 @@
 import pytest
 
 from p2p_hearts.console.look import Look
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from tests.console.company import UNTIMED, Company, Moonlit
 from tests.console.player import Listener, Seated, prose
 from tests.rules.deals import cards
@@ -31,7 +31,7 @@ def test_a_scatter_pass_in_lines_keeps_its_order():
 def test_the_shooter_chooses_while_the_others_are_told(key, totals):
     player = Seated(Moonlit("moon=choose").ada, SMALL, INSTANT)
     player.play_until(lambda: player.game.public.over)
-    watcher = Seated(player.company.arrive("Bo", Conduct(watching=True)))
+    watcher = Seated(player.company.arrive("Bo", PlayMode(watching=True)))
     watcher.wait_for("Ada shot the moon, and must choose")
     text = prose(player.press("enter"))
     assert "a Give everyone else 26." in text and "s Take 26 off your total." in text
@@ -42,7 +42,7 @@ def test_the_shooter_chooses_while_the_others_are_told(key, totals):
 def test_a_sun_is_called_a_sun_while_the_shooter_chooses():
     player = Seated(Moonlit("moon=choose", "shoot-the-sun").ada, SMALL, INSTANT)
     player.play_until(lambda: player.game.public.over)
-    watcher = Seated(player.company.arrive("Bo", Conduct(watching=True)))
+    watcher = Seated(player.company.arrive("Bo", PlayMode(watching=True)))
     watcher.wait_for("Ada shot the sun, and must choose")
     text = prose(player.press("enter"))
     assert "You shot the sun!" in text and "s Take 52 off your total." in text

@@ -79,7 +79,7 @@ class Night:
             Laptop(world, name) for name in ("Ada", "Bo", "Cy", "Di")[: chance.randint(3, 4)]
         ]
         person = chance.choice(laptops)
-        person.conduct = type(person.conduct)(auto=False, paced=True)
+        person.mode = type(person.mode)(auto=False, paced=True)
         Player(person, pace=chance.choice([0, 0, 0.1]))
         villain = self.kind and self.kind(Laptop(world, "Mallory"))
         if villain:

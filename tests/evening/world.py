@@ -22,7 +22,7 @@ from p2p_hearts.evening.agenda import Agenda
 from p2p_hearts.evening.view import Ranked
 from p2p_hearts.net import events
 from p2p_hearts.net.code import TableCode
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.peer.view import Announcement, Ended
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime import opening
@@ -244,10 +244,10 @@ class Hasty:
 class Laptop:
     """One machine, with `--auto` unless it is given a person. Only `files` outlive a crash."""
 
-    def __init__(self, world, name, identity=None, files=None, **conduct):
+    def __init__(self, world, name, identity=None, files=None, **mode):
         self.world, self.name = world, name
         self.home = FakeHome(Path("/home"), Path("/home"), identity or world.random.randbytes(32))
-        self.conduct = Conduct(**{"auto": True, "paced": False, "patience_s": 5} | conduct)
+        self.mode = PlayMode(**{"auto": True, "paced": False, "patience_s": 5} | mode)
         self.files = {} if files is None else files
         self.events, self.games = [], []  # the room's events, and each table that it sat at
         self.contact = self.network = self.writes_until_crash = self.person = None
@@ -263,7 +263,7 @@ class Laptop:
     def boot(self, make_node):
         self.platform = FakePlatform(self)
         bots = BotChoice(Hasty(self.world.random), think_s=0)
-        setup = Setup(self.home, self.name, self.conduct, bots, platform=self.platform)
+        setup = Setup(self.home, self.name, self.mode, bots, platform=self.platform)
         self.node, self.is_up, self._due = make_node(setup), True, None
         self.party, self.runs = Party(self.node, {}), self.runs + 1
         may_go = self.room._reason_to_go_home
@@ -421,8 +421,8 @@ class World:
         room = partial(opening.opened, agenda=agenda, is_open=True, earlier=(), one_game=False)
         return laptop.boot(lambda setup: Node(Participant(setup), room))
 
-    def join(self, laptop, contact=None, **conduct):
-        laptop = laptop if isinstance(laptop, Laptop) else Laptop(self, laptop, **conduct)
+    def join(self, laptop, contact=None, **mode):
+        laptop = laptop if isinstance(laptop, Laptop) else Laptop(self, laptop, **mode)
         laptop.contact = contact
         room = partial(opening.visited, code=CODE, at=None, one_game=False)
         return laptop.boot(lambda setup: Node(Participant(setup), room))

@@ -3,12 +3,12 @@
 import io
 
 from p2p_hearts.peer import commands
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.table import events
 from p2p_hearts.table.audit import audit
 
-PERSON = Conduct()
-WATCHER = Conduct(watching=True, paced=False)
+PERSON = PlayMode()
+WATCHER = PlayMode(watching=True, paced=False)
 
 
 def until(world, condition, limit_s=600):

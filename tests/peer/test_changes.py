@@ -151,7 +151,7 @@ def test_whoever_signs_and_refuses_one_charter_is_a_cheat_in_the_transcript(
     monkeypatch.setattr("p2p_hearts.table.chain.VERSION", version)
     ada, liar, cy, gone = world.table(4, ["hands=1"], replace(AUTO, patience_s=10))
     until_played(world, ada, 6)
-    cy.peer.machine.conduct = AUTO
+    cy.peer.machine.mode = AUTO
     abstain(liar)
     gone.send(commands.Leave())
     until(world, lambda: proposals(ada))
@@ -219,7 +219,7 @@ def test_fraud_stops_every_honest_screen_and_the_rest_go_on(world, kind, words):
 @pytest.mark.slow
 def test_one_seat_cannot_take_the_game_with_it(world):
     nodes = world.table(3, ["hands=1"], replace(AUTO, patience_s=600), bots=0)
-    hasty = world.pair(world.add(conduct=replace(AUTO, patience_s=4)), nodes[0])
+    hasty = world.pair(world.add(mode=replace(AUTO, patience_s=4)), nodes[0])
     until_played(world, hasty, 10)
     heal = world.cut([hasty], nodes)
     until(world, lambda: hasty.events(PlayersChanged))

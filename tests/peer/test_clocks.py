@@ -114,7 +114,7 @@ def all_step_away(world, nodes):
 
 @pytest.mark.parametrize("people", [1, 2])
 def test_a_table_at_which_every_person_is_away_waits_for_one_to_come_back(world, people):
-    nodes = [world.add(conduct=replace(PERSON, paced=False, patience_s=10)) for _ in range(people)]
+    nodes = [world.add(mode=replace(PERSON, paced=False, patience_s=10)) for _ in range(people)]
     for node in nodes:
         node.peer.gather(planned(Rules(), [*nodes, None, None, None][:4], occasion=OCCASION))
     question(world, ada := nodes[0])
@@ -144,7 +144,7 @@ def test_saying_that_one_is_away_to_one_machine_alone_gets_nobody_dropped(world)
             return replace(status, away=True)
 
     FalselyAway(liar, None).target = "from now on"
-    liar.peer.machine.conduct = replace(liar.conduct, auto=True)
+    liar.peer.machine.mode = replace(liar.mode, auto=True)
     all_step_away(world, [ada, bo])
     until(world, lambda: len(ada.events(events.Played)) > 12, limit_s=60)
     assert len(bo.chain.logs) == 1 and not bo.last.room.poll

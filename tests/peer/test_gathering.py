@@ -37,7 +37,7 @@ def test_a_full_table_says_so(world):
 
 
 def test_a_planned_table_seats_exactly_its_keys(world):
-    ada, bo, stranger = (world.add(conduct=PERSON) for _ in range(3))
+    ada, bo, stranger = (world.add(mode=PERSON) for _ in range(3))
     occasion = Occasion(bytes(32), bytes(32), 1, 1)
     plan = planned(Rules.parse(["to=50"]), [None, bo, None, ada], occasion=occasion)
     ada.peer.gather(plan)
@@ -84,11 +84,11 @@ def test_a_machine_that_restarts_after_signing_completes_that_charter(world):
 
 def test_spectators_come_only_where_allowed_and_see_no_hidden_card(world):
     closed = world.table(2, ["hands=1"])
-    refused = world.pair(world.add(conduct=WATCHER), closed[0])
+    refused = world.pair(world.add(mode=WATCHER), closed[0])
     nodes = world.table(2, ["hands=2"], spectators=True)
-    early = world.pair(world.add(conduct=WATCHER), nodes[0])
+    early = world.pair(world.add(mode=WATCHER), nodes[0])
     until_played(world, nodes[0], 60)
-    late = world.pair(world.add(conduct=WATCHER), nodes[1])
+    late = world.pair(world.add(mode=WATCHER), nodes[1])
     assert finish(world, [*nodes, early, late]).verdict is Verdict.FAIR
     assert "no spectators" in refused.ended.text
     for view in (update.game for update in [*early.updates, *late.updates] if update.game):
@@ -99,7 +99,7 @@ def test_spectators_come_only_where_allowed_and_see_no_hidden_card(world):
 def test_an_early_spectator_sees_a_game_that_is_over_within_one_beat(world):
     ada, bo = world.table(2, ["hands=1"], spectators=True)
     heal = world.cut([ada], [bo])
-    watcher = world.pair(world.add(conduct=WATCHER), ada)
+    watcher = world.pair(world.add(mode=WATCHER), ada)
     world.think_s = lambda: 0.001
     world.wait(0.5)
     heal()
@@ -108,7 +108,7 @@ def test_an_early_spectator_sees_a_game_that_is_over_within_one_beat(world):
 
 def test_a_stalled_spectator_holds_nobody_up(world):
     nodes = world.table(2, ["hands=1"], spectators=True)
-    watcher = world.pair(world.add(conduct=WATCHER), nodes[0])
+    watcher = world.pair(world.add(mode=WATCHER), nodes[0])
     until_played(world, watcher, 3)
     watcher.kill()
     until(world, lambda: nodes[0].events(events.Scored), limit_s=4)

@@ -111,7 +111,7 @@ def test_a_signature_kept_back_until_all_have_played_on_throws_in_no_hand(world)
     ada, bo, liar, di = nodes = world.table(4, ["hands=1"])
     until_played(world, ada, 4)
     world.think_s = lambda: 1
-    di.peer.machine.conduct = replace(di.conduct, patience_s=600)
+    di.peer.machine.mode = replace(di.mode, patience_s=600)
     turn_bad(hostile.Refuser, liar)
     heal = world.cut([di], nodes[:3])
     until(world, lambda: liar.events(PlayersChanged))

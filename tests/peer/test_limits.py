@@ -49,7 +49,7 @@ def test_a_flood_of_requests_gets_a_bounded_answer(world):
 
 
 def test_visitors_are_limited(world):
-    (ada,) = world.table(1, [], conduct=PERSON, spectators=True)
+    (ada,) = world.table(1, [], mode=PERSON, spectators=True)
     question(world, ada)
     crowd = [world.add(f"W{i}", WATCHER) for i in range(messages.MAX_VISITORS + 2)]
     for watcher in crowd:

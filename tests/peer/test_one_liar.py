@@ -67,7 +67,7 @@ def in_the_name_of(victim, liar, is_sound):
 def test_words_forged_in_a_spectators_name_do_not_move_it(world, is_sound):
     ada, _, liar = world.table(3, [], PERSON, spectators=True)
     question(world, ada)
-    victim = world.pair(world.add(conduct=WATCHER), ada)
+    victim = world.pair(world.add(mode=WATCHER), ada)
     until(world, lambda: victim.peer.game)
     world.wait(3)
     victim.deliver(liar.me, in_the_name_of(victim, liar, is_sound))
@@ -99,10 +99,10 @@ def test_a_visitor_cannot_take_back_its_signature_to_have_a_deal_thrown_in(world
 
 def test_a_lender_that_is_ones_own_bot_does_not_block_every_change(world):
     ada, _ = world.table(2, ["hands=1"], HASTY, bots=0)
-    liar = altered(world.add(conduct=HASTY))
+    liar = altered(world.add(mode=HASTY))
     lender = lend(liar.keys._bot_signer(3), "Eve", liar.keys.signer.key, liar.me)
     liar.keys = liar.peer.machine.keys = replace(liar.keys, lender=lender)
-    for guest in (liar, gone := world.add(conduct=HASTY)):
+    for guest in (liar, gone := world.add(mode=HASTY)):
         world.wait(2)
         world.pair(guest, ada)
     until_played(world, ada, 4)
@@ -149,7 +149,7 @@ def test_refusals_during_a_pause_do_not_pile_up(world):
 def test_a_host_who_began_alone_cannot_take_a_spectator_back_over_later_scores(world):
     (liar,) = world.table(1, ["hands=4"], HASTY, spectators=True)
     until_played(world, liar, 4)
-    watcher = world.pair(world.add(conduct=WATCHER), liar)
+    watcher = world.pair(world.add(mode=WATCHER), liar)
     bo = world.pair(world.add(), liar)
     until(world, lambda: len(watcher.chain.logs) == 2 and len(watcher.chain.scores()) == 2)
     first, second = liar.chain.logs

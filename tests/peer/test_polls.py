@@ -143,7 +143,7 @@ def test_whoever_went_on_as_a_minority_can_go_back_to_the_real_game(world, auto)
     until(
         world, lambda: all(node.events(PlayersChanged) for node in nodes) and lone.last.game.cards
     )
-    lone.peer.machine.conduct = replace(lone.conduct, auto=auto)
+    lone.peer.machine.mode = replace(lone.mode, auto=auto)
     heal()
     if not auto:
         until(world, lambda: lone.last.room.elsewhere, limit_s=3)
@@ -153,7 +153,7 @@ def test_whoever_went_on_as_a_minority_can_go_back_to_the_real_game(world, auto)
         assert lone.last.game.seat is not None
         lone.send(commands.Rejoin(elsewhere.game))
         until(world, lambda: lone.last.game.seat is None, limit_s=1)
-        lone.peer.machine.conduct = lone.conduct
+        lone.peer.machine.mode = lone.mode
         lone.send(commands.TakeSeat())
     found = finish(world, nodes)
     assert found.is_one_game and lone.me in found.parts[-1].charter.people

@@ -22,7 +22,7 @@ from p2p_hearts.evening.view import (
     TableView,
 )
 from p2p_hearts.peer.commands import Answer, Say
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.present.room import PartyPresenter
 from p2p_hearts.present.table import Manner
 from p2p_hearts.present.talk import Talk
@@ -92,7 +92,7 @@ def test_a_table_that_is_under_way_is_told_from_now():
     ada.play_hand()
     ada.press("enter")
     ada.play_until(lambda: len(ada.game.public.tricks) == 3)
-    eve = company.arrive("Eve", Conduct(watching=True))
+    eve = company.arrive("Eve", PlayMode(watching=True))
     company.run(3)
     view = replace(ROOM, round=1, tables=(TableView(2, ("Ada",) * 4, hand=2, trick=4),))
     party = Party(view, eve)

@@ -10,7 +10,7 @@ class Person:
 
     def __init__(self, node):
         self._node, self._seen = node, set()
-        node.conduct = node.peer.machine.conduct = replace(node.conduct, auto=False)
+        node.mode = node.peer.machine.mode = replace(node.mode, auto=False)
         node.person = self._look
         self._look(node.updates[-1:])
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from p2p_hearts.peer.commands import Leave
-from p2p_hearts.peer.machine import Conduct
+from p2p_hearts.peer.machine import PlayMode
 from p2p_hearts.peer.view import Outcome
 from tests.sim import hostile, promises
 from tests.sim.broken import require
@@ -34,10 +34,10 @@ def simulate(seed, hands):
     promises.Wiretap(world)
     seats = random.choice([3, 4, 4, 4, 4, 4, 5, 6])
     people = random.choice([seats, seats, random.randint(2, seats)])
-    conduct = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
+    mode = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
     variant = random.choice([[], [], ["moon=choose"], ["passing=scatter"] * (seats > 3)])
     nodes = world.table(
-        people, [f"seats={seats}", f"hands={hands}", *variant], conduct, spectators=True
+        people, [f"seats={seats}", f"hands={hands}", *variant], mode, spectators=True
     )
     (world.loss,) = random.choices([0.01, 0.05, 0.25], weights=[7, 2, 1])
     world.duplication = random.choice([0, 0.2])
@@ -167,16 +167,14 @@ class _Faults:
                 0.5, lambda: node.up and (node.kill(), self._revive(node, self._spell()))
             )
 
-    def latecomer(self, contact, conduct=AUTO):
+    def latecomer(self, contact, mode=AUTO):
         if contact.running and contact.peer.game:
-            late = self.world.pair(
-                self.world.add(f"Late {len(self.world.nodes)}", conduct), contact
-            )
-            if not conduct.watching and self.random.random() < 0.2:
+            late = self.world.pair(self.world.add(f"Late {len(self.world.nodes)}", mode), contact)
+            if not mode.watching and self.random.random() < 0.2:
                 hostile.Idler(late, None).target = "from the start"
 
     def watcher(self, contact):
-        self.latecomer(contact, Conduct(watching=True, paced=False))
+        self.latecomer(contact, PlayMode(watching=True, paced=False))
 
     def _crash_at_write(self):
         if self.on and self.random.random() < 0.01:

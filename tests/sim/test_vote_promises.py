@@ -35,7 +35,7 @@ def a_refuser_shows_the_charter_late(world):
     gone.kill()
     turn_bad(hostile.Refuser, liar)
     until(world, lambda: liar.events(PlayersChanged))
-    liar.peer.machine.conduct = replace(HASTY, patience_s=3600)
+    liar.peer.machine.mode = replace(HASTY, patience_s=3600)
     until(world, lambda: ada.events(PlayersChanged) and ada.last.game.cards)
     liar.hostility.stopped = True
     world.wait(20)
@@ -110,7 +110,7 @@ def takes_a_yes_for_any_poll(monkeypatch):
 def a_voter_dies_before_signing(world):
     ada, bo, cy, di = playing(world, 4)
     world.think_s = lambda: 0.05
-    cy.peer.machine.conduct = replace(HASTY, patience_s=3600)
+    cy.peer.machine.mode = replace(HASTY, patience_s=3600)
     di.kill()
     until(world, lambda: ada.last.room.poll and ada.last.room.poll.waiting_for == ("Cy",))
     cy.kill()

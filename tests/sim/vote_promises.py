@@ -89,7 +89,7 @@ class VoteWatch:
         previous, now = charter.terms.previous, self._world.now
         log = node.chain.logs[node.chain.index(previous.game)]
         price = tuple((each.seat, each.charge) for each in previous.departures)
-        said_yes = node.conduct.auto or seen.was_away or not price or price in seen.yeses
+        said_yes = node.mode.auto or seen.was_away or not price or price in seen.yeses
         require(said_yes, "a yes is to the exact terms on the screen")
         seen.asked_at = seen.asked_at or now
         signed_out = self._signed_out[node, previous.game]
@@ -101,7 +101,7 @@ class VoteWatch:
                 require(own, "a departure is signed only on the machine's own grounds")
                 liars = sum(bool(other.hostility) for other in self._world.nodes)
                 faulty = node.had_outage or leaver.had_outage or not self._world.is_prompt
-                in_time = not faulty and leaver.conduct.auto and leaver not in self._leavers
+                in_time = not faulty and leaver.mode.auto and leaver not in self._leavers
                 require(liars > 1 or not in_time, "one altered program gets nobody dropped")
             signed_out.add(leaver)
 
@@ -110,7 +110,7 @@ class VoteWatch:
             return cause is Cause.LEFT and leaver in self._leavers
         now = self._world.now + _STEP_S
         _, heard_at = seen.news.get(leaver.me, (0, seen.since))
-        silent_s = min(SILENT_S, node.conduct.patience_s) if node.conduct.auto else SILENT_S
+        silent_s = min(SILENT_S, node.mode.patience_s) if node.mode.auto else SILENT_S
         owes = any(log.charter.players[s].machine == leaver.me for s in log.referee.waiting_for)
         return (
             now - heard_at >= silent_s

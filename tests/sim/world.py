@@ -7,7 +7,7 @@ import random
 from p2p_hearts.peer.commands import Answer, ChooseMoon
 from p2p_hearts.peer.effects import Signed
 from p2p_hearts.peer.gathering import Continued, Plan, PlannedSeat
-from p2p_hearts.peer.machine import Conduct, Machine
+from p2p_hearts.peer.machine import Machine, PlayMode
 from p2p_hearts.peer.peer import Peer
 from p2p_hearts.peer.view import QuestionKind
 from p2p_hearts.rules import Rules
@@ -16,15 +16,15 @@ from p2p_hearts.table import transcript
 from p2p_hearts.table.keyring import Keyring
 
 TICK_S = 0.5
-AUTO = Conduct(auto=True, paced=False)
+AUTO = PlayMode(auto=True, paced=False)
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 
 
 class Node:
     """One machine. Only `disk` outlives a crash."""
 
-    def __init__(self, world, name, conduct, identity=None):
-        self.world, self.name, self.conduct = world, name, conduct
+    def __init__(self, world, name, mode, identity=None):
+        self.world, self.name, self.mode = world, name, mode
         fresh = world.random.randbytes
         self.keys = Keyring(name, fresh(32), identity or fresh(32), fresh(32))
         self.me = self.keys.machine
@@ -38,7 +38,7 @@ class Node:
         self._boot()
 
     def _boot(self):
-        self.peer = Peer(Machine(self.keys, self.conduct, self.world.random.randbytes))
+        self.peer = Peer(Machine(self.keys, self.mode, self.world.random.randbytes))
         self._unwritten, self._inbox, self._commands = [], [], []
         self.up, self._due = True, None
         self.wake()
@@ -177,24 +177,24 @@ class World:
     def wait(self, seconds):
         self.run(lambda: False, seconds)
 
-    def add(self, name=None, conduct=AUTO, identity=None):
-        self.nodes.append(Node(self, name or NAMES[len(self.nodes)], conduct, identity))
+    def add(self, name=None, mode=AUTO, identity=None):
+        self.nodes.append(Node(self, name or NAMES[len(self.nodes)], mode, identity))
         return self.nodes[-1]
 
     def pair(self, guest, contact):
         """The guest takes a free seat of a table that is filling, or else visits its game."""
         filling = next((each for each in self._filling if contact in each[0]), None)
-        if filling and not guest.conduct.watching:
+        if filling and not guest.mode.watching:
             filling[0].append(guest)
             self._seat_if_full(*filling)
         else:
             guest.peer.visit(contact.me)
         return guest
 
-    def table(self, people=4, rules=(), conduct=AUTO, bots=None, spectators=False):
+    def table(self, people=4, rules=(), mode=AUTO, bots=None, spectators=False):
         """People at a new table. With fewer `bots` than free seats, it waits for more to `pair`."""
         rules = Rules.parse(rules)
-        nodes = [self.add(conduct=conduct) for _ in range(people)]
+        nodes = [self.add(mode=mode) for _ in range(people)]
         wanted = people if bots is None else rules.seats - bots
         self.fill(nodes, wanted, rules, spectators)
         return nodes

@@ -185,9 +185,9 @@ class PartyLines:
             self._prompt = []
 
     def _look_at(self, word: str) -> list[str]:
-        view, extras = self._room.view, self._services.extras.values()
-        if extra := next((each for each in extras if each.label == word), None):
-            return extra.lines()
+        view, panels = self._room.view, self._services.panels.values()
+        if panel := next((each for each in panels if each.label == word), None):
+            return panel.lines()
         match word:
             case "":
                 return self._what_next() or [view.status]
@@ -203,7 +203,7 @@ class PartyLines:
                 return narrator.defined(GLOSSARY if word == "glossary" else STRATEGY)
             case "rules":
                 return room_words.terms(view.agenda)
-        said = [_HELP, *(f"Also: {each.label}." for each in extras)]
+        said = [_HELP, *(f"Also: {each.label}." for each in panels)]
         said += ["Also: season."] if view.club else []
         return [*said, _HOST_HELP] if self._room.is_host else said
 

@@ -16,7 +16,7 @@ from p2p_hearts.console.drawing.panels import (
     talk_lines,
 )
 from p2p_hearts.console.room.big_screen import draw_big_screen, draw_podium
-from p2p_hearts.console.services import Extra
+from p2p_hearts.console.services import AddedPanel
 from p2p_hearts.evening.view import PartyView, PersonView, State
 from p2p_hearts.present import room_words
 from p2p_hearts.present.prompt import Action
@@ -42,7 +42,7 @@ class RoomScene:
 
     room: RoomPresenter
     row: int = 0
-    panel: Reader | Form | Extra | None = None
+    panel: Reader | Form | AddedPanel | None = None
     typing: Typing | None = None
     to_confirm: str = ""  # the id of an action whose warning is on show
     leaving: bool = False

@@ -22,7 +22,7 @@ from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
 from p2p_hearts.console.room.picture import RoomScene, Typing, draw_room
-from p2p_hearts.console.services import Extra, PastGame, RoomServices
+from p2p_hearts.console.services import AddedPanel, PastGame, RoomServices
 from p2p_hearts.console.table.hand import REACTION_S
 from p2p_hearts.console.table.screen import TableScreen
 from p2p_hearts.evening.view import State
@@ -49,7 +49,7 @@ class PartyScreen:
         self.presenter, self.look = presenter, look
         self._room, self._ring, self._services = presenter.room, ring, services
         self._scene = RoomScene(presenter.room)
-        self._scene.panel = next((each for each in services.extras.values() if each.at_once), None)
+        self._scene.panel = next((each for each in services.panels.values() if each.at_once), None)
         self._table: TableScreen | None = None
         self._past: PastGame | None = None
         self._replay: ReplayScreen | None = None
@@ -132,7 +132,7 @@ class PartyScreen:
             again = ("?", "tab", "c-c") if isinstance(scene.panel, Reader) else ("c-c",)
             return [*scene.panel.bindings(), *(Binding(key, "", close) for key in again)]
         if scene.panel:
-            others = ("enter", "c-c", *self._services.extras)
+            others = ("enter", "c-c", *self._services.panels)
             return [Binding("escape", "close", close), *(Binding(k, "", close) for k in others)]
         leave = [Binding("q", "quit", self._leave), Binding("c-c", "", self._leave)]
         return self._member_keys(leave) if scene.view.me else leave
@@ -142,7 +142,7 @@ class PartyScreen:
         room, view = self._room, self._room.view
         own, starting = self._bound(room.prompt.actions), self._bound(room.starting)
         is_in = view.me is not None and view.me.state is State.IN
-        extras = self._services.extras.items()
+        panels = self._services.panels.items()
         return [
             *([*starting, *own] if is_in else [*own, *starting]),
             *self._bound([*room.knowing, *room.keeping]),
@@ -154,7 +154,7 @@ class PartyScreen:
             ),
             Binding("/", "chat", partial(self._type, "Say: ", MAX_CHAT_CHARS, room.say)),
             *leave,
-            *(Binding(key, extra.label, partial(self._show, extra)) for key, extra in extras),
+            *(Binding(key, panel.label, partial(self._show, panel)) for key, panel in panels),
             Binding("n", "name", partial(self._type, "Your name: ", MAX_NAME_CHARS, self._rename)),
             *self._bound(room.ending),
             *self._bound(room.editing(self._edit_options, self._edit_rules)),
@@ -215,8 +215,8 @@ class PartyScreen:
         else:
             self._room.leave(for_good=False)
 
-    def _show(self, extra: Extra) -> None:
-        self._scene.panel = extra
+    def _show(self, panel: AddedPanel) -> None:
+        self._scene.panel = panel
 
     def _type(self, prompt: str, limit: int, enter: Callable[[str], None]) -> None:
         self._scene.typing = Typing(prompt, LineEdit(limit), enter)

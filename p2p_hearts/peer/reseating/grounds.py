@@ -58,8 +58,8 @@ class Grounds:
 
     def found(self, end: int, two_faced: Collection[bytes]) -> dict[bytes, Ground]:
         """Our ground against each machine, if the log were to end after `end` rounds."""
-        conduct, attendance = self._machine.conduct, self._attendance
-        grace_s = min(timers.GRACE_S, conduct.patience_s) if conduct.auto else timers.GRACE_S
+        mode, attendance = self._machine.mode, self._attendance
+        grace_s = min(timers.GRACE_S, mode.patience_s) if mode.auto else timers.GRACE_S
         allowed_s = self._allowed_s()
         found = {each: _LATE for each, owed_s in self._owed_s.items() if owed_s > allowed_s}
         for each, silence_s in attendance.silent_for(max(grace_s, timers.ABSENT_S)).items():

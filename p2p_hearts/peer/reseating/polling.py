@@ -104,7 +104,7 @@ class Polling:
             return OfferedTerms(charged, now.ready)
         self._asked = _price(gone)
         began = [self._troubled_at.setdefault(m, machine.now - g.age_s) for m, g in grounds.items()]
-        if now.unattended and seconds and machine.now - max(began) >= machine.conduct.patience_s:
+        if now.unattended and seconds and machine.now - max(began) >= machine.mode.patience_s:
             self._forgives[self._asked] = False
         forgives = self._forgives.get(self._asked)
         if lenient == charged:

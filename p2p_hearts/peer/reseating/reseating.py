@@ -93,7 +93,7 @@ class Reseating:
         elif elsewhere := as_elsewhere(machine, charter):
             if elsewhere.is_real or not (self.elsewhere and self.elsewhere.is_real):
                 self.elsewhere, self._way_back = elsewhere, arrived.record
-            if elsewhere.is_real and machine.conduct.auto:
+            if elsewhere.is_real and machine.mode.auto:
                 yield from self.rejoin(elsewhere.game)
 
     def rejoin(self, game: str) -> Iterator[Effect]:

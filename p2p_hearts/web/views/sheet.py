@@ -52,7 +52,10 @@ def proved(presenter: TablePresenter, game: GameView) -> str:
 
 
 def why_ended(outcome: Outcome, text: str) -> str:
-    """The peer's own sentence is for someone at its keyboard, who could have left or can resume."""
+    """Tell a phone's guest why the game has stopped.
+
+    The peer's own sentence on leaving is for someone at its keyboard, so that one is replaced.
+    """
     if outcome is Outcome.LEFT:
         return "The laptop that holds your cards has left. If it comes back, so does this page."
     return text
@@ -74,7 +77,7 @@ def _next_hand(presenter: TablePresenter, offers: Buttons) -> tuple[list[str], l
 
 
 def _hands_so_far(game: GameView) -> Json:
-    """It is in every view, and changes once a hand."""
+    """The grid of scores and the last hand's tricks, which change only once a hand."""
     tricks = game.scores[-1].public.tricks if game.scores else ()
     return {"grid": _grid(game), "tricks": [laid(game, trick) for trick in tricks]}
 
