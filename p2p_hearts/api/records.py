@@ -5,8 +5,8 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from p2p_hearts.api.preferences import usual_name
 from p2p_hearts.api.report import Report
+from p2p_hearts.api.stored import usual_name
 from p2p_hearts.api.transcript_files import skimmed
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.review import skim

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypedDict
 
-from p2p_hearts.api.preferences import checked_name
-from p2p_hearts.api.stored import Folder, home_at
+from p2p_hearts.api.stored import Folder, checked_name, home_at
 from p2p_hearts.bots import LEVELS, Bot, EngineFault, engine_arguments
 from p2p_hearts.errors import BadArgument
 from p2p_hearts.net.interfaces import chosen_bind

@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, Self
 import p2p_hearts as hearts
 from p2p_hearts.api.nearby import chosen_bind
 from p2p_hearts.api.opening import rematch
-from p2p_hearts.api.preferences import choose_name, settings, usual_name
 from p2p_hearts.api.seat import UNTIMED, rules_from
-from p2p_hearts.api.stored import home_at
+from p2p_hearts.api.stored import choose_name, home_at, settings, usual_name
 from p2p_hearts.cli import logs, options, process
 from p2p_hearts.cli.process import ExitStatus, Failure, running
 from p2p_hearts.console.lending import Interruption

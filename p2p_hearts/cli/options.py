@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from p2p_hearts.api.preferences import checked_name, settings
+from p2p_hearts.api.stored import checked_name, settings
 from p2p_hearts.console.look import Look
 from p2p_hearts.errors import BadArgument, FileTrouble
 from p2p_hearts.levels import LEVELS

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import p2p_hearts as hearts
-from p2p_hearts.api.preferences import choose_name, settings
+from p2p_hearts.api.stored import choose_name, settings
 from p2p_hearts.cli import options
 from p2p_hearts.cli.process import ExitStatus, Failure
 from p2p_hearts.console.look import Look

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import p2p_hearts as hearts
-from p2p_hearts.api.preferences import change_settings, settings, usual_name
+from p2p_hearts.api.stored import change_settings, settings, usual_name
 from p2p_hearts.cli import options
 from p2p_hearts.cli.process import ExitStatus
 from p2p_hearts.console.start.menu import (

@@ -19,8 +19,8 @@ from p2p_hearts.runtime.home import Home
 from p2p_hearts.runtime.workers import Workers
 from p2p_hearts.table.audit import Audit
 from p2p_hearts.web.register import GuestRecord, guest_home
-from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Buttons, Json, room
+from p2p_hearts.web.views.party import television
 
 
 class BotGames:

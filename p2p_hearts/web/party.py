@@ -22,8 +22,8 @@ from p2p_hearts.table.audit import Audit
 from p2p_hearts.table.transcript import SUFFIX
 from p2p_hearts.web.register import GuestRecord, party_venue
 from p2p_hearts.web.views import party as views
-from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import Buttons, Json, room
+from p2p_hearts.web.views.party import television
 
 GONE_S = 10  # without a word from a page, after which its guest is not dealt in
 

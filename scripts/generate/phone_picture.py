@@ -13,7 +13,7 @@ sys.path.insert(0, str(ROOT))
 from p2p_hearts.present.board import party_board  # noqa: E402
 from p2p_hearts.present.pacing import PACES  # noqa: E402
 from p2p_hearts.runtime.home import Home  # noqa: E402
-from p2p_hearts.web.views.board import television  # noqa: E402
+from p2p_hearts.web.views.party import television  # noqa: E402
 from tests.console.company import Company, Moonlit  # noqa: E402
 from tests.web.boards import scenes  # noqa: E402
 from tests.web.phone import Phone, chromium  # noqa: E402

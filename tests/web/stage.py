@@ -8,8 +8,8 @@ from p2p_hearts.present.board import solo_board
 from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.runtime.workers import Workers
 from p2p_hearts.web.server import PhoneServer
-from p2p_hearts.web.views.board import television
 from p2p_hearts.web.views.parts import room
+from p2p_hearts.web.views.party import television
 from tests.console.company import updates_of
 from tests.web.client import DEADLINE_S
 

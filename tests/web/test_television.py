@@ -3,7 +3,7 @@
 import pytest
 
 from p2p_hearts.present.board import party_board
-from p2p_hearts.web.views.board import television
+from p2p_hearts.web.views.party import television
 from tests.console.company import UNTIMED, Company
 from tests.web.boards import NAMES, scenes
 

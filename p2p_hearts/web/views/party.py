@@ -1,7 +1,7 @@
-"""A party's room, for a guest between games."""
+"""A party's room, for a guest between games and for a television."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from p2p_hearts.evening.view import SEASON_RULE, PartyView, PersonView, State, TableView
@@ -44,6 +44,19 @@ def podium(view: PartyView, games: Sequence[TitledGame] = ()) -> Json:
     blocks = [*_results(view), *_season(view), *finished_games(games)]
     shown = room(_title(view), room_words.notices(view), blocks)
     return shown | _steps(view)
+
+
+def television(shown: board.PartyBoard, games: Sequence[TitledGame] = ()) -> Json:
+    """The television's view of the board. `games` are the transcripts that it links to."""
+    return asdict(replace(shown, tables=())) | {
+        "tables": [_board_table(table) for table in shown.tables],
+        "games": finished_games(games),
+    }
+
+
+def _board_table(table: board.BoardTable) -> Json:
+    seats = [vars(seat) | {"card": str(seat.card) if seat.card else ""} for seat in table.seats]
+    return vars(table) | {"seats": seats}
 
 
 def _steps(view: PartyView) -> Json:
