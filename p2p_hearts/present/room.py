@@ -228,7 +228,8 @@ class RoomPresenter:
             self.page = self.party.save_night_page()
 
         is_due = self.view.over and self.view.standings
-        return [Action("page", "the night's page", "k", "page", save)] if is_due else []
+        page = Action("page", "the night's page", "k", "page", save, "for the night's page")
+        return [page] if is_due else []
 
     @property
     def watching(self) -> dict[int, Action]:
