@@ -16,6 +16,7 @@ class About(Enum):
     PARTY = auto()
     GAME = auto()
     HAND = auto()
+    TURN = auto()  # one pass or play
     SCORE = auto()  # of a hand; the score sheet says the same
 
 

@@ -55,6 +55,13 @@ def test_why_not_is_about_the_cards_under_the_cursor():
     assert f"Passing {picked} costs about" in text
 
 
+def test_advice_leaves_the_screen_with_the_turn_that_it_was_about():
+    player = Seated(Company().ada, coach=RankCoach())
+    assert "Hint: " in player.press("i")
+    assert "Hint: " not in player.press("enter")
+    assert not [each for each in player.presenter.talk.remarks if "Hint: " in each.text]
+
+
 def test_why_not_in_lines():
     listener = Listener(Company().ada, coach=RankCoach())
     listener.hear(3)

@@ -134,6 +134,9 @@ class HandKeys:
         if presenter.is_newly_asked and question and question.wants_cards:
             self._aimed = False
             self.refusal = self.chooser.ask(question)
+        if self._followed and not (question and question.number == self._followed.question):
+            self._followed = None
+            presenter.talk.forget(About.TURN)
         if question and (advice := presenter.advice) and advice is not self._followed:
             self._follow(question, advice)
 
@@ -240,4 +243,5 @@ class HandKeys:
         self._followed, self._aimed = advice, True
         if question.passing:
             self.chooser.picks = list(advice.cards)
-        self._presenter.talk.add(advice.text, about=About.HAND)
+        self._presenter.talk.forget(About.TURN)
+        self._presenter.talk.add(advice.text, about=About.TURN)
