@@ -75,6 +75,18 @@ def test_names_stay_text_and_everything_fits(stage, phone, seats):
         assert ada.page.eval_on_selector_all("#hand .card", NARROWEST_PX) >= 27
 
 
+def test_a_hint_and_its_buttons_fit_beside_the_table(stage, phone):
+    ada = phone().join(stage(Company(*UNTIMED, seed=3)).url)
+    ada.await_turn()
+    ada.press("Hint")
+    ada.sees("Plan:")
+    for size in (SMALL, UPRIGHT, SMALL_ON_ITS_SIDE, ON_ITS_SIDE, LAPTOP):
+        ada.resize(size)
+        assert ada.page.eval_on_selector_all(".seat, #prompt, #dock .button", OFF_SCREEN) == []
+        bar, prompt = (ada.page.locator(id).bounding_box() for id in ("#bar", "#prompt"))
+        assert bar["y"] + bar["height"] <= prompt["y"], size
+
+
 def test_a_hand_is_played_by_keyboard_and_told_to_a_screen_reader(stage, phone):
     show = stage(Company(*UNTIMED, seed=3))
     ada = phone(LAPTOP, has_touch=True).join(show.url)

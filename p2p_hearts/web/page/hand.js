@@ -9,6 +9,7 @@ import { send } from "./link.js";
 
 // A touch this soon after the last one, or after the turn came, was a bounce or meant for before.
 const SLIP_MS = 350;
+const LONG_PROMPT_CHARS = 70;
 
 const hand = byId("hand");
 const confirm = byId("confirm");
@@ -151,7 +152,10 @@ function draw() {
   const prompt = byId("prompt");
   prompt.classList.toggle("refused", Boolean(refusal));
   const text = refusal || table.prompt;
-  if (prompt.textContent !== text) prompt.textContent = text;
+  prompt.classList.toggle("long", text.length > LONG_PROMPT_CHARS);
+  if (prompt.textContent === text) return;
+  prompt.textContent = text;
+  prompt.scrollTop = 0;
 }
 
 confirm.onclick = () => answer();
