@@ -62,11 +62,16 @@ def explain(
             rivals.append((not choice.is_mistake, choice.cost, found.text))
         others.append(replace(choice, reason=found.text, habit=found.habit))
     rival = min(rivals)[2] if rivals else ""
-    return (replace(best, reason=_reason_for_the_best(view, others, equals, rival)), *others)
+    reason = _reason_for_the_best(view, best, others, equals, rival)
+    return (replace(best, reason=reason), *others)
 
 
 def _reason_for_the_best(
-    view: SeatView, others: Sequence[ChoiceCost], equals: Sequence[Card], rival: str
+    view: SeatView,
+    best: ChoiceCost,
+    others: Sequence[ChoiceCost],
+    equals: Sequence[Card],
+    rival: str,
 ) -> str:
     """Say why the best choice is the best.
 
@@ -79,7 +84,7 @@ def _reason_for_the_best(
     close = [choice.card for choice in others if not choice.is_clear]
     if not close:
         return rival or others[0].reason
-    how = "equal to it" if len(close) == len(equals) else "about as good"
+    how = f"{'equal to' if len(close) == len(equals) else 'about as good as'} {called(best.cards)}"
     if len(close) == len(others) > 1:
         return f"The other cards are {how}."
     verb = "is" if len(close) == 1 else "are"
@@ -164,7 +169,7 @@ class _Comparison:
         what = "other points" if rules.black_maria or rules.spot_hearts else "hearts"
         yield _Finding(
             f"After {self._first} {self._you} {better.others.mean():.1f} {what} on average, "
-            f"after {self._second} {worse.others.mean():.1f}.",
+            f"against {worse.others.mean():.1f} after {self._second}.",
             None,
             _exceeds(worse.others, better.others, by=0.1),
         )
@@ -248,7 +253,7 @@ class _Comparison:
             takes = "takes" if len(self._spent) == 1 else "take"
             text = (
                 f"If kept, {all_of(self._spent)} later {takes} {harm.mean():.1f} points on "
-                f"average, and {all_of(self._kept)} {less.mean():.1f}."
+                f"average, against {less.mean():.1f} for {all_of(self._kept)}."
             )
             queen = QUEEN_OF_SPADES in self._spent
             yield _Finding(text, Habit.KEEPING_THE_QUEEN if queen else Habit.KEEPING_HIGH_CARDS)

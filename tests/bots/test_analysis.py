@@ -68,6 +68,7 @@ def test_every_legal_card_is_judged_against_the_best_and_no_other(words):
     assert [c.cost for c in found.choices] == sorted(c.cost for c in found.choices)
     assert found.best.cost == 0
     for choice in found.choices[1:]:
+        assert not re.search(r"[♣♦♥♠] \d+\.\d", choice.reason), "a figure runs on from a card"
         guarded = mentioned(choice.reason.partition("to guard")[2].partition(".")[0])
         assert mentioned(choice.reason) | guarded == {found.best.card, choice.card} | guarded
     for choice, true_deal in zip(
@@ -194,3 +195,8 @@ def test_a_whole_hand_can_be_played_by_hints(words):
         view = hand.view(seat)
         hand = hand.play(make_bot().choose_play(view) if seat else analyse(view).best.card)
     assert hand.over
+
+
+def test_a_card_that_is_as_good_is_said_to_be_as_good_as_the_best():
+    best = analyse(under_the_queen().view(0)).best
+    assert re.search(rf"(equal to|as good as) the {best.card.pretty}\.$", best.reason)
