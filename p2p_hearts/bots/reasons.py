@@ -19,7 +19,7 @@ from p2p_hearts.rules import QUEEN_OF_SPADES, Card, SeatView, Suit
 _STANDARD_ERRORS = 1.5
 _SHARE_OF_THE_COST = 0.4
 """A cause that is measured in points must account for this much of the cost."""
-_OFTEN = 0.2
+_OFTEN, _RARELY = 0.2, 0.1
 _MORE_DISCARDS = 0.3
 _MOON_WORTH_A_TRY = 0.25
 _HIGH_RANK = 9
@@ -152,33 +152,27 @@ class _Comparison:
         text = self._in_shares("this hand loses you the game", better, worse)
         return _Finding(text, Habit.ENDING_THE_GAME, cost)
 
-    def _in_shares(self, event: str, better: np.ndarray, worse: np.ndarray) -> str:
+    def _in_shares(
+        self, event: str, better: np.ndarray, worse: np.ndarray, after: str = "After"
+    ) -> str:
         return (
-            f"After {self._first} {event} in {_share(better)} of deals, "
+            f"{after} {self._first} {event} in {_share(better)} of deals, "
             f"after {self._second} in {_share(worse)}."
         )
 
     def _results(self) -> Iterator[_Finding]:
         """The ways in which a hand can go, each with the points of the difference that it makes."""
         better, worse, rules = self._better, self._worse, self._view.rules
-        yield _Finding(
-            self._in_shares(f"{self._you} the queen", better.queen, worse.queen),
-            Habit.RISKING_THE_QUEEN,
-            rules.cost(QUEEN_OF_SPADES) * _exceeds(worse.queen, better.queen),
-        )
-        what = "other points" if rules.black_maria or rules.spot_hearts else "hearts"
-        yield _Finding(
-            f"After {self._first} {self._you} {better.others.mean():.1f} {what} on average, "
-            f"against {worse.others.mean():.1f} after {self._second}.",
-            None,
-            _exceeds(worse.others, better.others, by=0.1),
-        )
-        # Against the table's mean, a moon is worth about half of its points either way.
+        # Where either choice leads to the side's own moon, its points are the moon's to explain.
+        shot = better.moon | worse.moon
         yield _Finding(
             self._in_shares("you shoot the moon", better.moon, worse.moon),
             Habit.MISSING_A_MOON,
-            rules.moon_points / 2 * _exceeds(better.moon, worse.moon),
+            _exceeds(better.moon, worse.moon) and _exceeds(worse.loss * shot, better.loss * shot),
         )
+        if not shot.all():
+            yield from self._points_taken(~shot)
+        # Against the table's mean, another's moon is worth about half of its points.
         allowed = better.shooter >= 0, worse.shooter >= 0
         yield _Finding(
             self._in_shares(f"{self._shooter()} shoots the moon", *allowed),
@@ -189,6 +183,26 @@ class _Comparison:
         if _exceeds(*earned):
             text = self._in_shares("you earn a bonus", *earned)
             yield _Finding(text, Habit.MISSING_A_BONUS, _exceeds(worse.bonus, better.bonus))
+
+    def _points_taken(self, deals: np.ndarray) -> Iterator[_Finding]:
+        """The queen and the other points, counted in these deals."""
+        better, worse, rules = self._better, self._worse, self._view.rules
+        share = float(deals.mean())
+        after = "After" if share > 1 - _RARELY else "Moons aside, after"
+        queens = better.queen[deals], worse.queen[deals]
+        yield _Finding(
+            self._in_shares(f"{self._you} the queen", *queens, after),
+            Habit.RISKING_THE_QUEEN,
+            share * rules.cost(QUEEN_OF_SPADES) * _exceeds(queens[1], queens[0]),
+        )
+        what = "other points" if rules.black_maria or rules.spot_hearts else "hearts"
+        fewer, more = better.others[deals], worse.others[deals]
+        yield _Finding(
+            f"{after} {self._first} {self._you} {fewer.mean():.1f} {what} on average, "
+            f"against {more.mean():.1f} after {self._second}.",
+            None,
+            share * _exceeds(more, fewer, by=0.1),
+        )
 
     def _shooter(self) -> str:
         seats = {*self._better.shooter.tolist(), *self._worse.shooter.tolist()} - {-1}

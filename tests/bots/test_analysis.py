@@ -11,6 +11,7 @@ import p2p_hearts as hearts
 from p2p_hearts.advice import Habit
 from p2p_hearts.bots import ExpertCoach, analyse, analysis, make_bot
 from p2p_hearts.bots.dialogue import Nonsense, respond, write_request
+from p2p_hearts.review.exercises import LESSONS
 from p2p_hearts.rules import Card, Hand, PublicHand, Rules, SeatView
 from tests.rules.deals import cards, passed_at_random, position
 
@@ -200,3 +201,10 @@ def test_a_whole_hand_can_be_played_by_hints(words):
 def test_a_card_that_is_as_good_is_said_to_be_as_good_as_the_best():
     best = analyse(under_the_queen().view(0)).best
     assert re.search(rf"(equal to|as good as) the {best.card.pretty}\.$", best.reason)
+
+
+def test_a_card_that_keeps_a_moon_alive_is_not_said_to_avoid_the_queen():
+    hand = LESSONS[-1].exercise("Ada", ExpertCoach()).hand
+    low_club = analyse(hand.view(0)).of(cards("3C"))
+    assert "you shoot the moon" in low_club.reason and "queen" not in low_club.reason
+    assert low_club.habit is Habit.MISSING_A_MOON
