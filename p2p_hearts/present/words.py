@@ -86,7 +86,7 @@ def takes(game: GameView, trick: Trick) -> str:
     return f"{does(game, trick.winner or 0, 'take')} the trick{points}."
 
 
-def duty(game: GameView) -> str:
+def duty(game: GameView | SeatView) -> str:
     """What the rules ask of the seat on turn."""
     public = game.public
     if not public.plays:

@@ -6,7 +6,7 @@ from functools import partial
 
 from p2p_hearts.advice import Coach, called, sentence
 from p2p_hearts.errors import Error
-from p2p_hearts.present.words import arranged
+from p2p_hearts.present.words import arranged, duty
 from p2p_hearts.review.coaching import Decision, Mark, choices_of, decisions, mark, points_lost
 from p2p_hearts.review.practice import Exercise, Mode, Practice
 from p2p_hearts.review.story import Chapter, Story
@@ -190,8 +190,9 @@ class Study:
         names, blocks = decision.chapter.names, list[Json]()
         for choice, true_deal in zip(found.analysis.choices, found.hindsight, strict=True):
             trial = partial(self._practise, Exercise.at(decision, Mode.WATCH, choice.cards))
-            own = choice == found.chosen
-            cost = row("Cost", f"give or take {choice.error:.1f}", f"{choice.cost:.1f}", own)
+            own, is_best = choice == found.chosen, choice is found.analysis.best
+            note = "the best choice" if is_best else f"give or take {choice.error:.1f}"
+            cost = row("Cost", note, f"{choice.cost:.1f}", own)
             blocks.append(
                 block(
                     sentence(called(choice.cards)) + (", your choice" if own else ""),
@@ -201,8 +202,10 @@ class Study:
                 )
             )
         lines = [f"You held {' '.join(card.pretty for card in arranged(view.cards))}."]
-        if plays := view.public.trick.plays:
-            lines.append(f"{', '.join(f'{names[p.seat]} {p.card.pretty}' for p in plays)}.")
+        if played := ", ".join(f"{names[p.seat]} {p.card.pretty}" for p in view.public.trick.plays):
+            lines.append(f"On the table: {played}.")
+        elif decision.trick:
+            lines.append("You were to lead.")
         buttons = [
             self._button("take", "Take the seat", partial(self._practise, Exercise.at(decision))),
             self._button("turns", "Back", partial(self._look_at, None)),
@@ -224,6 +227,9 @@ class Study:
                 for play in trick.plays
             ]
 
+        said = practice.remark.splitlines()
+        if playing and practice.remark in ("", practice.exercise.intro):
+            said.append(f"Your turn. {duty(view)}")
         buttons = [self._button("board", "Back", partial(self._practise, None))]
         if practice.may_ask:  # a narrow phone has room for one button, and the menu has the other
             buttons = [self._button("hint", "Hint", practice.hint)]
@@ -246,7 +252,7 @@ class Study:
                 for card in arranged(view.cards)
             ],
             "ask": self._ask(practice) if is_asked else None,
-            "prompt": " ".join(practice.remark.splitlines()) or ("Your turn." if is_asked else ""),
+            "prompt": " ".join(said),
             "urgent": False,
             "offers": buttons,
         }

@@ -54,6 +54,7 @@ def test_a_guest_goes_from_a_hand_to_a_choice_and_tries_another(worker):
     choices = ada.press("1")["room"]["blocks"]
     assert [each["title"] for each in choices][::3] == ["The A♣", "The 4♣, your choice"]
     assert [each["value"] for each in choices[3]["rows"]] == ["10.0", "20.0"]
+    assert choices[0]["rows"][0]["note"] == "the best choice"
     table = ada.press("try:0")["table"]
     assert re.search(r"cost Ada \d+ points?, against 3 at the table", table["prompt"])
     assert ada.press("board")["room"]["blocks"] == choices
@@ -63,6 +64,7 @@ def test_the_seat_is_taken_and_a_stale_or_illegal_card_changes_nothing(worker):
     di = Reader(worker, "Di")
     di.press("1")
     table = di.press("take")["table"]
+    assert table["prompt"].endswith("Your turn. Follow clubs.")
     number, barred = table["ask"]["number"], next(h for h in table["hand"] if h["refusal"])
     best = Card.parse(di.press("hint")["hint"]["cards"][0])
     for question, card, asking in [(0, best, False), (number, Card.parse(barred["card"]), False)]:
