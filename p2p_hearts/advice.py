@@ -118,6 +118,16 @@ def only_card(card: Card) -> Analysis:
     return Analysis((ChoiceCost((card,), 0.0, 0.0, "It is the only legal card."),))
 
 
+def what_was_lost(chosen: Sequence[tuple[SeatView, ChoiceCost]]) -> str:
+    """A sentence on one player's choices in a hand, which names the costliest mistake."""
+    said = f"Your choices lost {sum(each.cost for _, each in chosen):.1f} points against the best"
+    if not (mistakes := [(view, each) for view, each in chosen if each.is_mistake]):
+        return f"{said}."
+    view, worst = max(mistakes, key=lambda mistake: mistake[1].cost)
+    when = "" if len(worst.cards) > 1 else f" in trick {len(view.public.tricks) + 1}"
+    return f"{said}, most by {called(worst.cards)}{when}."
+
+
 def is_passing(view: SeatView) -> bool:
     """Whether the seat has its pass still to make."""
     has_pass = view.rules.has_pass(view.public.number)

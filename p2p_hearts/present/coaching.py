@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
-from p2p_hearts.advice import Analysis, Coach, called
+from p2p_hearts.advice import Analysis, Coach, what_was_lost
 from p2p_hearts.peer.view import GameView, Question
 from p2p_hearts.present import words
 from p2p_hearts.rules import Card
@@ -103,17 +103,10 @@ class TableCoach:
     def summary(self) -> str:
         """What this hand's choices lost; empty until all of them are judged."""
         choices = self._choices.values()
-        costs = [(each.analysis.of(each.cards), each) for each in choices if each.analysis]
-        if not costs or len(costs) < len(choices):
-            return ""
-        lost = sum(chosen.cost for chosen, _ in costs)
-        worst, choice = max(costs, key=lambda each: each[0].cost)
-        question, cards = choice.question, choice.cards
-        said = f"Your choices lost {lost:.1f} points against the best"
-        if not worst.is_mistake:
-            return f"{said}."
-        when = "" if question.passing else f" in trick {len(question.view.public.tricks) + 1}"
-        return f"{said}, most by {called(cards)}{when}."
+        costs = [
+            (each.question.view, each.analysis.of(each.cards)) for each in choices if each.analysis
+        ]
+        return what_was_lost(costs) if costs and len(costs) == len(choices) else ""
 
     def _analyse(self, question: Question, game: GameView, cards: Cards) -> Analysis:
         names = [player.name for player in game.players]

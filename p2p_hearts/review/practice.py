@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from p2p_hearts.advice import Analysis, Coach, called, only_card
+from p2p_hearts.advice import Analysis, Coach, called, only_card, what_was_lost
 from p2p_hearts.review.coaching import Decision
 from p2p_hearts.review.teaching import explanations
 from p2p_hearts.rules import (
@@ -308,17 +308,14 @@ class Practice:
         if exercise.benchmark:
             said = [f"{said[0][:-1]}, against {exercise.benchmark[0]} {exercise.benchmark[1]}."]
         if (shooter := self._hand.public.shooter) is not None:
-            said.append(f"{exercise.names[shooter]} shot the moon.")
+            is_own = shooter == exercise.seat and exercise.mode is not Mode.WATCH
+            name = "You" if is_own else exercise.names[shooter]
+            said.append(f"{name} shot the moon.")
         if exercise.mode is Mode.TEST:
-            lost = sum(self._cost(view, cards) for view, cards in self._own)
-            said.append(f"Luck aside, your choices lost {lost:.1f} points against the best.")
+            made = [(view, cards) for view, cards in self._own if len(cards) > 1 or view.legal[1:]]
+            said.append(what_was_lost([(v, self._analysis(v, cs).of(cs)) for v, cs in made]))
         said += [self._opening, exercise.moral]
         if self._hints:
             said.append(f"You asked the coach {counted(self._hints, 'time')}.")
         said.append(self._reporting(Attempt(exercise, points=points)))
         return " ".join(filter(None, said))
-
-    def _cost(self, view: SeatView, cards: Cards) -> float:
-        if len(cards) == 1 and len(view.legal) == 1:
-            return 0.0
-        return self._analysis(view, cards).of(cards).cost

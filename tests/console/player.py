@@ -18,12 +18,16 @@ class Player:
     """Drives any screen, as the terminal would."""
 
     def __init__(self, screen, size=(80, 24)):
-        self.screen, self.size = screen, size
+        self.screen, self.size, self._waited_s = screen, size, 0.0
         self.look()
 
     @property
     def now(self):
-        return 0.0
+        return self._waited_s
+
+    def wait(self, seconds):
+        self._waited_s += seconds
+        return self.look()
 
     def _tick(self):
         self.wait_s = self.screen.tick(self.now)

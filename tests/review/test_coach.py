@@ -116,7 +116,7 @@ def test_in_the_whole_deal_again_the_others_pass_as_they_did():
 def test_the_screen_plays_a_deal_from_the_pass(size):
     practice = Practice([Exercise.at(coaching.decisions(first_hand())[0])], RankCoach())
     player = Player(screen=PracticeScreen(practice, Look(pace="instant")), size=size)
-    assert "Pass three cards, not 1." in player.press("space", "enter")
+    assert "Pass three cards, not 1." in player.press("enter", "y")
     assert "costs about" in player.press("right", "space", "right", "space", "y")
     assert "Hint: " in player.press("i")
     player.press(*["enter"] * 14)

@@ -3,6 +3,7 @@
 import json
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -15,12 +16,13 @@ from p2p_hearts.console.replay.practice import PracticeScreen
 from p2p_hearts.console.replay.run import run_practice
 from p2p_hearts.console.stdio import KEYBOARD
 from p2p_hearts.errors import FileTrouble
+from p2p_hearts.present.words import duty
 from p2p_hearts.review import habits
 from p2p_hearts.review.exercises import LESSONS, fresh_puzzle, has_one_answer, own_puzzles
 from p2p_hearts.review.practice import Practice, dealt
 from p2p_hearts.review.section import as_lines
 from p2p_hearts.rules import QUEEN_OF_SPADES
-from tests.console.player import Player
+from tests.console.player import Player, prose
 from tests.review.games import RankCoach, checked, gallery
 
 DAY = date(2027, 1, 4)
@@ -126,7 +128,8 @@ def test_the_first_attempt_at_the_days_deal_stands_and_leaves_no_transcript(quic
     said = finish(practice, lambda practice: RankCoach().choose(practice.view))
     ((own, expert),) = Logbook.load().days.values()
     assert own == expert and f"against {expert} for the expert" in said and "lost 0.0" in said
-    assert "first attempt stands" in finish(Logbook.load().deal_of(DAY, "Bo"), lowest)
+    again = finish(Logbook.load().deal_of(DAY, "Bo"), lowest)
+    assert "first attempt stands" in again and "against the best, most by " in again
     record = "\n".join(as_lines(Logbook.load().record(quick, DAY)))
     assert "on 1 of 1 day, and have played 1 day in a row" in record and "Won 1 of 1" in record
     assert [path.name for path in home.iterdir()] == ["practice.json"]
@@ -163,6 +166,7 @@ def test_on_the_screen_a_puzzle_stops_at_its_answer_and_enter_brings_the_next(pu
     assert "hint" not in player.look()
     assert "play it out" in player.press("enter")
     assert len(practice.view.public.plays) == len(first.public.plays) + 1
+    player.wait(1)
     player.press("enter")
     assert "One card is clearly best" in player.look() and practice.view != first
 
@@ -184,9 +188,49 @@ def test_the_next_puzzle_is_sought_behind_the_screen_which_can_be_left_meanwhile
     practice = puzzles()
     assert is_sought.wait(30), "before the first is answered"
     player = Player(screen=PracticeScreen(practice, Look(pace="instant")))
-    waiting = player.press("enter", "enter")
+    player.press("enter")
+    player.wait(1)
+    waiting = player.press("enter")
     assert "One moment" in waiting and "quit" in waiting
     is_found.set()
     while "One moment" in player.look():
         assert player.wait_s is not None
     assert practice.view == second.exercise().hand.view(second.exercise().seat, second.totals)
+
+
+def at_the_days_deal():
+    practice = Logbook.load().deal_of(DAY, "Ada")
+    return practice, Player(screen=PracticeScreen(practice, Look(pace="instant")))
+
+
+def test_cards_are_typed_as_at_a_table_and_a_queen_does_not_quit(quick):
+    practice, player = at_the_days_deal()
+    assert "q_" in player.press("q") and not player.screen.done
+    assert "Q♠" in player.press("s")  # which is not held
+    player.press(*"acad7s", "enter")
+    assert sorted(map(str, practice.view.passed)) == ["7S", "AC", "AD"]
+    before, card = practice.view, practice.view.legal[-1]
+    player.press("q", "enter", *"7s", "enter")
+    assert practice.view == before, "half a name, or a card that has gone, plays nothing"
+    player.press(*str(card), "enter")
+    assert card not in practice.view.cards
+    player.press("escape")
+    assert player.screen.done
+
+
+def test_an_enter_too_many_does_not_close_the_result(quick):
+    practice, player = at_the_days_deal()
+    player.press(*["enter", "right"] * 3)
+    for _ in range(20):
+        player.press("enter")
+        player.wait(0.2)
+    assert practice.over and "for the expert in your seat" in prose(player.wait(1))
+    player.press("enter")
+    assert player.screen.done
+
+
+def test_a_position_says_what_is_asked_and_how_the_game_stands(puzzles):
+    exercise = replace(puzzles().exercise, totals=(91, 40, 12, 65))
+    text = Player(screen=PracticeScreen(Practice([exercise], RankCoach()), Look())).look()
+    assert text.splitlines()[0].rstrip().endswith(duty(exercise.hand.view(exercise.seat)))
+    assert all(f"total {total}" in text for total in exercise.totals)

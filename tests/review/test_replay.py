@@ -150,8 +150,8 @@ def test_the_board_shows_both_costs_tries_a_card_and_gives_up_the_seat(size):
         assert "The 5♠ costs about 9 points more than the A" in prose(text)
         assert re.search(r"cost Di \d+ points?, against 16 at", prose(player.press("enter")))
         assert "You play as Di" in player.press("q", "t")
-        assert "Hand 1 again · pass left" in player.press("q", "d")
-        assert "Ada, trick 2" in settled("q", "right")
+        assert "Hand 1 again · pass left" in player.press("escape", "d")
+        assert "Ada, trick 2" in settled("escape", "right")
         assert re.search(r"(?s)Ada lost [\d.]+ points.*██.* P +1 +2", settled("escape", "g"))
         assert re.search(r"Di +1 ", settled("right"))
 

@@ -10,14 +10,16 @@ from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_header, draw
 from p2p_hearts.console.drawing.panels import Lines, Page, Reader, draw_lines, paragraphs
 from p2p_hearts.console.drawing.sheet import trick_lines
 from p2p_hearts.console.look import Look
+from p2p_hearts.console.table.hand import Chooser
 from p2p_hearts.present.pacing import PACES
-from p2p_hearts.present.words import arranged
+from p2p_hearts.present.words import arranged, duty
 from p2p_hearts.review.practice import Mode, Practice
 from p2p_hearts.review.section import Section
 from p2p_hearts.rules import PASS_SIZE, Card, IllegalMove
 
 _FELT_ROWS = 8
 _LOOK_AGAIN_S = 0.05
+_GLANCE_S = 0.4  # a result is on show for so long, with no enter, before enter goes on from it
 
 
 class PracticeScreen:
@@ -27,8 +29,9 @@ class PracticeScreen:
         self.look, self.done = look, False
         self._practice, self._leaving = practice, leaving
         self._reader: Reader | None = None
-        self._aim: Card | None = None
-        self._picked: list[Card] = []
+        self._chooser = Chooser()
+        self._still_since: float | None = None  # no card and no enter has come since
+        self._has_looked = False
         self._refusal = ""
         self._due: float | None = None  # when the expert's next card is
         self._paused = False
@@ -38,6 +41,8 @@ class PracticeScreen:
 
     def tick(self, now: float) -> float | None:
         practice = self._practice
+        if self._still_since is None:
+            self._still_since = now
         if self._is_going_on and not self._notice:
             self._notice = "One moment…"
             return 0.0
@@ -54,19 +59,21 @@ class PracticeScreen:
                 return self._due - now
             practice.step()
             self._new_turn()
-        return None
+        return 0.0 if self._still_since is None else None
 
     def press(self, key: str, now: float) -> None:
-        self._refusal = ""
-        if not key.startswith("card:"):
-            dispatch(self._bindings(), key)
-        elif self._choosing and not self._reader:
+        self._refusal, since = "", self._still_since
+        self._has_looked = since is not None and now >= since + _GLANCE_S
+        if key == "enter":
+            self._still_since = None
+        if dispatch(self._bindings(), key) or self._reader or not self._choosing:
+            return
+        if key.startswith("card:"):
             clicked = Card.parse(key.removeprefix("card:"))
-            again, self._aim = clicked == self._aim, clicked
-            if self._practice.passing:
-                self._pick()
-            elif again:
-                self._choose()
+            is_again = clicked == self._chooser.cursor and not self._practice.passing
+            self._choose() if is_again else self._point_at(clicked)
+        elif len(key) == 1 and (typed := self._chooser.type(key)):
+            self._point_at(typed)
 
     @property
     def _choosing(self) -> bool:
@@ -80,22 +87,30 @@ class PracticeScreen:
     @property
     def _selection(self) -> tuple[Card, ...]:
         if self._practice.passing:
-            return tuple(self._picked)
-        return (self._aim,) if self._aim else ()
+            return tuple(self._chooser.picks)
+        return (self._chooser.cursor,) if self._chooser.cursor else ()
 
     def _bindings(self) -> list[Binding]:
         practice, keys = self._practice, []
-        leave = [Binding("q", self._leaving, self._quit), Binding("c-c", "", self._quit)]
+        leave = [Binding("escape", self._leaving, self._quit), Binding("c-c", "", self._quit)]
+        # While there are cards to choose, a q is the start of a queen.
+        if practice.over or self._paused or practice.exercise.mode is Mode.WATCH:
+            leave.append(Binding("q", "", self._quit))
         if self._is_going_on:
-            return [*leave, Binding("escape", "", self._quit)]
+            return leave
         if self._reader:
-            return [*self._reader.bindings(), Binding("tab", "", self._close), *leave]
+            return [*self._reader.bindings(), Binding("tab", "", self._close), *leave[1:]]
         if self._choosing:
             keys += [Binding("left", "card", partial(self._move, -1))]
             keys += [Binding("right", "card", partial(self._move, 1))]
-            if practice.passing:
-                keys.append(Binding("space", "pick", self._pick))
-            keys.append(Binding("enter", "pass" if practice.passing else "play", self._choose))
+            keys += [Binding("backspace", "", partial(self._chooser.move, 0))]
+            if not practice.passing:
+                keys.append(Binding("enter", "play", self._choose))
+            elif len(self._chooser.picks) < PASS_SIZE:
+                keys += [Binding("enter", "pick", self._pick), Binding("space", "", self._pick)]
+            else:
+                keys.append(Binding("enter", "pass", self._choose))
+                keys.append(Binding("space", "put back", self._pick))
         elif practice.answered and (practice.over or self._paused):
             keys.append(Binding("enter", "go on", self._advance))
         if self._paused:
@@ -104,16 +119,18 @@ class PracticeScreen:
             keys.append(Binding("enter", "to the end", self._finish))
         if practice.may_ask and self._choosing:
             keys += [Binding("i", "hint", self._hint), Binding("y", "why not this", self._why_not)]
-        keys += [*leave, Binding("escape", "", self._quit), Binding("tab", "tricks", self._open)]
+        keys += [*leave, Binding("tab", "tricks", self._open)]
         if practice.exercise.mode is not Mode.TEST or practice.over:
             keys.append(Binding("r", "again", self._restart))
         return keys
 
     def _new_turn(self) -> None:
         """Puts the cursor on what the coach advises, if anything."""
-        practice, self._due = self._practice, None
-        self._picked = list(practice.advised) if practice.passing else []
-        self._aim = next(iter(practice.advised or self._options), None)
+        practice, chooser = self._practice, self._chooser
+        self._due = self._still_since = None
+        chooser.hold(practice.view.cards)
+        chooser.picks = list(practice.advised) if practice.passing else []
+        chooser.cursor, chooser.typed = next(iter(practice.advised or self._options), None), ""
 
     def _restart(self) -> None:
         self._paused = False
@@ -121,7 +138,7 @@ class PracticeScreen:
         self._new_turn()
 
     def _advance(self) -> None:
-        self._is_going_on = True
+        self._is_going_on = self._has_looked
 
     def _unpause(self) -> None:
         self._paused = False
@@ -131,17 +148,21 @@ class PracticeScreen:
             self._practice.step()
 
     def _move(self, way: int) -> None:
-        options = self._options
-        place = options.index(self._aim) if self._aim in options else 0
-        self._aim = options[(place + way) % len(options)]
+        options, chooser = self._options, self._chooser
+        place = options.index(chooser.cursor) if chooser.cursor in options else 0
+        chooser.cursor, chooser.typed = options[(place + way) % len(options)], ""
+
+    def _point_at(self, card: Card) -> None:
+        """After a card that is not held, enter must not play the one that was under the cursor."""
+        view, self._chooser.cursor = self._practice.view, None
+        self._refusal = self._chooser.point_at(card)
+        if self._practice.passing:
+            self._refusal = self._refusal or self._chooser.toggle_pick()
+        else:
+            self._refusal = view.public.refusal(view.cards, card) or ""
 
     def _pick(self) -> None:
-        if self._aim in self._picked:
-            self._picked.remove(self._aim)
-        elif self._aim and len(self._picked) < PASS_SIZE:
-            self._picked.append(self._aim)
-        else:
-            self._refusal = "You have picked three. Put one back first."
+        self._chooser.typed, self._refusal = "", self._chooser.toggle_pick()
 
     def _hint(self) -> None:
         self._practice.hint()
@@ -152,7 +173,9 @@ class PracticeScreen:
 
     def _choose(self) -> None:
         practice, answered = self._practice, self._practice.answered
-        if self._unless_refused(practice.choose):
+        if self._chooser.typed:
+            self._chooser.typed, self._refusal = "", "Choose a card first, or type one such as qs."
+        elif self._unless_refused(practice.choose):
             # A puzzle stops at its answer, so that the position stays to be looked at.
             self._paused = practice.answered and not (answered or practice.over)
             self._new_turn()
@@ -184,7 +207,8 @@ class PracticeScreen:
         when = f"trick {len(public.tricks) + (not public.over)}"
         if practice.passing:
             when = f"pass {practice.view.direction}"
-        draw_header(canvas, Box(0, 0, window.width, 1), [practice.exercise.title, when], [])
+        asked = [(self._asking, "title")]
+        draw_header(canvas, Box(0, 0, window.width, 1), [practice.exercise.title, when], asked)
         said = paragraphs(filter(None, [self._refusal, self._notice]), window.width - 2, "alert")
         said += paragraphs(practice.remark.splitlines(), window.width - 2, "strong")
         most = max(2, window.height - 3 - size.height - _FELT_ROWS)
@@ -203,6 +227,15 @@ class PracticeScreen:
             self._reader.draw(canvas, page)
         draw_keys(canvas, Box(1, window.bottom - 1, window.width - 2, 1), self._bindings())
 
+    @property
+    def _asking(self) -> str:
+        """The table alone does not tell, since a finished trick stays there for its taker."""
+        if not self._choosing:
+            return ""
+        if self._chooser.typed:
+            return f"{self._chooser.typed}_"
+        return "Pass three cards." if self._practice.passing else duty(self._practice.view)
+
     def _draw_table(self, canvas: Canvas, box: Box) -> None:
         exercise, public = self._practice.exercise, self._practice.view.public
         plates = []
@@ -211,7 +244,9 @@ class PracticeScreen:
             loot = tuple(
                 card for card in won if public.rules.cost(card) or public.rules.bonus(card)
             )
-            score = f"{public.taken[seat]:+}"
+            # The best card can depend on whether this hand may end the game.
+            total = f" total {exercise.totals[seat]}" if any(exercise.totals) else ""
+            score = f"{public.taken[seat]:+}{total}"
             plates.append(Plate(name, score, on_turn=seat == public.turn, loot=loot))
         # A finished trick stays on the table until the next is led.
         trick = public.trick if public.trick.plays or not public.tricks else public.tricks[-1]
@@ -224,7 +259,7 @@ class PracticeScreen:
         for card in self._practice.view.cards:
             raised = card in self._selection
             ground = "lit" if raised else "card" if card in self._options else "dull"
-            faces[card] = Face(ground, raised, cursor=card == self._aim)
+            faces[card] = Face(ground, raised, cursor=card == self._chooser.cursor)
         return faces
 
 
