@@ -142,6 +142,15 @@ def test_another_card_is_played_out_by_the_rules_and_the_real_game_comes_back(sh
     assert_shows(tab, frames(story.chapters[0])[decision.play + 2])
 
 
+def test_the_card_that_was_played_stays_in_view_among_many_costs(show):
+    story = tell(checked(gallery("fair-change-of-player")))
+    worst = max(mistakes(story, 1), key=lambda each: each.analysis.choices.index(each.chosen))
+    tab, decision = show(story, peoples_marks(story, RankCoach()), PHONE), worst.decision
+    tab.tap(f"#losses .bars >> nth={decision.seat} >> button >> nth={decision.trick}")
+    strip, chosen = (tab.locator(each).bounding_box() for each in ("#costs", "#costs .chosen"))
+    assert chosen["x"] + chosen["width"] <= strip["x"] + strip["width"] + 1
+
+
 def test_a_brief_mark_has_each_cards_cost_and_the_reason_for_a_mistake(show):
     story = tell(checked(gallery("fair-change-of-player")))
     mistake = mistakes(story, 1)[5]
