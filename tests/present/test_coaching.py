@@ -71,6 +71,15 @@ def test_why_not_in_lines():
     assert "against bots alone" in Listener(Company().ada).say(f"why {three}")
 
 
+def test_in_lines_each_question_that_is_typed_ahead_gets_its_answer():
+    listener = Listener(Company().ada, coach=RankCoach())
+    listener.hear(3)
+    three = " ".join(map(str, listener.laptop.game.cards[:3]))
+    for line in ("hint", f"why {three}", three):
+        listener.talk.hear(line)
+    assert re.search(r"(?s)Hint: .*costs about", listener.hear())
+
+
 def test_the_score_sheet_says_what_the_choices_lost():
     with ThreadPoolExecutor(1) as worker:
         player = Seated(Company(seed=2).ada, coach=RankCoach(), worker=worker)

@@ -64,9 +64,6 @@ class TableLines:
         told, self._told = self._told, self._open_prompts()
         for topic, prompt in self._told.items():
             self._ask(game, prompt, told.get(topic))
-        if (advice := presenter.advice) and advice is not self._advice:
-            self._advice = advice
-            self._say(advice.text)
         self._warn_of_the_timer()
         if presenter.rings:
             self._ring()
@@ -115,6 +112,10 @@ class TableLines:
             self._told.clear()  # so that whatever is open is asked again
         else:
             self._say(*(self._look_at(game, word) or self._choose(game, line)))
+        # Now, since the next line that was typed ahead may close the question.
+        if (advice := presenter.advice) and advice is not self._advice:
+            self._advice = advice
+            self._say(advice.text)
 
     def _say(self, *lines: str) -> None:
         for line in lines:
