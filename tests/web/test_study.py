@@ -10,7 +10,7 @@ from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.bots import ExpertCoach
 from p2p_hearts.review.report import tell
 from p2p_hearts.rules import Card
-from p2p_hearts.web import guest
+from p2p_hearts.web import alone, guest
 from p2p_hearts.web.study import Study
 from p2p_hearts.web.views.parts import Buttons
 from tests.review.games import RankCoach, checked, gallery
@@ -112,3 +112,24 @@ def test_a_phone_plays_its_deal_again_after_the_game(lend, phone, monkeypatch, r
     ada.sees("The pass: ")
     ada.press("Back")
     ada.sees("Play again")
+
+
+@pytest.mark.slow
+def test_the_rooms_call_covers_nothing_of_the_board(lend, phone, monkeypatch, request):
+    monkeypatch.setattr(guest, "KeptCoach", RankCoach)
+    server = lend()
+    request.addfinalizer(server.close)
+    ada = phone().join(server.invitation().url)
+    ada.play_hand()
+    ada.press("Coach")
+    ada.sees("Your choices lost")
+
+    def call(place, offers):
+        return {"text": "The next round is waiting.", "offers": [offers.add("in", "Go", str)]}
+
+    monkeypatch.setattr(alone.SoloPlace, "call", call)
+    ada.press("Play the deal again")
+    ada.sees("The next round is waiting.")
+    ada.await_turn()
+    table, line = (ada.page.locator(each).bounding_box() for each in ("#table", "#question"))
+    assert table["y"] + table["height"] <= line["y"] + 1

@@ -69,6 +69,7 @@ function show(changes) {
   byId("table").hidden = Boolean(door || !table);
   document.body.classList.toggle("at-table", !byId("table").hidden);
   byId("question").hidden = Boolean(door || !question);
+  byId("question").classList.toggle("call", Boolean(state.call));
   document.title = table?.ask ? "Your turn · Hearts" : "Hearts";
   offerAtDoor(Boolean(door));
   if (changes.call !== undefined) showCall(changes.call);
