@@ -44,7 +44,10 @@ def run_verify(args: argparse.Namespace) -> ExitStatus:
     nights = [night_report(folder, [reports[p] for p in its]) for folder, its in folders.items()]
     sections = [section for night in nights for section in night.found.as_sections()]
     told = {each.path for night in nights if night.games for each in night.reports}
-    untold = [reports[path] for path in paths if args.json or args.details or path not in told]
+    if args.details:  # but a game that does not count can give anybody's name to anybody
+        listed = [(night.path.parent, game) for night in nights for game in night.games]
+        told = {at / game.file for at, game in listed if game.round and game.is_uncounted}
+    untold = [reports[path] for path in paths if args.json or path not in told]
     if args.json:
         for night in nights:
             print(json.dumps(night.as_json()))

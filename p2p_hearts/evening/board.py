@@ -206,6 +206,7 @@ def _recency(statement: Statement, content: Content) -> tuple[int, bytes]:
 class CallsHeld:
     counted: dict[bytes, Call]  # by id, in order
     voiced: set[bytes]  # the stand-ins' calls that could count, having a signer with a voice
+    objectors: dict[bytes, set[bytes]]  # for each of those, the voices whose objection stands
 
 
 def counted_calls(
@@ -217,7 +218,7 @@ def counted_calls(
     rounds, was signed by somebody with a voice, and nobody with a voice objects to it; and, if it
     calls people again, the call whose tables it numbers on from counts too.
     """
-    says, held = board.opener_says, CallsHeld({}, set())
+    says, held = board.opener_says, CallsHeld({}, set(), {})
     line = {each.key for each in says.line} if says else set()
     last_round = says.agenda.last_round if says else MAX_ROUNDS
     by_round: dict[int, list[Call]] = {}
@@ -233,7 +234,8 @@ def counted_calls(
             if not counts and round <= last_round and board.callers[call.id] & voices:
                 held.voiced.add(call.id)
                 counts = call.numbers_taken in numbered and call.id not in but
-                counts = counts and not _objectors(board, call, voices, played)
+                held.objectors[call.id] = _objectors(board, call, voices, played)
+                counts &= not held.objectors[call.id]
             if counts:
                 held.counted[call.id] = call
                 numbered.add(min(call.numbers[-1], MAX_NUMBERS_TAKEN))
@@ -248,13 +250,13 @@ def _keys_on(calls: Iterable[Call]) -> set[bytes]:
 def _objectors(
     board: Board, call: Call, voices: set[bytes], played: Collection[bytes]
 ) -> set[bytes]:
-    """Whoever signed the call, or played at one of its tables, cannot say that they missed it."""
+    """Whoever played at one of the call's tables cannot object to it."""
     objections = board.objections.get(call.round, {})
     objectors = {key for key in objections.keys() & voices if objections[key].doubts(call.id)}
     for table in board.tables_of(call) if objectors else ():
         if table.id in played:
             objectors -= {entrant.key for entrant in table.people}
-    return objectors - board.callers[call.id]
+    return objectors
 
 
 def line_of(openers: Iterable[Listed], counted: Iterable[Call]) -> list[Listed]:

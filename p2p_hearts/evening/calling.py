@@ -131,6 +131,7 @@ class Caller:
         # Witnesses accept no further round while one of them is stranded.
         is_watched = not (self.is_opener(party) or party.is_over)
         is_open = party.scores.settled < current.number or is_watched
+        is_open &= self.is_opener(party) or not any(t.call.agenda.earlier for t in current.tables)
         stranded = current.to_seat_again if is_open else []
         if not stranded or (party.is_fetching and not party.scores.is_impatient):
             return False

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 
+from p2p_hearts.evening.board import counted_calls
 from p2p_hearts.evening.record import has_ended, has_rounds_left, night_result, read_night
 from p2p_hearts.evening.statements import CalledTable
 from p2p_hearts.review.columns import final_note, headline
@@ -35,6 +36,10 @@ class NightGame:
     round: int | None = None
     table: int | None = None
     result: GameResult | None = None
+
+    @property
+    def is_uncounted(self) -> bool:
+        return self.status is GameStatus.NOT_COUNTED
 
     def as_json(self) -> dict[str, object]:
         where = {"file": self.file, "round": self.round, "table": self.table}
@@ -178,12 +183,19 @@ class RecordedNight:
         if result is None:
             return GameStatus.ALTERED, "It is not the game that the record names."
         if table.id not in self.result.tables:
-            return GameStatus.NOT_COUNTED, "Its round was called out of the room's sight."
+            return GameStatus.NOT_COUNTED, self._why_uncounted(table)
         if result.cheats:
             proof = "Verify that file for the proof."
             return GameStatus.CHEATING, f"{self._cheated(result.cheats)} {proof}"
         seats = sorted(result.places, key=lambda seat: seat.total)
         return GameStatus.FAIR, ", ".join(f"{seat.name} {seat.total}" for seat in seats) + "."
+
+    def _why_uncounted(self, table: CalledTable) -> str:
+        held = counted_calls(self.board, {game.table for game in self.record.games})
+        keys, names = held.objectors.get(table.call.id, ()), self.result.names
+        if objectors := sorted({names.get(key, "somebody who has left") for key in keys}):
+            return f"The opener did not sign its call, which is disputed by {listed(objectors)}."
+        return "The opener did not sign its call, and no call that counts leads to it."
 
     def _unlisted(self, name: str, file: CheckedFile) -> NightGame:
         if file.party == self.board.party:

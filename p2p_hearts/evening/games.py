@@ -217,6 +217,11 @@ class Games:
     def wanted(self, linked: Iterable[bytes]) -> dict[bytes, list[tuple[bytes, bytes]]]:
         return self.kept.wanted(machine for machine in linked if machine not in self._shunned)
 
+    def likeliest(self, linked: Iterable[bytes]) -> list[bytes]:
+        """The tables that are `wanted`, first those of the machines that have let us down least."""
+        wanted = self.wanted(linked)
+        return sorted(wanted, key=lambda t: (min(self._misses[m] for m, _ in wanted[t]), t))
+
     def expected(self, linked: Iterable[bytes]) -> dict[bytes, list[tuple[bytes, bytes]]]:
         """What is `wanted` of the machines that are worth waiting for."""
         return self.wanted(machine for machine in linked if self._misses[machine] < MAX_MISSES)

@@ -25,7 +25,6 @@ from p2p_hearts.evening.statements import (
     Stay,
     Wish,
     seat_name,
-    terms_of,
 )
 from p2p_hearts.evening.view import Event
 from p2p_hearts.peer.view import Announcement, Ended
@@ -336,17 +335,16 @@ class LocalMember:
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:
         current, call = party.current, table.call
-        wants = self.badge.wish is Wish.PLAY and self.badge.agreed == terms_of(call.agenda)
         has_begun = party.games.so_far(table.id) or party.games.kept.by_table.get(table.id)
         opener_would_call = (
             current.caller is not None and current.caller.key == party.board.opener.key
         )
-        is_refused = opener_would_call or call.id not in party.witness.seen
-        is_refused &= not party.board.is_openers(call)
+        is_refused = opener_would_call and not party.board.is_openers(call)
+        is_refused |= not party.witness.accepts(call)
         seat = seat_name(self.member.id, table.id)
         if seat in party.played_at:  # to begin it again would be to sign each move in two ways
             self.set(table=table.id, stay=Stay.LEFT)
-        elif not wants or has_begun or is_refused or self.badge.away:
+        elif has_begun or is_refused or not self.badge.would_play(call):
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
             self._sit(party, Sit(self.number, table, seat))
@@ -357,6 +355,8 @@ class LocalMember:
             return
         table = current.vacancy(self.member)
         game = party.games.so_far(table.id) if table else None
+        if table and not party.witness.accepts(table.call):
+            return
         if table and game and self._visits.count(table.id) < MAX_VISITS:
             if self._visit(party, table, watching=False):
                 is_theirs = key in game.keys or key in game.begun

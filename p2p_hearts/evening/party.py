@@ -123,10 +123,14 @@ class PartyState:
         return self.games.is_checking_own or not self.history.tables.keys().isdisjoint(wanted)
 
     @property
+    def asked_for_s(self) -> float:
+        """For how long people have had the present question before them, with no game on."""
+        asked_s = self.current.now - self._asked_at
+        return min(asked_s, self.scores.quiet_s) if self.current.number else asked_s
+
+    @property
     def has_waited_for_answers(self) -> bool:
-        """Whether everybody has had time to answer, since the last game, what is asked now."""
-        is_quiet = self.scores.is_impatient or not self.current.number
-        return is_quiet and self.current.now - self._asked_at > PATIENCE_S
+        return self.asked_for_s > PATIENCE_S
 
     @property
     def _openers_line(self) -> tuple[Listed, ...]:
@@ -247,8 +251,9 @@ class PartyState:
     def _other_tables_to_fetch(self) -> dict[bytes, CalledTable]:
         """Of calls that could count and that we do not follow, as many as there is room for."""
         calls, tables = self.night.voiced - self.witness.pending.keys(), self.board.tables
-        wanted = self.games.wanted(self.presence.linked).keys() - self.history.tables.keys()
-        others = sorted(id for id in wanted if id in tables and tables[id].call.id in calls)
+        wanted = self.games.likeliest(self.presence.linked)
+        known = (id for id in wanted if id in tables and id not in self.history.tables)
+        others = [id for id in known if tables[id].call.id in calls]
         room = MAX_UNCOUNTED_GAMES - len(self.games.kept.by_table.keys() - self.night.tables.keys())
         return {id: tables[id] for id in others[: max(room, 0)]}
 

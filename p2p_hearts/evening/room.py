@@ -14,11 +14,11 @@ from p2p_hearts.evening.games import GameFiles
 from p2p_hearts.evening.links import AWAY_AFTER_S, RENEW_EVERY_S
 from p2p_hearts.evening.members import REMOVED, Arrival, HeldSeat, LocalMember
 from p2p_hearts.evening.messages import Offers, Summary, read_message
-from p2p_hearts.evening.party import PartyState
+from p2p_hearts.evening.party import PATIENCE_S, PartyState
 from p2p_hearts.evening.record import NightRecord
 from p2p_hearts.evening.statements import MAX_LINE, KeyPair, Listed, Opener, Wish, terms_of
 from p2p_hearts.evening.view import Event, PartyUpdate, PartyView
-from p2p_hearts.evening.witness import RoomAsSeen
+from p2p_hearts.evening.witness import JUDGE_WITHIN_S, RoomAsSeen
 from p2p_hearts.peer.view import Announcement, Ended, Outcome
 from p2p_hearts.wire.allowance import Allowance, Rate
 from p2p_hearts.wire.codec import ADDED, Bytes32, Count, Limit, Malformed, Name
@@ -349,14 +349,15 @@ class Room:
                 party.enrolled,
                 party.names,
                 scores.standings,
-                party.has_waited_for_answers,
+                party.asked_for_s > PATIENCE_S - JUDGE_WITHIN_S,
                 scores.settled,
                 party.is_overfull,
                 presence.returned_at,
                 presence.is_returning(self._now),
             )
-            for objection in witness.judge(sight):
-                self.owner.publish(party, objection)
+            signers = {each.signer.key: each for each in self.members.values()}
+            for key, objection in witness.judge(sight):
+                signers[key].publish(party, objection)
                 self._out.save = True  # before it is sent, so that no later one forgets it
             if witness.pending.keys() == pending:
                 return

@@ -60,12 +60,12 @@ class CallHistory:
     def heads(self, round: int = 0) -> tuple[bytes, ...]:
         """What a call of that round comes after: the latest of those that count, or are its own.
 
-        A stand-in's call is left out if it leads back to any other, which could steer the seating.
+        A stand-in's earlier call is left out if it leads back to any other, which could steer.
         """
         sound: dict[bytes, Call] = {}
         for call in sorted(self.followed.values(), key=lambda c: (c.round, c.numbers_taken)):
-            is_wanted = call.id in self.counting or call.round == round
-            if is_wanted and (self._board.is_openers(call) or sound.keys() >= {*call.after}):
+            is_sound = self._board.is_openers(call) or sound.keys() >= {*call.after}
+            if call.round == round or (is_sound and call.id in self.counting):
                 sound[call.id] = call
         named = {earlier for call in sound.values() for earlier in call.after}
         heads = sorted((-call.round, call.id) for call in sound.values() if call.id not in named)

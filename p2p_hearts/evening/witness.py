@@ -32,7 +32,7 @@ class RoomAsSeen:
     listed: Collection[bytes]  # the keys on its line, or on a roll that counts
     names: Mapping[bytes, str]
     standings: Sequence[Standing]
-    has_waited: bool  # for the answers of the undecided
+    has_asked: bool  # the undecided, for so long that a caller may be about to go on
     settled: int
     is_overfull: bool
     returned_at: float  # when it was last out of touch
@@ -56,6 +56,7 @@ class Witness:
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
         self._names_had: dict[bytes, set[str]] = {}  # by own members, as a call may cross a change
+        self._promised: dict[tuple[bytes, int], Call] = {}  # by own key and round: it owes a game
         self._has_place = False  # the room has had space for us since `_returned_at`
         self._returned_at: float | None = None
 
@@ -73,7 +74,7 @@ class Witness:
         """A call that could not count anyway is left unjudged, unless it is our own caller's."""
         board = self._board
         self.seen = {id for id in self.seen if id in board.calls and not self._refuses(id)}
-        self.witnessed &= self.seen
+        self.witnessed &= board.calls.keys()
         self._unlisted &= board.calls.keys()
         self.pending = {
             id: self.pending.get(id, now)
@@ -81,19 +82,23 @@ class Witness:
             if id in voiced or id in self.pending or (caller and caller.key in board.callers[id])
         }
 
+    def accepts(self, call: Call) -> bool:
+        """Whether our members may sit down at its tables."""
+        return call.id in self.seen or self._board.is_openers(call)
+
     def is_judging(self, caller: Member | None) -> bool:
         """Whether our caller has made a call that we have not yet taken up."""
         callers = self._board.callers
         return caller is not None and any(caller.key in callers.get(id, ()) for id in self.pending)
 
-    def judge(self, room: RoomAsSeen) -> list[Objection]:
-        """The objections that we must now sign, or sign again.
+    def judge(self, room: RoomAsSeen) -> list[tuple[bytes, Objection]]:
+        """The objections that we must now sign, or sign again, each with the key that is to.
 
         Somebody who has been out of touch cannot tell what the room saw, and so believes a call,
         unless the opener is here and has not come to its round.
         """
         now, board, caller, me = room.current.now, self._board, room.current.caller, room.own[0]
-        self._key, refused = me.key, dict[int, list[bytes]]()
+        self._key, refused = me.key, self._broken_promises(room)
         self._note_answers(room)
         self._note_place(room)
         is_opener, says = me.key == board.opener.key, board.opener_says
@@ -106,32 +111,59 @@ class Witness:
                 if not is_ahead:
                     self.seen.add(id)
             elif id in own or (not is_opener and self._is_in_order(call, room)):
-                self.seen.add(id)
-                self.witnessed.add(id)
-                self._out_at = dict.fromkeys(self._out_at, -math.inf)  # an answer crosses one call
+                self._accept(call, room)
                 break  # the rest are held against the room as this call leaves it
             elif is_opener or now - self.pending[id] > JUDGE_WITHIN_S:
-                refused.setdefault(call.round, []).append(id)
+                refused.setdefault((me.key, call.round), []).append(id)
         judged = self.seen.union(*refused.values())
         self.pending = {id: at for id, at in self.pending.items() if id not in judged}
-        return [new for round, ids in refused.items() if (new := self._objection(round, ids))]
+        new = ((key, self._objection(key, round, ids)) for (key, round), ids in refused.items())
+        return [(key, objection) for key, objection in new if objection]
 
-    def _held_objection(self, round: int) -> Objection:
-        return self._board.objections.get(round, {}).get(self._key) or Objection(round, 0, ())
+    def _accept(self, call: Call, room: RoomAsSeen) -> None:
+        """An answer can cross only one call, so all answers so far are forgotten."""
+        self.seen.add(call.id)
+        self.witnessed.add(call.id)
+        self._out_at, self._undecided_at = dict.fromkeys(self._out_at, -math.inf), {}
+        own = {member.id for member in room.own}
+        seated = (each.key for each in call.roll if each.plays and each.id in own)
+        self._promised |= {(key, call.round): call for key in seated}
+
+    def _broken_promises(self, room: RoomAsSeen) -> dict[tuple[bytes, int], list[bytes]]:
+        """The calls of a round that has gone by without a game for somebody whom it seated.
+
+        However that came about, nobody else may profit by it.
+        """
+        current, members, broken = room.current, {each.key: each for each in room.own}, {}
+        for (key, round), call in list(self._promised.items()):
+            member, is_current = members.get(key), round == current.number
+            is_owed = member is not None and member.badge.would_play(call) and not room.is_returning
+            if member and is_current:
+                is_owed &= not (key in current.under_way or current.has_played(member))
+            if is_owed and is_current and room.settled < current.agenda.last_round:
+                continue
+            del self._promised[key, round]
+            if is_owed:
+                calls = (self._board.calls[id] for id in self.witnessed)
+                broken[key, round] = [each.id for each in calls if each.round == round]
+        return broken
+
+    def _held_objection(self, key: bytes, round: int) -> Objection:
+        return self._board.objections.get(round, {}).get(key) or Objection(round, 0, ())
 
     def _refuses(self, call: bytes) -> bool:
         """A full objection doubts more, but a call in order is still played, if not counted."""
-        listed = self._held_objection(self._board.calls[call].round).refused
+        listed = self._held_objection(self._key, self._board.calls[call].round).refused
         return call in listed or call in self._unlisted
 
-    def _objection(self, round: int, more: Sequence[bytes]) -> Objection | None:
-        old, calls = self._held_objection(round), self._board.calls
-        refused = (*old.refused, *sorted(more))[:MAX_CALLS_REFUSED]
+    def _objection(self, key: bytes, round: int, more: Sequence[bytes]) -> Objection | None:
+        old, calls = self._held_objection(key, round), self._board.calls
+        refused = (*old.refused, *sorted({*more} - {*old.refused}))[:MAX_CALLS_REFUSED]
         self._unlisted |= {*more} - {*refused}
         if refused == old.refused:
             return None
-        seen = sorted(id for id in self.seen if calls[id].round == round)[:MAX_CALLS_SEEN]
-        spared = tuple(seen) if len(refused) == MAX_CALLS_REFUSED else ()
+        seen = sorted(id for id in self.seen - {*more} if calls[id].round == round)
+        spared = tuple(seen[:MAX_CALLS_SEEN]) if len(refused) == MAX_CALLS_REFUSED else ()
         return Objection(round, old.number + 1, refused, spared)
 
     def _note_place(self, room: RoomAsSeen) -> None:
@@ -149,9 +181,10 @@ class Witness:
             had = self._names_had.setdefault(member.key, set())
             had |= {badge.name, room.names.get(member.key, badge.name)}
             is_out = badge.wish is Wish.SIT_OUT or badge.away or current.is_out_of_reach(member)
+            is_elsewhere = badge.seated_at and badge.seated_at not in current.history.tables
             if is_new or is_out or member.key in current.cheats:
                 self._out_at[member.id] = current.now
-            elif not current.is_in(member) and badge.seated_at in (None, *current.history.tables):
+            elif room.has_asked and not (current.is_in(member) or is_elsewhere):
                 self._undecided_at[member.id] = current.now
 
     def _is_in_order(self, call: Call, room: RoomAsSeen) -> bool:
@@ -170,7 +203,7 @@ class Witness:
         unwelcome = {*current.agenda.barred, *current.cheats}
         if any(each.plays and each.key in unwelcome for each in call.roll):
             return False
-        owners = {folded(name): key for key, name in room.names.items()}
+        owners = {folded(name): key for key, name in room.names.items() if key in room.listed}
         for each in call.roll:
             if each.id not in board.members or owners.get(folded(each.name), each.key) != each.key:
                 return False
@@ -198,12 +231,11 @@ class Witness:
             had_space = self._has_place or len(call.roll) < MAX_PEOPLE
             return had_space and member.key not in room.current.agenda.barred
         since = self.pending[call.id] - AWAY_AFTER_S
-        was_undecided = self._undecided_at.get(member.id, since) > since
-        return not (self._out_at[member.id] > since or (was_undecided and room.has_waited))
+        return max(self._out_at[member.id], self._undecided_at.get(member.id, since)) <= since
 
 
 def _is_owed_a_game(member: Member, room: RoomAsSeen) -> bool:
-    """A call that does not count owes nobody one."""
+    """Whether the next round must wait for them. It need not for a call that does not count."""
     current, due = room.current, room.current.due.get(member.key)
     if due is None or due.call.id not in current.history.counting:
         return False

@@ -89,8 +89,8 @@ class GameResult:
 
 
 def file_name(round: int, table: int, ending: bytes) -> str:
-    """The name of a game in a party's folder. Nobody can make another game with that name."""
-    return f"round-{round:02}-table-{table}-{ending[:10].hex()}{SUFFIX}"
+    """The name of a game in a party's folder. Nobody can make two games with one name."""
+    return f"round-{round:02}-table-{table}-{ending[:16].hex()}{SUFFIX}"
 
 
 def next_mark(mark: bytes, record: Record) -> bytes:

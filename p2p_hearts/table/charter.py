@@ -281,7 +281,7 @@ def write_terms(terms: Terms) -> bytes:
 
 
 def read_terms(body: bytes) -> Terms:
-    """Decode a body, and leave its text as signed: cleaning depends on Unicode's version."""
+    """Decode a body, and leave its text as it was signed."""
     terms = decode(Terms, body, MAX_CHARTER_BYTES, verbatim=True)
     if terms.version >= 3:
         return terms

@@ -17,6 +17,17 @@ _HIDDEN_CATEGORIES = {"Cc", "Cf", "Cs", "Co"}
 # Letters and marks by category, yet they draw nothing: fillers and variation selectors.
 _BLANK = {0x034F, 0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10)}
 
+# Machines must clean a name alike, so `clean` goes by the one version of Unicode that every Python
+# has, 3.2. These are the format characters and the blocks of marks that have come since.
+_LATER_FORMATS = {
+    *(0xAD, *range(0x600, 0x606), 0x61C, 0x890, 0x891, 0x8E2, 0x200B, *range(0x2064, 0x206A)),
+    *(0x110BD, 0x110CD, *range(0x13430, 0x13440), *range(0x1BCA0, 0x1BCA4)),
+}
+_LATER_MARKS = {
+    *(*range(0x350, 0x360), *range(0x1AB0, 0x1B00), *range(0x1DC0, 0x1E00)),
+    *(*range(0x20EB, 0x2100), *range(0xFE24, 0xFE30), *range(0xE0100, 0xE01F0)),
+}
+
 _TAG = 0xE0000  # plus an ASCII code
 _SHAPERS = dict.fromkeys([0x200C, 0x200D, 0xFE0E, 0xFE0F, *range(_TAG + 0x61, _TAG + 0x80)])
 _PICTURE = (
@@ -43,7 +54,7 @@ def clean(text: str, limit: int) -> str:
     kept: list[str] = []
     marks = _MAX_STACKED_MARKS
     for char in text[: limit * 8]:
-        category = unicodedata.category(char)
+        category = _category(char)
         if char.isspace():
             kept.append(" ")
             marks = _MAX_STACKED_MARKS
@@ -103,6 +114,12 @@ def without_number(name: str) -> str:
     Somebody may have chosen a name that ends in a number, so this is only a candidate.
     """
     return re.sub(r" \d+$", "", name)
+
+
+def _category(char: str) -> str:
+    if ord(char) in _LATER_FORMATS:
+        return "Cf"
+    return "Mn" if ord(char) in _LATER_MARKS else unicodedata.ucd_3_2_0.category(char)
 
 
 def _without_stray_shapers(text: str) -> str:

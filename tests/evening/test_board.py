@@ -86,7 +86,7 @@ def counting(board, played=()):
         ([objects("Mal")], False),
         ([objects("Stranger")], True),
         ([objects("Mal", round=3)], True),
-        ([objects("Bo")], True),
+        ([objects("Bo")], False),
         ([objects("Ada", to=FULL[1:])], True),
         ([objects("Ada", to=FULL)], False),
         ([objects("Ada", to=FULL, seen=(SECOND.id,))], True),

@@ -5,11 +5,15 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening import commands
+from p2p_hearts.evening.agenda import Earlier, EarlierSeat
+from p2p_hearts.evening.messages import KeptGame, Offers
+from p2p_hearts.evening.party import MAX_UNCOUNTED_GAMES
 from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import Call, Entrant, Objection, Stay, Wish
 from tests.evening.altered import SecretRounds
 from tests.evening.test_line import one_round, opener_dies
 from tests.evening.test_stand_in_caller import counting
+from tests.evening.world import Laptop
 
 pytestmark = pytest.mark.slow
 
@@ -29,11 +33,14 @@ class ByHand(SecretRounds):
         party._own = lambda: [*own(), entrant.id]
         return signer, entrant
 
-    def call(self, round, roll, after=None, taken=0, signer=None):
+    def draft(self, round, roll, after=None, taken=0):
         party = self.party
         after = party.history.heads(round) if after is None else after
         tables = seat(party.id, round, party.agenda, roll, party.history.before(after))
-        call = Call(round, after, party.agenda, tuple(roll), tables, taken, bytes(32))
+        return Call(round, after, party.agenda, tuple(roll), tables, taken, bytes(32))
+
+    def call(self, round, roll, after=None, taken=0, signer=None):
+        call = self.draft(round, roll, after, taken)
         self.sign(signer or self.signer, call)
         return call
 
@@ -144,3 +151,86 @@ def test_both_halves_of_a_cut_room_come_to_the_callers_round(world):
     world.cuts.clear()
     world.run(45)
     assert all(each.view.over and len(each.view.uncounted) == 4 for each in laptops)
+
+
+def test_a_round_that_goes_by_without_a_witnesss_game_is_struck(world):
+    """Calls that are objected to in advance owe nobody a game, until that is taken back."""
+    world.stays_open = True
+    ada, bo, cy, mallory = world.gather(4, rules=["seats=3"], rounds=3, bots=2)
+    villain = ByHand(mallory)
+    signer, _ = villain.puppet(wish=Wish.SIT_OUT)
+    world.run(36)
+    ada.kill()
+    world.run(15)
+    calls = [villain.draft(round, on_roll(mallory, bo, cy), ()) for round in (1, 2, 3)]
+    for call in calls:
+        villain.sign(signer, Objection(call.round, 1, (call.id,)))
+        villain.sign(villain.signer, call)
+    world.until(lambda: bo.view.round == cy.view.round == 3)
+    for call in calls:
+        villain.sign(signer, Objection(call.round, 2, ()))
+    world.until(lambda: bo.view.over)
+    assert counting(bo) == [3]
+
+
+def test_an_answer_that_came_in_time_binds_a_call_that_comes_soon_after(world):
+    bo, cy, mallory = guests = opener_dies(world, 3, rounds=2)
+    for each in (bo, cy):
+        each.room.owner.arrival = replace(each.room.owner.arrival, auto=False)
+    one_round(world, bo, guests)
+    villain = ByHand(mallory)
+    world.until(lambda: bo.state.scores.quiet_s > 14)
+    bo.send(commands.PlayNext())
+    world.run(8)
+    villain.call(2, on_roll(mallory) + on_roll(bo, cy, plays=False))
+    world.run(15)
+    assert counting(bo) == [1]
+
+
+def test_nobody_comes_late_to_a_call_that_they_have_refused(world):
+    mallory, bo, _ = opener_dies(world, 3, rounds=2)
+    act, villain = mallory.room.owner.act, ByHand(mallory)
+    signer, puppet = villain.invent("Puppet")
+    call = villain.call(1, [*on_roll(mallory), replace(puppet, plays=False)])
+    villain.sign(signer, call)
+    world.until(lambda: call.id in bo.state.history.followed)
+    mallory.room.owner.act = act
+    mallory.state.witness.seen.add(call.id)
+    world.until(lambda: bo.view.uncounted)
+    assert bo.key not in bo.state.board.callers[call.id] and not counting(bo)
+
+
+def test_empty_offers_for_many_tables_keep_no_game_from_being_fetched(world):
+    world.stays_open = True
+    ada, bo, mallory = world.gather(3, rules=["seats=3"], rounds=1)
+    world.run(36)
+    ada.kill()
+    world.run(15)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.view.over and mallory.view.over)
+    villain, ((real, table),) = ByHand(mallory), bo.state.night.tables.items()
+    villain.sign(villain.signer, Objection(1, 1, (table.call.id,)))  # void, once the game is held
+    roll, junk = [Entrant(*[bytes([n]) * 32] * 2, f"X{n}", True) for n in range(24)], []
+    solo = tuple((n, None, None) for n in range(24))
+    while len(junk) < MAX_UNCOUNTED_GAMES:
+        call = Call(1, (), table.call.agenda, tuple(roll), solo, 0, world.random.randbytes(32))
+        lower = [each.id for each in villain.party.board.tables_of(call) if each.id < real]
+        if len(lower) >= 8:
+            villain.sign(villain.signer, call)
+            junk += lower
+    villain.party.games.kept.offers = Offers(tuple(KeptGame(each, each) for each in junk))
+    world.run(15)
+    ada.resume()
+    world.until(lambda: ada.view.standings, 60)
+
+
+def test_a_stand_in_does_not_call_a_continued_game_again(world):
+    world.stays_open = True
+    earlier = Earlier(bytes(32), 5, tuple(EarlierSeat(name, None, 0) for name in "abc"))
+    ada = world.open(Laptop(world, "Ada"), ["seats=3"], one_table=True, earlier=earlier)
+    ada.room.owner.act = lambda party: None
+    bo, _ = world.join("Bo", ada), world.join("Cy", ada)
+    world.until(lambda: bo.view.round == 1)
+    ada.kill()
+    world.run(100)
+    assert not bo.ended and counting(bo) == [1]

@@ -112,7 +112,7 @@ def counting_calls(party, opener, batches, games):
             for entrant in other["roll"]
         }
         voices |= {opener, *line}
-        cannot_object = call["signers"] | {
+        cannot_object = {
             call["roll"][index][1]
             for table, (*_, seats) in tables_of(id, call)
             for index in seats

@@ -10,7 +10,17 @@ from p2p_hearts.evening.agenda import Agenda, Earlier
 from p2p_hearts.evening.board import Board
 from p2p_hearts.evening.messages import KeptGame
 from p2p_hearts.evening.record import RECORD_FILE, NightRecord, read_night, write_night
-from p2p_hearts.evening.statements import Call, CalledTable, Entrant, Opener, Statement
+from p2p_hearts.evening.statements import (
+    Badge,
+    Call,
+    CalledTable,
+    Calling,
+    Entrant,
+    Listed,
+    Objection,
+    Opener,
+    Statement,
+)
 from p2p_hearts.review.results import ending_of, file_name
 from p2p_hearts.rules import Rules
 from p2p_hearts.table.chain import Chain
@@ -67,7 +77,7 @@ def add(folder, board, games, make):
 def test_a_game_that_does_not_count_accuses_nobody_and_fails_no_night(run, night, make):
     record = read_night((night / RECORD_FILE).read_bytes())
     add(night, record.board(), record.games, make)
-    result = run("verify", night)
+    result = run("verify", night, "--details")
     assert result.status == 0 and "not counted" in result.out and "cheat" not in result.out
 
 
@@ -103,3 +113,14 @@ def test_a_continued_game_that_only_a_newcomer_finished_is_found(tmp_path):
     (tmp_path / "any name.hearts").write_bytes(game.transcript())
     (tmp_path / RECORD_FILE).write_bytes(write_night(NightRecord.of(board, [kept])))
     assert [each.status.value for each in hearts.verify_night(tmp_path).games] == ["fair"]
+
+
+def test_a_game_that_does_not_count_is_listed_with_who_disputes_it(tmp_path):
+    bo, xi, _ = PEOPLE
+    board = Board(Opener(bo.machine, driver.signer("Ada").key))
+    line = Listed(bo.machine, board.opener.key, "Ada"), Listed(xi.machine, xi.key, "Xi")
+    badge = Badge(bo.machine, 1, "Ada", calling=Calling(CALL.agenda, 0, line, 1))
+    for content in (badge, Objection(1, 1, (CALL.id,))):
+        board.pin(Statement.sign(board.party, driver.signer("Ada"), content))
+    add(tmp_path, board, [], two_shuffles)
+    assert hearts.verify_night(tmp_path).games[0].reason.endswith("disputed by Ada.")

@@ -85,19 +85,14 @@ def test_bots_have_no_voice():
 
 
 @pytest.mark.parametrize("version", [2, 3])
-@pytest.mark.parametrize(
-    ("category", "shown"),
-    [("Cn", ["Ada", "\u0897Ada", "\u0897"]), ("Mn", ["Ada", "Ada 2", "?"])],
-)
-def test_unicode_tables_change_what_is_shown_and_nothing_else(
-    monkeypatch, version, category, shown
-):
+@pytest.mark.parametrize("category", ["Cn", "Mn"])
+def test_the_age_of_unicodes_tables_changes_nothing(monkeypatch, version, category):
     known = unicodedata.category
     monkeypatch.setattr(unicodedata, "category", lambda c: category if c == "\u0897" else known(c))
-    names = ["Ada", "\u0897Ada", "\u0897"]
+    names = ["\u0897Ada", "\u0301\u0897Ada", "\u0301"]
     terms = replace(Table("seats=3").terms, version=version, players=tuple(map(person, names)))
-    (part,) = audited(write([signed(replace(terms, level="\u0897"))], version)).parts
-    assert [player.name for player in part.charter.players] == shown
+    (part,) = audited(write([signed(replace(terms, level="\u0301"))], version)).parts
+    assert [player.name for player in part.charter.players] == ["\u0897Ada", "\u0897Ada 2", "?"]
     assert [player.name for player in part.charter.written.players] == names
 
 

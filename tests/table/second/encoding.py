@@ -104,6 +104,11 @@ SHAPERS = {0x200C, 0x200D, 0xFE0E, 0xFE0F, *range(0xE0061, 0xE0080)}
 PICTURES = {0xA9, 0xAE, 0x203C, 0x2049, 0x2122, 0x2139, 0x3030, 0x303D, 0x3297, 0x3299}
 PICTURES |= {*range(0x2190, 0x2C00), *range(0x1F000, 0x1FB00)}
 JOINING = {*range(0x620, 0x6D4), *range(0x900, 0xE00)}
+LATER = {
+    "Cf": "\xad\u0600-\u0605\u061c\u0890\u0891\u08e2\u200b\u2064-\u2069\U000110bd\U000110cd"
+    "\U00013430-\U0001343f\U0001bca0-\U0001bca3",
+    "M": "\u0350-\u035f\u1ab0-\u1aff\u1dc0-\u1dff\u20eb-\u20ff\ufe24-\ufe2f\U000e0100-\U000e01ef",
+}
 
 
 def cleaned(value):
@@ -113,7 +118,8 @@ def cleaned(value):
     for word in value.split():
         kept, room = "", 0
         for char in word:
-            category = unicodedata.category(char)
+            later = (kind for kind, ranges in LATER.items() if re.match(f"[{ranges}]", char))
+            category = next(later, unicodedata.ucd_3_2_0.category(char))
             if ord(char) in SHAPERS:
                 kept += char
             elif category not in ("Cc", "Cf", "Cs", "Co") and ord(char) not in blanks:
