@@ -99,8 +99,7 @@ def test_of_several_calls_that_seat_the_same_people_one_counts(world):
     tables = seat(party.id, 1, party.agenda, roll, [])
     for taken in range(5):
         villain.sign(guests[0].room.owner.signer, Call(1, (), party.agenda, roll, tables, taken))
-    world.until(lambda: guests[1].view.over)
-    world.run(12)
+    world.run(15)
     assert counting(guests[1]) == [1]
 
 
@@ -475,7 +474,7 @@ def test_a_room_whose_objections_are_full_still_plays(world, monkeypatch):
     for module in ("statements", "witness"):
         monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_CALLS_REFUSED", 3)
     bo, cy, mallory = without_opener(world, rounds=1)
-    mallory.room.owner.act = lambda party: None
+    mallory.room.owner.act = mallory.room._judge_calls = lambda party: None
     JunkCalls(mallory).strike(left=4)
     world.run(50)
     mallory.kill()
