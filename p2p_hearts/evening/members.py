@@ -25,6 +25,7 @@ from p2p_hearts.evening.statements import (
     Stay,
     Wish,
     seat_name,
+    terms_of,
 )
 from p2p_hearts.evening.view import Event
 from p2p_hearts.peer.view import Announcement, Ended
@@ -247,9 +248,10 @@ class LocalMember:
             return NO_MORE_SCREENS if len(others) >= MAX_WATCHERS and not self.shown else None
         says = party.board.opener_says
         if says and says.agenda.is_single_game and current.number and not self.last_game:
-            tables = (t for t in current.tables if party.board.is_openers(t.call))
+            tables = [t for t in current.tables if party.board.is_openers(t.call)]
+            called = {party.board.opener.key, *(each.key for t in tables for each in t.people)}
             seated = {key for t in tables if (g := party.games.so_far(t.id)) for key in g.keys}
-            if len(seated) == agenda.rules.seats and me.key not in seated:
+            if len(seated) == agenda.rules.seats and me.key not in seated | called:
                 return TABLE_FULL
         listed = party.enrolled
         self._is_admitted |= me.key in listed or current.now - self._came_at > RETURNING_S
@@ -335,6 +337,7 @@ class LocalMember:
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:
         current, call = party.current, table.call
+        wants = self.badge.means_to_play and self.badge.agreed == terms_of(call.agenda)
         has_begun = party.games.so_far(table.id) or party.games.kept.by_table.get(table.id)
         opener_would_call = (
             current.caller is not None and current.caller.key == party.board.opener.key
@@ -344,7 +347,7 @@ class LocalMember:
         seat = seat_name(self.member.id, table.id)
         if seat in party.played_at:  # to begin it again would be to sign each move in two ways
             self.set(table=table.id, stay=Stay.LEFT)
-        elif has_begun or is_refused or not self.badge.would_play(call):
+        elif has_begun or is_refused or not wants:
             self.set(table=table.id, stay=Stay.GAVE_UP)
         elif current.history.is_fair(call):
             self._sit(party, Sit(self.number, table, seat))
@@ -411,7 +414,7 @@ class LocalMember:
         elif current.now - self._sat_at > GATHER_S:
             self._give_up(f"Table {table.number} did not gather.")
         elif not (sitting.contact or sitting.resuming):
-            is_called_off = table.id not in party.history.tables
+            is_called_off = table.id not in party.history.tables or current.has_played(self.member)
             if is_called_off or _lacks_someone(party, table, current.now - self._sat_at):
                 self._give_up(f"Table {table.number} did not gather.")
 

@@ -147,7 +147,7 @@ class CurrentRound:
 
     def is_in(self, member: Member) -> bool:
         badge = member.badge
-        wants = badge.wish is Wish.PLAY and badge.agreed == self.terms and not badge.away
+        wants = badge.means_to_play and badge.agreed == self.terms
         return wants and badge.seated_at is None and member.key not in self.cheats
 
     @cached_property

@@ -148,8 +148,9 @@ class Badge:
     twin: Bytes32 | None = field(default=None, metadata=ADDED)
     """Another machine that has their key, and must take a new one."""
 
-    def would_play(self, call: "Call") -> bool:
-        return self.wish is Wish.PLAY and self.agreed == terms_of(call.agenda) and not self.away
+    @property
+    def means_to_play(self) -> bool:
+        return self.wish is Wish.PLAY and not self.away
 
     @property
     def seated_at(self) -> bytes | None:

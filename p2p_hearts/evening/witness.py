@@ -15,6 +15,7 @@ from p2p_hearts.evening.statements import (
     Objection,
     Stay,
     Wish,
+    terms_of,
 )
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.wire.text import folded
@@ -56,7 +57,7 @@ class Witness:
         self._undecided_at: dict[bytes, float] = {}  # the last moment at which each own member was
         self._out_at: dict[bytes, float] = {}  # and at which they did not mean to play
         self._names_had: dict[bytes, set[str]] = {}  # by own members, as a call may cross a change
-        self._promised: dict[tuple[bytes, int], Call] = {}  # by own key and round: it owes a game
+        self._promised: set[tuple[bytes, int]] = set()  # own keys, and rounds that owe them a game
         self._has_place = False  # the room has had space for us since `_returned_at`
         self._returned_at: float | None = None
 
@@ -125,9 +126,9 @@ class Witness:
         self.seen.add(call.id)
         self.witnessed.add(call.id)
         self._out_at, self._undecided_at = dict.fromkeys(self._out_at, -math.inf), {}
-        own = {member.id for member in room.own}
-        seated = (each.key for each in call.roll if each.plays and each.id in own)
-        self._promised |= {(key, call.round): call for key in seated}
+        seated = {each.id for table in self._board.tables_of(call) for each in table.people}
+        willing = (each for each in room.own if each.badge.agreed == terms_of(call.agenda))
+        self._promised |= {(each.key, call.round) for each in willing if each.id in seated}
 
     def _broken_promises(self, room: RoomAsSeen) -> dict[tuple[bytes, int], list[bytes]]:
         """The calls of a round that has gone by without a game for somebody whom it seated.
@@ -135,14 +136,14 @@ class Witness:
         However that came about, nobody else may profit by it.
         """
         current, members, broken = room.current, {each.key: each for each in room.own}, {}
-        for (key, round), call in list(self._promised.items()):
+        for key, round in sorted(self._promised):
             member, is_current = members.get(key), round == current.number
-            is_owed = member is not None and member.badge.would_play(call) and not room.is_returning
+            is_owed = member is not None and member.badge.means_to_play and not room.is_returning
             if member and is_current:
                 is_owed &= not (key in current.under_way or current.has_played(member))
             if is_owed and is_current and room.settled < current.agenda.last_round:
                 continue
-            del self._promised[key, round]
+            self._promised.remove((key, round))
             if is_owed:
                 calls = (self._board.calls[id] for id in self.witnessed)
                 broken[key, round] = [each.id for each in calls if each.round == round]
@@ -160,7 +161,7 @@ class Witness:
         old, calls = self._held_objection(key, round), self._board.calls
         refused = (*old.refused, *sorted({*more} - {*old.refused}))[:MAX_CALLS_REFUSED]
         self._unlisted |= {*more} - {*refused}
-        if refused == old.refused:
+        if refused == old.refused and {*more}.isdisjoint(old.seen):
             return None
         seen = sorted(id for id in self.seen - {*more} if calls[id].round == round)
         spared = tuple(seen[:MAX_CALLS_SEEN]) if len(refused) == MAX_CALLS_REFUSED else ()

@@ -1,6 +1,7 @@
 """From a table's last card to the party's folder, when its players have crashed."""
 
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -144,3 +145,16 @@ def test_a_single_game_that_gains_rounds_keeps_its_folder(world):
     world.until(lambda: ada.ended)
     kept = sorted(path.name[:8] for path in ada.files if path.parent.name.startswith("party-"))
     assert kept == ["night.re", "round-01", "round-02"]
+
+
+def test_a_false_game_at_the_one_table_turns_away_nobody_who_was_called_to_it(world):
+    world.stays_open = True
+    laptops = world.gather(3, rules=["seats=3"], one_table=True, rounds=1)
+    world.until(lambda: all(each.is_playing for each in laptops))
+    for each in laptops:
+        (table,) = each.state.current.tables
+        games, strangers = each.state.games, tuple(bytes([n]) * 32 for n in range(3))
+        world.until(lambda games=games, table=table: games.so_far(table.id))
+        false = replace(games.so_far(table.id), keys=strangers)
+        with mock.patch.object(games, "so_far", lambda table, false=false: false):
+            assert each.room.owner._refusal(each.state) is None

@@ -9,7 +9,8 @@ from p2p_hearts.evening.agenda import Earlier, EarlierSeat
 from p2p_hearts.evening.messages import KeptGame, Offers
 from p2p_hearts.evening.party import MAX_UNCOUNTED_GAMES
 from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import Call, Entrant, Objection, Stay, Wish
+from p2p_hearts.evening.statements import Call, Entrant, Objection, Stay, Wish, terms_of
+from p2p_hearts.rules import Rules
 from tests.evening.altered import SecretRounds
 from tests.evening.test_line import one_round, opener_dies
 from tests.evening.test_stand_in_caller import counting
@@ -234,3 +235,37 @@ def test_a_stand_in_does_not_call_a_continued_game_again(world):
     ada.kill()
     world.run(100)
     assert not bo.ended and counting(bo) == [1]
+
+
+def test_those_who_queue_for_the_one_table_strike_no_round(world):
+    world.stays_open = True
+    ada = world.open(Laptop(world, "Ada"), ["seats=3"], one_table=True, rounds=2)
+    ada.room._caller.act = lambda party: None
+    guests = [world.join(name, ada) for name in ("Bo", "Cy", "Di", "Ed")]
+    world.run(36)
+    ada.kill()
+    world.until(lambda: all(each.view.over for each in guests))
+    world.run(15)
+    assert counting(guests[0]) == [1, 2]
+
+
+@pytest.mark.parametrize("trick", [None, "other rules", "a full objection"])
+def test_a_last_round_whose_caller_strands_a_witness_is_struck(world, monkeypatch, trick):
+    for module in ("statements", "witness"):
+        monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_CALLS_REFUSED", 1)
+    mallory, bo = opener_dies(world, 2, rounds=1)
+    villain, agenda = ByHand(mallory), mallory.state.agenda
+    call = villain.call(1, on_roll(mallory, bo))
+    mallory.state.witness.seen.add(call.id)
+    world.until(lambda: bo.seat)
+    if trick == "other rules":
+        for each in (replace(agenda, rule_words=Rules.parse(["seats=3", "to=9"]).words()), agenda):
+            mallory.send(commands.SetAgenda(each))
+            world.until(lambda each=each: bo.room.owner.badge.agreed == terms_of(each))
+    elif trick:
+        villain.call(1, on_roll(mallory), (), taken=9)
+    world.run(15)
+    assert call.id in bo.state.night.calls
+    world.until(lambda: bo.view.over)
+    world.run(3)
+    assert not counting(bo)
