@@ -103,7 +103,10 @@ def test_a_game_stands_though_the_others_miss_its_last_card_and_deal_again(world
     world.cuts.clear()
     if crashes:
         last.resume()
+    offers = []
+    last.after_step = lambda: offers.append(last.seat and last.seat.latest.room.elsewhere)
     world.until(lambda: all(each.view.over and not each.seat for each in laptops))
+    assert not any(offers)
     for each in laptops:
         assert [tuple(p.total for p in r.places) for r in each.state.games.kept] == [totals]
 

@@ -200,7 +200,10 @@ def as_elsewhere(machine: Machine, charter: Charter) -> Elsewhere | None:
     we_are_real, they_are_real = has_quorum(earlier, with_us), _is_real(before, charter)
     if machine.seat is None or not staying or (we_are_real and not they_are_real):
         return None
-    is_real = they_are_real and not we_are_real and not _undoes_a_score(before, charter)
+    undoes_a_score = _undoes_a_score(before, charter)
+    if undoes_a_score and before.referee.match.winner is not None:
+        return None  # they signed our ending too, and it outranks theirs
+    is_real = they_are_real and not we_are_real and not undoes_a_score
     return Elsewhere(charter.game.hex(), tell_change(earlier, charter), is_real)
 
 
