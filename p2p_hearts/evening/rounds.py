@@ -15,7 +15,6 @@ from p2p_hearts.evening.statements import (
     CalledTable,
     Entrant,
     Stay,
-    Wish,
     terms_of,
 )
 from p2p_hearts.review.columns import Standing
@@ -161,7 +160,7 @@ class CurrentRound:
             member
             for member in self.players
             if not (self.is_in(member) or member.badge.seated_at or member.key in self.cheats)
-            and not (member.badge.wish is Wish.SIT_OUT or member.badge.away)
+            and not member.badge.is_out
         ]
 
     @property

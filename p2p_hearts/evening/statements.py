@@ -149,6 +149,11 @@ class Badge:
     """Another machine that has their key, and must take a new one."""
 
     @property
+    def is_out(self) -> bool:
+        """By their own word, unlike somebody who is undecided."""
+        return self.wish is Wish.SIT_OUT or self.away
+
+    @property
     def means_to_play(self) -> bool:
         return self.wish is Wish.PLAY and not self.away
 

@@ -15,7 +15,6 @@ from p2p_hearts.evening.statements import (
     Objection,
     Stay,
     Wish,
-    terms_of,
 )
 from p2p_hearts.review.columns import Standing
 from p2p_hearts.wire.text import folded
@@ -127,8 +126,7 @@ class Witness:
         self.witnessed.add(call.id)
         self._out_at, self._undecided_at = dict.fromkeys(self._out_at, -math.inf), {}
         seated = {each.id for table in self._board.tables_of(call) for each in table.people}
-        willing = (each for each in room.own if each.badge.agreed == terms_of(call.agenda))
-        self._promised |= {(each.key, call.round) for each in willing if each.id in seated}
+        self._promised |= {(each.key, call.round) for each in room.own if each.id in seated}
 
     def _broken_promises(self, room: RoomAsSeen) -> dict[tuple[bytes, int], list[bytes]]:
         """The calls of a round that has gone by without a game for somebody whom it seated.
@@ -138,7 +136,7 @@ class Witness:
         current, members, broken = room.current, {each.key: each for each in room.own}, {}
         for key, round in sorted(self._promised):
             member, is_current = members.get(key), round == current.number
-            is_owed = member is not None and member.badge.means_to_play and not room.is_returning
+            is_owed = member is not None and not member.badge.is_out and not room.is_returning
             if member and is_current:
                 is_owed &= not (key in current.under_way or current.has_played(member))
             if is_owed and is_current and room.settled < current.agenda.last_round:
@@ -164,6 +162,8 @@ class Witness:
         if refused == old.refused and {*more}.isdisjoint(old.seen):
             return None
         seen = sorted(id for id in self.seen - {*more} if calls[id].round == round)
+        if len(old.refused) == MAX_CALLS_REFUSED:  # what it doubts now, it doubts for good
+            seen = sorted({*old.seen} - {*more})
         spared = tuple(seen[:MAX_CALLS_SEEN]) if len(refused) == MAX_CALLS_REFUSED else ()
         return Objection(round, old.number + 1, refused, spared)
 
@@ -181,7 +181,7 @@ class Witness:
             badge, is_new = member.badge, member.id not in self._out_at
             had = self._names_had.setdefault(member.key, set())
             had |= {badge.name, room.names.get(member.key, badge.name)}
-            is_out = badge.wish is Wish.SIT_OUT or badge.away or current.is_out_of_reach(member)
+            is_out = badge.is_out or current.is_out_of_reach(member)
             is_elsewhere = badge.seated_at and badge.seated_at not in current.history.tables
             if is_new or is_out or member.key in current.cheats:
                 self._out_at[member.id] = current.now

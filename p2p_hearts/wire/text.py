@@ -30,6 +30,7 @@ _LATER_MARKS = {
 
 _TAG = 0xE0000  # plus an ASCII code
 _SHAPERS = dict.fromkeys([0x200C, 0x200D, 0xFE0E, 0xFE0F, *range(_TAG + 0x61, _TAG + 0x80)])
+_SELECTORS = dict.fromkeys([0x17B4, 0x17B5, *range(0x180B, 0x1810), *range(0xE0100, 0xE01F0)])
 _PICTURE = (
     "[\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
 )
@@ -86,8 +87,8 @@ def unshaped(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """A form that is equal for names that differ only in case or in shapers."""
-    return unshaped(name).casefold()
+    """A form that is equal for names that differ only in case, spelling in Unicode or selectors."""
+    return unicodedata.ucd_3_2_0.normalize("NFKC", unshaped(name).translate(_SELECTORS)).casefold()
 
 
 def name_stem(name: str) -> str:

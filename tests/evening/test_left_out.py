@@ -269,3 +269,32 @@ def test_a_last_round_whose_caller_strands_a_witness_is_struck(world, monkeypatc
     world.until(lambda: bo.view.over)
     world.run(3)
     assert not counting(bo)
+
+
+def test_a_call_that_seats_somebody_who_has_yet_to_answer_owes_them_a_game(world):
+    mallory, bo = guests = opener_dies(world, 2, rounds=2, bots=2)
+    bo.room.owner.arrival = replace(bo.room.owner.arrival, auto=False)
+    one_round(world, mallory, guests)
+    call = ByHand(mallory).call(2, on_roll(mallory, bo))
+    world.until(lambda: call.id in bo.state.night.calls)
+    bo.send(commands.PlayNext())
+    world.until(lambda: bo.view.over)
+    world.run(3)
+    assert counting(bo) == [1]
+
+
+def test_a_full_objection_never_comes_to_spare_a_call_that_it_doubted(world, monkeypatch):
+    for module in ("statements", "witness"):
+        monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_CALLS_REFUSED", 1)
+    mallory, bo = opener_dies(world, 2, rounds=1)
+    villain = ByHand(mallory)
+    villain.call(1, on_roll(mallory, bo))
+    villain.call(1, on_roll(mallory), (), taken=9)
+    world.run(12)
+    secret = villain.call(1, on_roll(mallory), ())
+    world.run(12)
+    bo.state.witness._unlisted.clear()  # as after a restart
+    bo.state.witness.seen.add(secret.id)
+    world.until(lambda: bo.view.over)
+    world.run(3)
+    assert not counting(bo)

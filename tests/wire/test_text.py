@@ -60,3 +60,8 @@ def test_a_numbered_name_fits_however_many_share_it():
     for _ in range(120):
         taken.append(distinct_name("Seventeen letters", taken))
     assert taken[-1] == "Seventeen letter 120" and len(set(taken)) == 120
+
+
+@pytest.mark.parametrize("twin", ["Jose\u0301", "José\U000e0100", "Jo\u180bsé", "\uff2aosé"])
+def test_a_name_that_is_only_spelt_another_way_in_unicode_is_taken(twin):
+    assert distinct_name(twin, ["José"]) == f"{twin} 2"
