@@ -16,6 +16,7 @@ from p2p_hearts.evening.statements import (
     MAX_KEY_PAIRS,
     RECENT_LINES,
     Badge,
+    Call,
     CalledTable,
     ChatLine,
     ChatLines,
@@ -123,7 +124,9 @@ class LocalMember:
             self.badge = replace(self.badge, **changes)
 
     def publish(self, party: PartyState, content: Content) -> None:
-        party.gossip.publish(Statement.sign(party.id, self.signer, content))
+        """But not a call that would push an earlier one of theirs off the board."""
+        if not isinstance(content, Call) or party.board.has_room(self.signer.key, content.round):
+            party.gossip.publish(Statement.sign(party.id, self.signer, content))
 
     def sign(self, party: PartyState, is_relayed: bool = False) -> None:
         """Publishes their badge if it has changed, or is due to show that they are still here."""
@@ -343,7 +346,7 @@ class LocalMember:
             current.caller is not None and current.caller.key == party.board.opener.key
         )
         is_refused = opener_would_call and not party.board.is_openers(call)
-        is_refused |= not party.witness.accepts(call)
+        is_refused |= not party.witness.accepts(call) or self.signer.key in current.under_way
         seat = seat_name(self.member.id, table.id)
         if seat in party.played_at:  # to begin it again would be to sign each move in two ways
             self.set(table=table.id, stay=Stay.LEFT)

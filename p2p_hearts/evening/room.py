@@ -356,10 +356,11 @@ class Room:
                 presence.is_returning(self._now),
             )
             signers = {each.signer.key: each for each in self.members.values()}
-            for key, objection in witness.judge(sight):
+            objections = witness.judge(sight)
+            for key, objection in objections:
                 signers[key].publish(party, objection)
                 self._out.save = True  # before it is sent, so that no later one forgets it
-            if witness.pending.keys() == pending:
+            if witness.pending.keys() == pending and not objections:
                 return
             self._has_news = True
             self._survey(party)
@@ -412,7 +413,7 @@ class Room:
         came_for_one = owner.arrival.one_game or (agenda.one_table and not is_opener)
         if came_for_one and owner.last_game and len(self.members) == 1:
             return _OVER if self._is_passed_on(party, owner.last_game) else None
-        if not party.is_over or current.in_play:
+        if not party.is_over or current.in_play or party.witness.is_owed_a_game:
             return None
         says = party.board.opener_says
         is_cut_short = says is not None and party.scores.settled < says.agenda.last_round

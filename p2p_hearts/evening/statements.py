@@ -320,7 +320,7 @@ class CalledTable:
                 ends = previous and (previous.game, previous.rounds)
                 is_ours = ends == (earlier.game, earlier.rounds)
             else:
-                names = [player.name for player in terms.players if not player.bot]
+                names = [player.name for player in charter.written.players if not player.bot]
                 is_ours = terms.occasion == self.occasion and names == [e.name for e in self.people]
             seated = [None if player.bot else player.key for player in terms.players]
             if is_ours and seated == keys and charter.rules == self.rules:

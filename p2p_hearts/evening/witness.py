@@ -82,6 +82,11 @@ class Witness:
             if id in voiced or id in self.pending or (caller and caller.key in board.callers[id])
         }
 
+    @property
+    def is_owed_a_game(self) -> bool:
+        """If so, we may yet have to strike the current round."""
+        return bool(self._promised)
+
     def accepts(self, call: Call) -> bool:
         """Whether our members may sit down at its tables."""
         return call.id in self.seen or self._board.is_openers(call)
@@ -216,7 +221,7 @@ class Witness:
         else:
             is_due = 0 < call.round - current.number <= MAX_ROUNDS_AHEAD and not call.numbers_taken
             is_due &= not current.is_anything_moving
-            is_due &= not any(_is_owed_a_game(member, room) for member in room.own)
+            is_due &= not any(_must_be_waited_for(member, room) for member in room.own)
             is_due &= call.agenda == current.agenda
             is_due &= call.roll == in_order(call.roll, call.agenda, call.round, room.standings)
             is_due &= not any(self._is_left_out(member, call, room) for member in room.own)
@@ -235,7 +240,7 @@ class Witness:
         return max(self._out_at[member.id], self._undecided_at.get(member.id, since)) <= since
 
 
-def _is_owed_a_game(member: Member, room: RoomAsSeen) -> bool:
+def _must_be_waited_for(member: Member, room: RoomAsSeen) -> bool:
     """Whether the next round must wait for them. It need not for a call that does not count."""
     current, due = room.current, room.current.due.get(member.key)
     if due is None or due.call.id not in current.history.counting:

@@ -6,6 +6,7 @@ import pytest
 
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import Earlier, EarlierSeat
+from p2p_hearts.evening.board import MAX_CALLS_A_KEY
 from p2p_hearts.evening.messages import KeptGame, Offers
 from p2p_hearts.evening.party import MAX_UNCOUNTED_GAMES
 from p2p_hearts.evening.seating import seat
@@ -249,7 +250,7 @@ def test_those_who_queue_for_the_one_table_strike_no_round(world):
     assert counting(guests[0]) == [1, 2]
 
 
-@pytest.mark.parametrize("trick", [None, "other rules", "a full objection"])
+@pytest.mark.parametrize("trick", [None, "other rules", "a full objection", "going home"])
 def test_a_last_round_whose_caller_strands_a_witness_is_struck(world, monkeypatch, trick):
     for module in ("statements", "witness"):
         monkeypatch.setattr(f"p2p_hearts.evening.{module}.MAX_CALLS_REFUSED", 1)
@@ -262,8 +263,9 @@ def test_a_last_round_whose_caller_strands_a_witness_is_struck(world, monkeypatc
         for each in (replace(agenda, rule_words=Rules.parse(["seats=3", "to=9"]).words()), agenda):
             mallory.send(commands.SetAgenda(each))
             world.until(lambda each=each: bo.room.owner.badge.agreed == terms_of(each))
-    elif trick:
+    elif trick == "a full objection":
         villain.call(1, on_roll(mallory), (), taken=9)
+    world.stays_open = trick != "going home"
     world.run(15)
     assert call.id in bo.state.night.calls
     world.until(lambda: bo.view.over)
@@ -298,3 +300,29 @@ def test_a_full_objection_never_comes_to_spare_a_call_that_it_doubted(world, mon
     world.until(lambda: bo.view.over)
     world.run(3)
     assert not counting(bo)
+
+
+def test_a_stand_in_signs_no_call_that_would_push_out_their_first(world):
+    bo, cy = opener_dies(world, 2, rounds=1)
+    villain = ByHand(bo)
+    calls = [villain.draft(1, on_roll(bo, cy), (), taken) for taken in range(2 * MAX_CALLS_A_KEY)]
+    for call in calls:
+        bo.room.owner.publish(bo.state, call)
+    assert bo.state.board.calls.keys() == {call.id for call in calls[:MAX_CALLS_A_KEY]}
+
+
+def test_a_game_counts_though_two_names_at_its_table_look_alike(world):
+    mallory, bo = opener_dies(world, 2, rounds=1)
+    mallory.lend("Zed"), mallory.lend("Yo")
+    world.run(2)
+    names = {"Yo": "zed"}
+    lent = [each.member for each in mallory.room.members.values() if each.number]
+    roll = [Entrant(m.badge.machine, m.key, names.get(m.badge.name, "Zed"), True) for m in lent]
+    mallory.room._caller.act = lambda party: None
+    party, roll = mallory.state, (*on_roll(bo), *roll, *on_roll(mallory, plays=False))
+    mallory.send(commands.PlayNext(False))
+    world.run(1)
+    call = Call(1, (), party.agenda, roll, seat(party.id, 1, party.agenda, roll, []))
+    mallory.room.owner.publish(party, call)
+    world.until(lambda: bo.view.over)
+    assert len(bo.view.standings) == 3
