@@ -145,8 +145,8 @@ class PartyState:
 
     def name_at(self, machine: bytes) -> str | None:
         """The room's name for whoever runs that machine, which their badge alone does not give."""
-        there = [member for member in self.presence.here if member.badge.machine == machine]
-        runs_it = min(there, key=lambda each: each.badge.lent, default=None)
+        there = (member for member in self.presence.here if member.badge.machine == machine)
+        runs_it = next((member for member in there if not member.badge.lent), None)
         return self.names.get(runs_it.key, "A big screen") if runs_it else None
 
     def record(self) -> NightRecord:

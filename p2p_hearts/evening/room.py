@@ -71,7 +71,7 @@ class Room:
         self._held: list[HeldSeat] = []
         self._contact: bytes | None = None
         self._linked: Collection[bytes] = ()
-        self._now = self._beat_at = self._saved_at = 0.0
+        self._now = self._cpu_s = self._beat_at = self._saved_at = 0.0
         self._clock: float | None = None
         self._began_at: float | None = None
         self._is_resumed = self._has_news = False
@@ -170,12 +170,13 @@ class Room:
     def step(
         self,
         now: float,
+        cpu_s: float,
         linked: Collection[bytes],
         inbox: Iterable[tuple[bytes, bytes]] = (),
         commands: Iterable[tuple[int, commands.Command]] = (),
         reports: Iterable[RoomReport] = (),
     ) -> RoomEffects:
-        self._advance_clock(now)
+        self._advance_clock(now, cpu_s)
         self._linked = linked
         for sender, data in inbox:
             if self._may_send.take(self._now, sender):
@@ -200,10 +201,12 @@ class Room:
         party = self.party if self._has_arrived else None
         return party is not None and not (party.current.in_play or party.is_fetching)
 
-    def _advance_clock(self, now: float) -> None:
+    def _advance_clock(self, now: float, cpu_s: float) -> None:
+        """Work is not sleep, or a guest could send us to sleep by giving us work."""
+        worked_s, self._cpu_s = cpu_s - self._cpu_s, cpu_s
         gap_s = 0 if self._clock is None else max(now - self._clock, 0)
         self._now, self._clock = self._now + min(gap_s, _MAX_STEP_S), now
-        if self.party and gap_s > RENEW_EVERY_S:
+        if self.party and gap_s - worked_s > RENEW_EVERY_S:
             self.party.presence.returned_at = self._now
 
     def _enter(self, opener: Opener) -> PartyState:

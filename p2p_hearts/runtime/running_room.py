@@ -127,7 +127,8 @@ class RunningRoom:
     def turn(self, now: float) -> None:
         mail = self._inbox, self._commands, self._reports
         self._inbox, self._commands, self._reports = [], [], []
-        effects = self.room.step(now, self.link.network.linked(), *mail)
+        cpu_s = self._node.platform.cpu_clock()
+        effects = self.room.step(now, cpu_s, self.link.network.linked(), *mail)
         self._write(effects, now)
         self._carry_out(effects)
         if effects.surveyed:

@@ -26,6 +26,7 @@ class Platform:
     def __init__(self) -> None:
         self.disk = Disk()
         self.clock: Callable[[], float] = time.monotonic
+        self.cpu_clock: Callable[[], float] = time.process_time
         self.entropy: Entropy = secrets.token_bytes
         self.today: Callable[[], date] = date.today
 

@@ -147,5 +147,5 @@ def test_somebody_who_only_looked_in_cannot_back_a_night():
 def test_the_room_hands_on_what_is_for_the_club():
     room = Room(key("here"), Arrival("A", bytes(32)), os.urandom, files=None)
     room.open(Agenda(), FIRST_DAY)
-    effects = room.step(0, [key("there")], [(key("there"), write_message(ClubPost(b"nights")))])
+    effects = room.step(0, 0, [key("there")], [(key("there"), write_message(ClubPost(b"nights")))])
     assert effects.club_post == [(key("there"), b"nights")]

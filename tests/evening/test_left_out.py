@@ -326,3 +326,13 @@ def test_a_game_counts_though_two_names_at_its_table_look_alike(world):
     mallory.room.owner.publish(party, call)
     world.until(lambda: bo.view.over)
     assert len(bo.view.standings) == 3
+
+
+@pytest.mark.parametrize("is_working", [False, True])
+def test_a_machine_that_is_kept_busy_is_still_a_witness(world, is_working):
+    ada, _ = world.gather(2)
+    world.run(36)
+    ada.sleep(4)
+    ada.cpu_s += 4 * is_working
+    world.run(5)
+    assert ada.state.presence.is_returning(ada.state.current.now) != is_working

@@ -205,6 +205,9 @@ class FakePlatform:
     def clock(self):
         return self._world.now
 
+    def cpu_clock(self):
+        return self._laptop.cpu_s
+
     def today(self):
         return date(2030, 1, 2)
 
@@ -261,7 +264,7 @@ class Laptop:
         return self.name
 
     def boot(self, make_node):
-        self.platform = FakePlatform(self)
+        self.platform, self.cpu_s = FakePlatform(self), 0.0
         bots = BotChoice(Hasty(self.world.random), think_s=0)
         setup = Setup(self.home, self.name, self.mode, bots, platform=self.platform)
         self.node, self.is_up, self._due = make_node(setup), True, None
