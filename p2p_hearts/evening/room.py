@@ -405,10 +405,9 @@ class Room:
         if any(member.is_at_table for member in self.members.values()):
             return None
         is_opener = self._caller.is_opener(party)
-        opener_left = not is_opener and any(
-            each.key == party.board.opener.key and each.badge.left
-            for each in party.board.members.values()
-        )
+        # A second terminal with her name has her key until it yields it, saying that it has left.
+        hers = [m.badge for m in party.board.members.values() if m.key == party.board.opener.key]
+        opener_left = not is_opener and bool(hers) and all(badge.left for badge in hers)
         if agenda.is_single_game and not current.number and opener_left:
             return Ended(Outcome.STOPPED, _CLOSED)
         if not (owner.arrival.auto or owner.arrival.one_game):

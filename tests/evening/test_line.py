@@ -86,6 +86,19 @@ def test_a_second_terminal_of_the_openers_takes_another_key_though_it_first_miss
     assert callers([ada, bo, twin]) == {ada.key} != {twin.key}
 
 
+def test_a_twin_that_yields_the_openers_key_closes_no_table(world):
+    ada, bo = world.gather(2, one_table=True, rounds=1)
+    twin = Laptop(world, "Ada", ada.home.secret)
+    world.cut([ada], [twin])
+    world.join(twin, bo)
+    world.run(2)
+    world.cuts.clear()
+    world.until(lambda: bo.ended or len(bo.view.people) == 3, 30)
+    world.run(3)
+    assert any(each.badge.left for each in bo.state.board.members.values())
+    assert not (bo.ended or twin.ended)
+
+
 def test_a_false_call_that_the_opener_believes_on_waking_takes_nobodys_place(world):
     world.stays_open = True
     ada, bo, mallory = laptops = world.gather(3, rules=["seats=3"], rounds=3, bots=2)
