@@ -132,6 +132,7 @@ class Caller:
         is_watched = not (self.is_opener(party) or party.is_over)
         is_open = party.scores.settled < current.number or is_watched
         is_open &= self.is_opener(party) or not any(t.call.agenda.earlier for t in current.tables)
+        is_open &= party.board.has_room(self._owner.signer.key, current.number)
         stranded = current.to_seat_again if is_open else []
         if not stranded or (party.is_fetching and not party.scores.is_impatient):
             return False

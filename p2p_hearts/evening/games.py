@@ -183,6 +183,7 @@ class Games:
         self.moved_at: dict[bytes, float] = {}  # when each table's transcript last grew
         self._shunned: set[bytes] = set()  # machines that sent a false transcript
         self._misses: Counter[bytes] = Counter()  # the times that each has not sent what it offers
+        self._outdone: list[GameResult] = []  # once kept, and now to be deleted
         self._followed: dict[bytes, _Followed] = {}
         self._reopening: tuple[CalledTable, bytes] | None = None
         self._may_serve = Allowance(Rate(SERVED_BYTES_PER_SECOND, 1 / SERVED_BYTES_PER_SECOND))
@@ -193,6 +194,11 @@ class Games:
         """Every game in the party's folder, whether or not it has been read since a restart."""
         waiting = [*self.to_reopen, *filter(None, [self._reopening])]
         return [*self.kept.offers.games, *(KeptGame(table.id, end) for table, end in waiting)]
+
+    def undeleted(self) -> list[KeptGame]:
+        """Endings that decide nothing any more, whose files a restart would have to tidy away."""
+        self._outdone = list(filter(self._files.holds_game, self._outdone))
+        return [KeptGame(each.table, each.ending) for each in self._outdone]
 
     @property
     def is_reopening(self) -> bool:
@@ -413,7 +419,8 @@ class Games:
     def _keep(self, result: GameResult, records: list[Record]) -> None:
         useless = self.kept.add(result)
         self._stored_copy.cache_clear()
-        self._out.discard += [each for each in useless if each != result]
+        self._out.discard += useless
+        self._outdone += [each for each in useless if each != result]
         if result not in useless:
             self._out.keep.append((result, records))
 

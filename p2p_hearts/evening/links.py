@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 
 from p2p_hearts.crypto.signing import Signer, is_signed
+from p2p_hearts.evening.agenda import MAX_PEOPLE
 from p2p_hearts.evening.board import Board, Member
 from p2p_hearts.evening.effects import RoomEffects
 from p2p_hearts.evening.messages import (
@@ -20,6 +21,7 @@ from p2p_hearts.evening.messages import (
 )
 from p2p_hearts.evening.statements import (
     ID_BYTES,
+    MAX_LINE,
     MAX_STATEMENT_BYTES,
     Badge,
     Call,
@@ -34,6 +36,7 @@ AWAY_AFTER_S = 10
 RENEW_EVERY_S = 3
 RETURNING_S = 30
 STRANGER_S = 15
+SAFE_PLACES = MAX_LINE - MAX_PEOPLE  # on the opener's line, from which no crowd pushes anybody
 MAX_MACHINES_ADMITTED = 30  # the mesh holds 32, which leaves room for two who are arriving
 SUMMARY_EVERY_S = 1.0
 PULLS = Rate(3, 0.3)
@@ -119,7 +122,7 @@ class RoomPresence:
         machines = {*(each.machine for each in line), *others} - gone - {self._me}
         self._met = [each for each in dict.fromkeys([*self._met, *self.linked]) if each in machines]
         order = [*(each.machine for each in openers), *self._met, *(each.machine for each in line)]
-        self._admit(now, members.values(), machines, order)
+        self._admit(now, members.values(), machines, order, order[: min(len(openers), SAFE_PLACES)])
 
     def _listen_for(self, now: float, member: Member, own: Collection[bytes]) -> None:
         """Anybody can write another's machine on a badge, so that machine must own to it."""
@@ -135,7 +138,12 @@ class RoomPresence:
             self._heard_at[member.id] = max(before, self._renewed_at[member.id])
 
     def _admit(
-        self, now: float, members: Iterable[Member], machines: set[bytes], order: Sequence[bytes]
+        self,
+        now: float,
+        members: Iterable[Member],
+        machines: set[bytes],
+        order: Sequence[bytes],
+        safe: Collection[bytes],
     ) -> None:
         """Those who are away stay admitted while there is room, so that they can come back.
 
@@ -146,6 +154,7 @@ class RoomPresence:
         kept = sorted(
             machines,
             key=lambda m: (
+                m not in safe,
                 m not in self.linked,
                 places.get(m, len(order)),
                 -heard_at.get(m, -1),

@@ -149,9 +149,9 @@ class PartyState:
         runs_it = next((member for member in there if not member.badge.lent), None)
         return self.names.get(runs_it.key, "A big screen") if runs_it else None
 
-    def record(self) -> NightRecord:
+    def record(self, more: Iterable[KeptGame] = ()) -> NightRecord:
         """Calls that are still being judged are left out: a stored call counts as judged."""
-        return NightRecord.of(self.board, self.games.stored, but=self.witness.unjudged())
+        return NightRecord.of(self.board, [*self.games.stored, *more], but=self.witness.unjudged())
 
     def restore(self, record: NightRecord) -> None:
         for batch in record.batches:

@@ -158,7 +158,7 @@ class Room:
         party = self.party
         assert party, "nothing is saved before there is a party"
         return RoomSnapshot(
-            party.record(),
+            party.record(party.games.undeleted()),
             self.owner.key_name,
             party.agenda,
             tuple(party.line[:MAX_LINE]),

@@ -133,7 +133,6 @@ class PartyFiles:
 
     def keep(self, result: GameResult, records: list[Record]) -> None:
         data, path = transcript_of(records), self.folder / result.file
-        self.is_named_for_good = True
         self.endings[result.file], self._sizes[result.file] = result.ending, len(data)
         if not result.cheats:
             self.fair = *self.fair, hashlib.sha256(data).digest()

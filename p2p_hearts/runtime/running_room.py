@@ -241,10 +241,11 @@ class RunningRoom:
         if party is None or not effects.surveyed:
             return
         files.name_folder(party, self._node.platform.today(), lends=len(self._node.members) > 1)
+        files.is_named_for_good |= bool(effects.keep)
+        if effects.save:  # first, so that no crash leaves a game that the party's file lacks
+            self._save()
         for result, records in effects.keep:
             files.keep(result, records)
-        if effects.save:
-            self._save()
         files.write_record(party)
         for result in effects.discard:
             files.discard(result)

@@ -130,10 +130,20 @@ class Observer:
             own = [r for r in results if r.table == id and laptop.key in r.stayed]
             is_seated = laptop.key in {each.key for each in table.people}
             # Whoever was dropped while owing the game's last card can still play it.
-            was_completed = any(r.signers > self._stayed[laptop, id] & r.seated for r in own)
+            stayed = self._stayed[laptop, id]
+            was_completed = any(r.signers > stayed & r.seated for r in own)
+            theirs = {
+                ended
+                for (other, at), (_, ended, _) in self.finished.items()
+                if at == id and other.key not in stayed
+            }
             if is_seated and not was_completed:
                 ends = {tuple(place.total for place in result.places) for result in own}
-                require(ends == {totals}, 2, f"{laptop}'s game at {totals} is lost or replaced")
+                require(
+                    ends - (theirs - {totals}) == {totals},
+                    2,
+                    f"{laptop}'s game at {totals} is lost or replaced",
+                )
             if id in night.tables:
                 played[laptop, table.call.round] += 1
                 require(not is_seated or laptop.key in points, 2, f"{laptop} is not ranked")

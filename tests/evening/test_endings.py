@@ -111,6 +111,21 @@ def test_a_game_stands_though_the_others_miss_its_last_card_and_deal_again(world
         assert [tuple(p.total for p in r.places) for r in each.state.games.kept] == [totals]
 
 
+def test_an_ending_that_is_outdone_just_before_a_crash_is_deleted_after_it(world):
+    world.stays_open = True
+    laptops = world.gather(3, players=3, rounds=1, rules=["seats=3"])
+    cut_off = cut_at_the_last_card(laptops, lambda: None)
+    world.until(lambda: cut_off)
+    other = next(each for each in laptops if each not in cut_off)
+    world.until(lambda: games_in(other))
+    other.node.store.delete = lambda path, once: None
+    world.cuts.clear()
+    world.until(lambda: len(games_in(other)) == 2)
+    other.kill()
+    other.resume()
+    world.until(lambda: games_in(other) == games_in(cut_off[0]), 30)
+
+
 def test_somebody_who_is_lent_a_seat_again_goes_on_from_their_journal(world):
     world.stays_open = True
     ada, _ = world.gather(2, players=3, rounds=1, rules=["seats=3", "hands=9"])

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from p2p_hearts.evening import calling, commands
+from p2p_hearts.evening.links import STRANGER_S
 from p2p_hearts.evening.members import MAY_NOT_COUNT
 from p2p_hearts.evening.seating import seat
-from p2p_hearts.evening.statements import Call, Calling, Entrant, Wish
+from p2p_hearts.evening.statements import Call, Calling, Entrant, Listed, Stay, Wish
 from tests.evening.altered import Altered
 from tests.evening.world import Laptop
 
@@ -205,6 +206,28 @@ def test_unattended_guests_get_their_rounds_from_a_stand_in_who_never_answers(wo
     bo.room.owner.arrival = replace(bo.room.owner.arrival, auto=False)
     world.until(lambda: bo.view.over and cy.view.over and di.view.over, 400)
     assert {row.name: row.games for row in bo.view.standings} == {"P1": 1, "P2": 3, "P3": 3}
+
+
+def test_linked_strangers_push_none_of_the_first_on_the_line_off_the_mesh(world):
+    ada, bo = world.gather(2)
+    presence, crowd = ada.state.presence, [bytes([n]) * 32 for n in range(40)]
+    line = [*ada.state.line, *(Listed(each, each, "X") for each in crowd)]
+    now = ada.state.current.now + 2 * STRANGER_S
+    presence.take(now, crowd, ada.state.line, line)
+    assert bo.state.me not in ada.state._out.expel
+
+
+def test_a_stand_in_who_can_sign_no_more_calls_of_a_round_calls_the_next(world, monkeypatch):
+    monkeypatch.setattr("p2p_hearts.evening.board.MAX_CALLS_A_KEY", 1)
+    bo, mallory = opener_dies(world, 2, rounds=2, bots=2)
+    owner = mallory.room.owner
+    owner._sit = lambda party, order: owner.set(table=order.table.id, stay=Stay.GAVE_UP)
+    mallory.room._caller.act = mallory.room._judge_calls = lambda party: None
+    mallory.state.witness.accepts = lambda call: True
+    mallory.after_step = lambda: mallory.state.witness.seen.update(mallory.state.board.calls)
+    bo.send(commands.CallRound())
+    world.until(lambda: bo.state.current.to_seat_again)
+    world.until(lambda: bo.view.over, 200)
 
 
 def test_calls_full_of_invented_machines_push_nobody_whom_we_have_met_off_the_mesh(world):
