@@ -325,18 +325,18 @@ class LocalMember:
             self._come_late(party)
 
     def _sit(self, party: PartyState, order: Sit) -> None:
-        self.sitting, self._sat_at = order, party.current.now
-        self.orders.append(order)
-        if order.watching:
-            return
-        self.set(table=order.table.id, stay=Stay.SEATED)
-        if not party.board.is_openers(order.table.call):
+        if not order.watching:
+            self.set(table=order.table.id, stay=Stay.SEATED)
+        if not (order.watching or party.board.is_openers(order.table.call)):
             # So that whoever made it cannot take it back. The opener's signature would say more.
             if self.signer.key != party.board.opener.key:
                 self.publish(party, order.table.call)
             opener = party.names.get(party.board.opener.key, "The opener")
             text = f"{opener} did not call round {order.table.call.round}. {MAY_NOT_COUNT}"
             self._tell_once(text, order.table.id)
+            order = replace(order, caution=f"{opener} did not call this round; it may not count.")
+        self.sitting, self._sat_at = order, party.current.now
+        self.orders.append(order)
 
     def _answer_call(self, party: PartyState, table: CalledTable) -> None:
         current, call = party.current, table.call

@@ -132,7 +132,7 @@ def _draw_body(canvas: Canvas, area: Box, scene: RoomScene) -> None:
         canvas.right(inside.right, inside.bottom, " tab more ", "key")
     if chat_rows:
         inside = canvas.panel(Box(right.x, upper.bottom, right.width, chat_rows), "Chat")
-        draw_lines(canvas, inside, talk_lines(scene.room.talk, inside.width + 2, inside.height))
+        draw_lines(canvas, inside, talk_lines(scene.room.talk, inside.width + 1, inside.height))
 
 
 def _table_lines(view: PartyView, room: int, brief: bool = False) -> Lines:
