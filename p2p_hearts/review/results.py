@@ -72,6 +72,8 @@ class GameResult:
     party: bytes = b""  # whose round it is; a game outside any party is a party of its own
     is_final: bool = False  # the leaders' table in a last round, whose winner takes the night
     is_by_stand_in: bool = False  # the party's opener has not signed the call that seated it
+    unaware: frozenset[bytes] = frozenset()
+    """Those who stayed, but are not shown to have seen the choice on a moon that ended it."""
 
     @property
     def file(self) -> str:
@@ -80,7 +82,7 @@ class GameResult:
     @property
     def signers(self) -> frozenset[bytes]:
         """The seated people who signed this ending. Only they have a voice in a table's result."""
-        return self.seated & self.stayed
+        return self.seated & self.stayed - self.unaware
 
     @property
     def played(self) -> frozenset[bytes]:
@@ -127,7 +129,8 @@ def result_of(
         return None
     stayed = frozenset() if match.winner is None else last.people_keys
     voices = {p.key: p.voice for p in first.players if not p.bot}
-    staying_voices = {voice for key, voice in voices.items() if key in stayed}
+    unaware = _unaware(parts[-1]) & stayed
+    staying_voices = {voice for key, voice in voices.items() if key in stayed - unaware}
     return GameResult(
         table,
         round,
@@ -145,7 +148,17 @@ def result_of(
         partings=tuple(_partings(parts, stayed)),
         opened=sum(hand.opened is not None for part in parts for hand in part.hands),
         party=first.terms.occasion.party if first.terms.occasion else table,
+        unaware=unaware,
     )
+
+
+def _unaware(last: Part) -> frozenset[bytes]:
+    """A last card has one value. But a shooter can make the other choice later."""
+    charter, moon = last.charter, last.match.moon
+    if moon is None or charter.rules.moon != "choose":
+        return frozenset()
+    silent = {*charter.people.values()} & {*last.unrevealed} - {charter.person_behind(moon.shooter)}
+    return frozenset(charter.players[seat].key for seat in silent)
 
 
 def worth_keeping(results: Iterable[GameResult]) -> list[GameResult]:

@@ -136,10 +136,15 @@ def _table_scores(table: Sequence[GameResult], finished: frozenset[bytes]) -> It
     """
     began = {p.dropped for result in table for p in result.partings if p.rounds}
     absent = began.difference(*(result.stayed for result in table))
+    saw_an_ending = {key for result in table for key in result.stayed - result.unaware}
     for result in table:
-        dropped = result.seated - result.stayed
+        partings = (parting for each in table for parting in each.partings)
+        went_on = result.unaware & {p.stayer for p in partings if p.dropped in result.signers}
+        dropped = result.seated - result.stayed | went_on
         is_contested = not result.has_majority and not finished.isdisjoint(dropped)
         for person in result.people:
+            if person.key in result.unaware & saw_an_ending:
+                continue
             if person.key in result.stayed:
                 against = tuple(_outcomes(person, result, table, finished))
                 points = _share([halves for _, halves in against])
@@ -159,7 +164,9 @@ def _outcomes(
     for other in result.people:
         if other.key not in opponents or other.key in (person.key, *person.partners):
             continue
-        if person.total is not None and other.total is not None:
+        partings = ((p.stayer, p.dropped) for each in table for p in each.partings)
+        went_on = other.key in result.unaware and (other.key, person.key) in partings
+        if person.total is not None and other.total is not None and not went_on:
             yield other.key, (person.total < other.total) + (person.total <= other.total)
             continue
         rounds, ahead = _last_together(person.key, other.key, result, table)

@@ -10,7 +10,7 @@ from p2p_hearts.review.standings import standings
 from p2p_hearts.rules import QUEEN_OF_SPADES
 from p2p_hearts.table.deal import Phase
 from tests.review.games import HOSTILE, checked, continued, cut, gallery, renamed, trio, true_game
-from tests.table.driver import signer
+from tests.table.driver import Table, bot, signer
 
 
 def table(*files, solo=False):
@@ -145,3 +145,30 @@ def test_somebody_whom_the_room_has_not_named_does_not_look_like_somebody_whom_i
     names = {signer("Bo").key: "Ada"}
     shown = {each.key: each.name for each in standings(table(true_game()).results, names)}
     assert (shown[signer("Bo").key], shown[signer("Ada").key]) == ("Ada", "Ada 2")
+
+
+def at_the_moons_choice():
+    """To add ends the game, and to subtract does not."""
+    game = Table("seats=3", "to=26", "moon=choose", "passing=none")
+    game.steer(lambda hand: hand.over and hand.public.shooter is not None)
+    return game, game.deal.public.shooter
+
+
+def test_a_shooter_who_played_on_cannot_end_the_game_by_the_other_choice():
+    game, shooter = at_the_moons_choice()
+    stayer = game.terms.players[(shooter + 1) % 3]
+    game.step(True).play_hand().change_players({shooter: bot("Alder", stayer)}).finish()
+    other = at_the_moons_choice()[0].step(False).transcript()
+    alone, both = by_name(game.transcript()), by_name(game.transcript(), other)
+    cheat = game.chain.logs[0].charter.players[shooter].name
+    assert both.pop(cheat).wins == 0 and alone.pop(cheat).points == 0
+    assert [(p.points, p.hands) for p in both.values()] == [
+        (p.points, p.hands) for p in alone.values()
+    ]
+
+
+def test_a_game_that_a_moons_choice_ends_counts_for_all_though_nobody_revealed():
+    game, shooter = at_the_moons_choice()
+    rows = by_name(game.step(False).transcript(), solo=True)
+    assert sorted(each.points for each in rows.values()) == [25, 25, 100]
+    assert rows[game.terms.players[shooter].name].wins == 1
