@@ -422,7 +422,7 @@ class LocalMember:
                 self._give_up(f"Table {table.number} did not gather.")
 
     def _has_finished(self, party: PartyState, table: CalledTable) -> bool:
-        return any(self.signer.key in each.stayed for each in party.games.kept.finished(table.id))
+        return any(self.signer.key in r.finishers for r in party.games.kept.finished(table.id))
 
     def _has_ended_without_us(self, party: PartyState, table: CalledTable) -> bool:
         """A majority for whom our peer is waiting has finished, and nobody is left at the table."""

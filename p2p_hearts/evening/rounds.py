@@ -207,7 +207,7 @@ class CurrentRound:
             table = member.badge.seated_at
             if table and table in self.history.tables:
                 endings = self.games.kept.finished(table)
-                if not any(member.key in each.stayed for each in endings):
+                if not any(member.key in each.finishers for each in endings):
                     tables.setdefault(table, []).append(member)
         return tables
 

@@ -80,9 +80,14 @@ class GameResult:
         return file_name(self.round, self.number, self.ending)
 
     @property
+    def finishers(self) -> frozenset[bytes]:
+        """Those for whom the game is known to have ended here."""
+        return self.stayed - self.unaware
+
+    @property
     def signers(self) -> frozenset[bytes]:
         """The seated people who signed this ending. Only they have a voice in a table's result."""
-        return self.seated & self.stayed - self.unaware
+        return self.seated & self.finishers
 
     @property
     def played(self) -> frozenset[bytes]:
@@ -182,18 +187,21 @@ def worth_keeping(results: Iterable[GameResult]) -> list[GameResult]:
 def endings(results: Iterable[GameResult]) -> list[GameResult]:
     """Of one table's results, those by which people are scored, the best first.
 
-    There is one for each set of signers, unless another ending has those signers and more.
+    An ending gives way to a better one that has all its signers, and drops nobody whom it keeps.
     """
-    best: dict[frozenset[bytes], GameResult] = {}
+    best: list[GameResult] = []
     for result in sorted(results, key=_best_first):
-        if result.signers and not any(result.signers <= signers for signers in best):
-            best[result.signers] = result
-    return list(best.values())
+        kept = result.seated & result.stayed
+        is_overruled = any(result.signers <= b.signers and kept <= b.stayed for b in best)
+        if result.signers and not is_overruled:
+            best.append(result)
+    return best
 
 
-def _best_first(result: GameResult) -> tuple[bool, int, int, bytes]:
+def _best_first(result: GameResult) -> tuple[bool, int, int, int, bytes]:
     """The order of a table's results, in which an ending precedes those that it overrules."""
-    return not result.has_majority, -len(result.signers), -result.opened, result.ending
+    signers, kept = len(result.signers), len(result.seated & result.stayed)
+    return not result.has_majority, -signers, -kept, -result.opened, result.ending
 
 
 def _seat_of(key: bytes, charter: Charter) -> int | None:

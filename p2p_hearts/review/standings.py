@@ -73,7 +73,7 @@ def scores(results: Iterable[GameResult]) -> dict[bytes, list[GameScore]]:
         rounds[told[0].round, told[0].party].append(endings(told))
     counting: dict[bytes, list[GameScore]] = defaultdict(list)
     for _, tables in sorted(rounds.items()):
-        finished = frozenset(key for table in tables for each in table for key in each.stayed)
+        finished = frozenset(key for table in tables for each in table for key in each.finishers)
         theirs: dict[bytes, list[GameScore]] = defaultdict(list)
         for table in tables:
             for score in _table_scores(table, finished):
@@ -136,7 +136,7 @@ def _table_scores(table: Sequence[GameResult], finished: frozenset[bytes]) -> It
     """
     began = {p.dropped for result in table for p in result.partings if p.rounds}
     absent = began.difference(*(result.stayed for result in table))
-    saw_an_ending = {key for result in table for key in result.stayed - result.unaware}
+    saw_an_ending = {key for result in table for key in result.finishers}
     for result in table:
         partings = (parting for each in table for parting in each.partings)
         went_on = result.unaware & {p.stayer for p in partings if p.dropped in result.signers}

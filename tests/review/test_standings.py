@@ -172,3 +172,11 @@ def test_a_game_that_a_moons_choice_ends_counts_for_all_though_nobody_revealed()
     rows = by_name(game.step(False).transcript(), solo=True)
     assert sorted(each.points for each in rows.values()) == [25, 25, 100]
     assert rows[game.terms.players[shooter].name].wins == 1
+
+
+def test_a_shooter_cannot_displace_an_ending_that_the_others_slept_through():
+    game, shooter = at_the_moons_choice()
+    true, alone = game.step(False).transcript(), at_the_moons_choice()[0]
+    heirs = {s: bot(f"Bot {s}", alone.terms.players[shooter]) for s in {0, 1, 2} - {shooter}}
+    rows = by_name(true, alone.change_players(heirs).finish().transcript(), solo=True)
+    assert [rows[game.terms.players[seat].name].points for seat in heirs] == [25, 25]
