@@ -84,10 +84,10 @@ class Board:
     def is_openers(self, call: Call) -> bool:
         return self.opener.key in self.callers.get(call.id, ())
 
-    def has_room(self, key: bytes, round: int) -> bool:
-        """Whether one more call of that round by that key would be held."""
+    def has_room(self, key: bytes, round: int, calls: int = 1) -> bool:
+        """Whether so many more calls of that round by that key would be held."""
         signed = sum(c.round == round and key in self.callers[id] for id, c in self.calls.items())
-        return signed < MAX_CALLS_A_KEY or key == self.opener.key
+        return signed + calls <= MAX_CALLS_A_KEY or key == self.opener.key
 
     def tables_of(self, call: Call) -> list[CalledTable]:
         return [CalledTable(self.party, call, number) for number in call.numbers]

@@ -253,6 +253,7 @@ class LocalMember:
         if says and says.agenda.is_single_game and current.number and not self.last_game:
             tables = [t for t in current.tables if party.board.is_openers(t.call)]
             called = {party.board.opener.key, *(each.key for t in tables for each in t.people)}
+            called |= {each.key for t in tables for each in t.call.roll if not each.plays}
             seated = {key for t in tables if (g := party.games.so_far(t.id)) for key in g.keys}
             if len(seated) == agenda.rules.seats and me.key not in seated | called:
                 return TABLE_FULL
@@ -328,8 +329,10 @@ class LocalMember:
         if not order.watching:
             self.set(table=order.table.id, stay=Stay.SEATED)
         if not (order.watching or party.board.is_openers(order.table.call)):
-            # So that whoever made it cannot take it back. The opener's signature would say more.
-            if self.signer.key != party.board.opener.key:
+            # So that whoever made it cannot take it back. The opener's signature would say more,
+            # and a guest's last is kept for a call of their own.
+            key, board = self.signer.key, party.board
+            if key != board.opener.key and board.has_room(key, order.table.call.round, calls=2):
                 self.publish(party, order.table.call)
             opener = party.names.get(party.board.opener.key, "The opener")
             text = f"{opener} did not call round {order.table.call.round}. {MAY_NOT_COUNT}"

@@ -176,3 +176,16 @@ def test_a_false_game_at_the_one_table_turns_away_nobody_who_was_called_to_it(wo
         false = replace(games.so_far(table.id), keys=strangers)
         with mock.patch.object(games, "so_far", lambda table, false=false: false):
             assert each.room.owner._refusal(each.state) is None
+
+
+def test_somebody_who_sits_a_single_game_out_may_stay_when_its_seats_fill(world):
+    world.stays_open = True
+    ada, bo = world.gather(2, rules=["seats=3", "hands=9"], one_table=True, rounds=1)
+    bo.send(commands.PlayNext(False))
+    world.run(1)
+    ada.send(commands.CallRound())
+    world.until(lambda: ada.is_playing)
+    world.join("Cy", ada), world.join("Di", ada)
+    world.until(lambda: len(people(ada)) == 3)
+    world.run(3)
+    assert not bo.ended

@@ -7,6 +7,7 @@ import pytest
 from p2p_hearts.evening import commands
 from p2p_hearts.evening.agenda import Earlier, EarlierSeat
 from p2p_hearts.evening.board import MAX_CALLS_A_KEY
+from p2p_hearts.evening.effects import Sit
 from p2p_hearts.evening.messages import KeptGame, Offers
 from p2p_hearts.evening.party import MAX_UNCOUNTED_GAMES
 from p2p_hearts.evening.seating import seat
@@ -346,3 +347,12 @@ def test_the_tables_own_screen_is_told_that_a_stand_ins_round_may_not_count(worl
     bo.send(commands.CallRound())
     world.until(lambda: bo.is_playing)
     assert told.count(Announcement("Ada did not call this round; it may not count.")) == 1
+
+
+def test_a_guest_keeps_a_signature_for_a_call_of_their_own(world):
+    mallory, bo = opener_dies(world, 2, rounds=1)
+    villain, owner = ByHand(mallory), bo.room.owner
+    for taken in range(MAX_CALLS_A_KEY):
+        (table,) = bo.state.board.tables_of(villain.draft(1, on_roll(mallory, bo), (), taken))
+        owner._sit(bo.state, Sit(0, table, bytes(32)))
+    assert len(bo.state.board.calls) == MAX_CALLS_A_KEY - 1
