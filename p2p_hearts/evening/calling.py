@@ -184,7 +184,7 @@ class Caller:
         is_alone = all(each.badge.machine == party.me for each in party.current.players)
         self._alone_since = (self._alone_since or now) if is_alone else None
         if not (self._owner.arrival.auto and self._alone_since):
-            return False
+            return self._owner.arrival.auto and party.scores.quiet_s > IDLE_S
         all_left = all(each.badge.left or each.badge.machine == party.me for each in members)
         return all_left or now - self._alone_since > PATIENCE_S
 

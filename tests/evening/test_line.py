@@ -300,3 +300,15 @@ def test_a_round_counts_though_a_restart_has_left_two_callers(world, restarts):
     world.until(lambda: all(each.view.over for each in (bo, cy, di)))
     world.run(12)
     assert len(di.state.board.calls) == 1 and len(di.view.standings) == 2
+
+
+@pytest.mark.parametrize("wish", [Wish.UNDECIDED, Wish.SIT_OUT])
+def test_an_unattended_caller_plays_on_beside_a_guest_who_never_does(world, monkeypatch, wish):
+    monkeypatch.setattr(calling, "IDLE_S", 40)
+    bo, mallory = guests = opener_dies(world, 2, rounds=2)
+    owner = mallory.room.owner
+    owner.arrival = replace(owner.arrival, auto=False)
+    one_round(world, bo, guests)
+    del bo.room._caller._is_round_due
+    owner.set(wish=wish)
+    world.until(lambda: bo.view.over, 100)
