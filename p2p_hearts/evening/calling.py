@@ -144,6 +144,9 @@ class Caller:
             party.agenda.one_table and current.in_play
         ):
             return False
+        if party.agenda.earlier and current.number:
+            self._tell("The next game can start once the continued one has been settled.")
+            return False
         is_early = current.in_play or (current.undecided and not party.has_waited_for_answers)
         if is_early and not self.is_opener(party):
             self._tell(

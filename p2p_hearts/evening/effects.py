@@ -26,7 +26,6 @@ class Sit:
     contact: bytes | None = None
     watching: bool = False
     resuming: bool = False
-    caution: str = ""  # to be told at the table, since its screen takes the room's place
 
 
 @dataclass(frozen=True)

@@ -55,8 +55,8 @@ A_BOTS_SEAT = (
     "finishes it with you."
 )
 MAY_NOT_COUNT = (
-    "Its games should count for everyone. But if the call is disputed, or no earlier guest vouches "
-    "for it, they are only kept and shown."
+    "It may not count: if its call is disputed, or no earlier guest vouches for it, its games are "
+    "only kept and shown."
 )
 NO_SPECTATORS = (
     "This table allows no spectators; its host can open one that does "
@@ -337,7 +337,6 @@ class LocalMember:
             opener = party.names.get(party.board.opener.key, "The opener")
             text = f"{opener} did not call round {order.table.call.round}. {MAY_NOT_COUNT}"
             self._tell_once(text, order.table.id)
-            order = replace(order, caution=f"{opener} did not call this round; it may not count.")
         self.sitting, self._sat_at = order, party.current.now
         self.orders.append(order)
 

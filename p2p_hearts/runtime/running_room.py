@@ -165,9 +165,6 @@ class RunningRoom:
     def stepped(self, seat: RunningSeat, stepped: Stepped) -> None:
         self._carry_out(self.room.carry(seat.name, stepped.effects.sends))
         order, chain = self._orders[seat.name], seat.peer.machine.chain
-        if order.caution and seat.latest.game:
-            self._orders[seat.name] = replace(order, caution="")
-            self._node.show(seat, Announcement(order.caution))
         if records := stepped.records:
             is_decided = chain.head.referee.match.winner is not None or chain.convicted_keys()
             final = bool(stepped.ended and is_decided)

@@ -12,7 +12,6 @@ from p2p_hearts.evening.messages import KeptGame, Offers
 from p2p_hearts.evening.party import MAX_UNCOUNTED_GAMES
 from p2p_hearts.evening.seating import seat
 from p2p_hearts.evening.statements import Call, Entrant, Objection, Stay, Wish, terms_of
-from p2p_hearts.peer.view import Announcement
 from p2p_hearts.rules import Rules
 from tests.evening.altered import SecretRounds
 from tests.evening.test_line import one_round, opener_dies
@@ -340,13 +339,16 @@ def test_a_machine_that_is_kept_busy_is_still_a_witness(world, is_working):
     assert ada.state.presence.is_returning(ada.state.current.now) != is_working
 
 
-def test_the_tables_own_screen_is_told_that_a_stand_ins_round_may_not_count(world):
-    bo, _ = opener_dies(world, 2, rounds=1)
-    told, show = [], bo.node.show
-    bo.node.show = lambda seat, what: (told.append(what), show(seat, what))
-    bo.send(commands.CallRound())
-    world.until(lambda: bo.is_playing)
-    assert told.count(Announcement("Ada did not call this round; it may not count.")) == 1
+def test_no_game_starts_while_a_continued_one_is_unsettled(world):
+    world.stays_open = True
+    earlier = Earlier(bytes(32), 0, ())
+    ada = world.open(Laptop(world, "Ada"), ["seats=3"], one_table=True, bots=1, earlier=earlier)
+    world.join("Mallory", ada).room.owner.act = lambda party: None
+    world.until(lambda: len(ada.state.board.calls) == 3 and ada.state.current.in_play)
+    world.until(lambda: not ada.state.current.in_play)
+    ada.send(commands.CallRound())
+    world.run(2)
+    assert ada.view.round == 1 and "continued" in ada.notes[-1]
 
 
 def test_a_guest_keeps_a_signature_for_a_call_of_their_own(world):
