@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web import guest, tab

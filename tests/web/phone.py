@@ -114,3 +114,11 @@ class Phone:
             and self.is_asked()
         ):
             self.take_turn()
+
+    def play_game(self):
+        """To its winner, which takes another hand after each tie."""
+        self.play_hand()
+        while not self.is_done():
+            self.press("Next hand")
+            self.page.wait_for_selector("#sheet", state="hidden")
+            self.play_hand()

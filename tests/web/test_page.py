@@ -3,7 +3,7 @@
 import pytest
 
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Pause, Say
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.web.views.party import podium
 from tests.console.company import UNTIMED, Company, Moonlit
 from tests.web.boards import scenes

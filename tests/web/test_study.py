@@ -94,15 +94,24 @@ def test_a_phone_fetches_its_replay_again_with_the_costs_of_the_last_hand(lend, 
         assert b"lost a hand" in ada.fetch(f"games/{replay['name']}")
 
 
+def open_the_first_hand(phone):
+    """Plays a game and opens its coach. Returns the number of hands, which a tie adds to."""
+    phone.play_game()
+    hands = phone.page.locator("#sheet tbody tr").count()
+    phone.press("Coach")
+    if hands > 1:
+        phone.press("Hand 1")
+    phone.sees("Your choices lost")
+    return hands
+
+
 @pytest.mark.slow
 def test_a_phone_plays_its_deal_again_after_the_game(lend, phone, monkeypatch, request):
     monkeypatch.setattr(guest, "KeptCoach", RankCoach)
     server = lend()
     request.addfinalizer(server.close)
     ada = phone().join(server.invitation().url)
-    ada.play_hand()
-    ada.press("Coach")
-    ada.sees("Your choices lost")
+    hands = open_the_first_hand(ada)
     ada.press("Play the deal again")
     ada.press("Hint")
     ada.sees("Go <high>.")
@@ -111,6 +120,9 @@ def test_a_phone_plays_its_deal_again_after_the_game(lend, phone, monkeypatch, r
     ada.choose("Back to the coach")
     ada.sees("The pass: ")
     ada.press("Back")
+    if hands > 1:
+        ada.sees("Go over a hand")
+        ada.press("Back")
     ada.sees("Play again")
 
 
@@ -120,9 +132,7 @@ def test_the_rooms_call_covers_nothing_of_the_board(lend, phone, monkeypatch, re
     server = lend()
     request.addfinalizer(server.close)
     ada = phone().join(server.invitation().url)
-    ada.play_hand()
-    ada.press("Coach")
-    ada.sees("Your choices lost")
+    open_the_first_hand(ada)
 
     def call(place, offers):
         return {"text": "The next round is waiting.", "offers": [offers.add("in", "Go", str)]}
