@@ -21,8 +21,9 @@ class Log:
         self.charter_record = record
         self.referee = Referee(charter, proven)
         self.fouls: dict[int, Foul] = {}  # by seat
-        self._rounds: list[dict[int, Record]] = [{}]
         self._closed: list[Record] = []  # of the closed rounds, in the transcript's order
+        self._starts = [0]  # by round: how many of those come before it
+        self._open: dict[int, Record] = {}  # of the open round, by seat
         self._early: dict[tuple[int, int], Entry] = {}
 
     def offer(self, entry: Entry, settle: Settle = settle_now) -> list[Event] | None:
@@ -31,7 +32,7 @@ class Log:
         if entry.round > referee.round:
             self._hold(entry)
             return None
-        stored = self._rounds[entry.round].get(entry.seat)
+        stored = self.entries(entry.round).get(entry.seat)
         if stored and stored.data == entry.data:
             return None
         foul = self.fouls.get(entry.seat)
@@ -47,10 +48,11 @@ class Log:
         except Foul as new_foul:
             self.fouls.setdefault(new_foul.accusation.seat, new_foul)
             return None
-        self._rounds[-1][entry.seat] = Record(Kind.ENTRY, entry.data)
-        if referee.round == len(self._rounds):
-            self._closed += self.entries(referee.round - 1).values()
-            self._rounds.append({})
+        self._open[entry.seat] = Record(Kind.ENTRY, entry.data)
+        if referee.round > entry.round:
+            self._closed += self.entries(entry.round).values()
+            self._starts.append(len(self._closed))
+            self._open = {}
         if foul and len(foul.entries) == 1 and foul.entries[0].contradicts(entry):
             # The refused entry proves nothing once its round is closed; the pair always will.
             self.fouls[entry.seat] = referee.judge((*foul.entries, entry))
@@ -74,7 +76,11 @@ class Log:
         return self._early.pop(min(due)) if due else None
 
     def entries(self, round: int) -> dict[int, Record]:
-        return dict(sorted(self._rounds[round].items()))
+        """The entries of one round, in the order of their seats."""
+        if round == len(self._starts) - 1:
+            return dict(sorted(self._open.items()))
+        records = self._closed[self._starts[round] : self._starts[round + 1]]
+        return dict(zip(self.referee.rounds[round].owed_by, records, strict=True))
 
     def fouls_within(self, rounds: int) -> dict[int, Foul]:
         """The fouls that can still be proved if the log ends after so many rounds."""
@@ -94,10 +100,9 @@ class Log:
         end = self.referee.round if rounds is None else rounds
         # Of the rounds left open, only a reveal is worth keeping: each seed in it is checked.
         revealing = rounds is None and self.referee.deal.phase is Phase.REVEAL
-        dropped = sum(map(len, self._rounds[end:-1]))
         return [
             self.charter_record,
-            *self._closed[: len(self._closed) - dropped],
+            *self._closed[: self._starts[min(end, self.referee.round)]],
             *(self.entries(end).values() if revealing else ()),
             *(write_evidence(foul.evidence) for foul in self.fouls_within(end).values()),
         ]
