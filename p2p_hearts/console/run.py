@@ -15,7 +15,8 @@ from p2p_hearts.console.lending import InterruptedScreen
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.console.stdio import KEYBOARD, write
-from p2p_hearts.present.pacing import PACES, RunningTable
+from p2p_hearts.present.paces import PACES
+from p2p_hearts.present.pacing import RunningTable
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.system import LONGEST_WAIT_S
 

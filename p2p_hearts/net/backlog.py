@@ -38,7 +38,12 @@ class _Connection:
 
 
 def resident_bytes() -> int:
-    return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE
+    """The process's memory. Asked twenty times a second, so it makes no file object."""
+    descriptor = os.open("/proc/self/statm", os.O_RDONLY)
+    try:
+        return int(os.read(descriptor, 256).split()[1]) * mmap.PAGESIZE
+    finally:
+        os.close(descriptor)
 
 
 def open_descriptors() -> list[int]:

@@ -38,8 +38,6 @@ SHEET_S = 5.0
 _FRAME_S, _MOMENT_FRAME_S = 0.05, 0.08
 # An answer that the peer has not taken by now was ignored, so the question is asked again.
 _ANSWER_S = 2.0
-# Each pace multiplies every pause of the table.
-PACES = {"slow": 1.5, "normal": 1.0, "fast": 0.45, "instant": 0.0}
 
 
 class RunningTable(Protocol):

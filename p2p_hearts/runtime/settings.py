@@ -11,6 +11,7 @@ from typing import Any
 
 from p2p_hearts.errors import FileTrouble
 from p2p_hearts.levels import LEVELS
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.rules import BadRule, Rules
 from p2p_hearts.runtime.disk import replace_privately
 from p2p_hearts.system import cause_and_cure
@@ -18,7 +19,7 @@ from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 
 MAX_CHARS = 64 * 1024
 CHOICES = {
-    "pace": ("slow", "normal", "fast", "instant"),
+    "pace": tuple(PACES),
     "background": ("auto", "dark", "light"),
     "level": LEVELS,
 }

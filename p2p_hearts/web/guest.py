@@ -13,7 +13,8 @@ from pathlib import Path
 
 from p2p_hearts.api.analysis import KeptCoach
 from p2p_hearts.peer.commands import Answer, Say, StepAway
-from p2p_hearts.present.pacing import PACES, soonest
+from p2p_hearts.present.paces import PACES
+from p2p_hearts.present.pacing import soonest
 from p2p_hearts.present.table import Manner, TablePresenter
 from p2p_hearts.present.talk import Talk
 from p2p_hearts.review.report import tell

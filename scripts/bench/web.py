@@ -34,7 +34,7 @@ HANDS = 3  # on a full lender, where taps are timed during every deal but the fi
 BETWEEN_TAPS_S = 0.1
 BETWEEN_WAKINGS_S = 0.5  # of any two phones, so that each has been idle for a beat
 # The program, without the pauses that let each card be seen, which would hide the delay.
-UNPAUSED = """from p2p_hearts.present.pacing import PACES; PACES["normal"] = 0.0
+UNPAUSED = """from p2p_hearts.present.paces import PACES; PACES["normal"] = 0.0
 import runpy; runpy.run_module("p2p_hearts", run_name="__main__")"""
 THINK_S = 0.9  # longer than the pause that keeps two cards from falling at once
 # Notes when this page was tapped, when each card reached its trick, and when its hand was drawn.

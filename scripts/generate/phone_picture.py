@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 from p2p_hearts.present.board import party_board  # noqa: E402
-from p2p_hearts.present.pacing import PACES  # noqa: E402
+from p2p_hearts.present.paces import PACES  # noqa: E402
 from p2p_hearts.runtime.home import Home  # noqa: E402
 from p2p_hearts.web.views.party import television  # noqa: E402
 from tests.console.company import Company, Moonlit  # noqa: E402

@@ -12,7 +12,7 @@ import pytest
 import p2p_hearts as hearts
 from p2p_hearts.evening.commands import CallRound, SamePerson
 from p2p_hearts.evening.view import State
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.runtime.home import Home
 from p2p_hearts.web.party import PartyVenue
 from p2p_hearts.web.server import PhoneServer

@@ -4,7 +4,7 @@ from p2p_hearts.console.drawing.canvas import Canvas
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.plain.table import TableLines
 from p2p_hearts.console.table.screen import TableScreen
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.present.table import Manner, TablePresenter
 from tests.console.company import AT_ONCE_S
 

@@ -7,7 +7,8 @@ import pytest
 from p2p_hearts.console.look import Look
 from p2p_hearts.peer.commands import Answer, GoOn, Leave, Ready, Say, ScoresShown, Shown
 from p2p_hearts.peer.machine import PlayMode
-from p2p_hearts.present.pacing import CARD_S, PACES, TRICK_S
+from p2p_hearts.present.paces import PACES
+from p2p_hearts.present.pacing import CARD_S, TRICK_S
 from tests.console.company import UNTIMED, Company
 from tests.console.player import Seated
 

@@ -1,6 +1,6 @@
 import pytest
 
-from p2p_hearts.console.forms import RulesDraft
+from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.present.help import LABELS, bots_level
 from p2p_hearts.rules import HOUSE_RULES, Rules
 from tests.console import scenes

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from p2p_hearts.console import look
-from p2p_hearts.present.pacing import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.settings import (
     CHOICES,
@@ -144,7 +143,6 @@ def test_a_folder_that_cannot_be_made_is_reported(path):
 
 
 def test_the_choices_are_those_of_the_console():
-    assert CHOICES["pace"] == tuple(PACES)
     assert CHOICES["background"] == look.BACKGROUNDS
 
 

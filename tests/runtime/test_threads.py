@@ -85,7 +85,7 @@ def test_a_lender_has_one_more_for_the_server(tmp_path, home):
     (home / "settings.toml").write_text('name = "Ada"\npace = "instant"\n', encoding="utf-8")
     (served := tmp_path / "p2p-hearts").write_bytes(b"the program")
     prepare = f"""
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.web import files
 PACES["normal"], files.programs = 0.0, lambda: {{"Linux": pathlib.Path({str(served)!r})}}
 """

@@ -11,7 +11,7 @@ from p2p_hearts.console.drawing.panels import Lines, Page, Reader, draw_lines, p
 from p2p_hearts.console.drawing.sheet import trick_lines
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.table.hand import Chooser
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.present.words import arranged, duty
 from p2p_hearts.review.practice import Mode, Practice
 from p2p_hearts.review.section import Section

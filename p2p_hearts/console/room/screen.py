@@ -16,18 +16,19 @@ from p2p_hearts.console.drawing.panels import (
     paragraphs,
     talk_lines,
 )
-from p2p_hearts.console.forms import AgendaDraft, RulesDraft
 from p2p_hearts.console.help import ROOM_KEYS, help_pages
 from p2p_hearts.console.look import Look
 from p2p_hearts.console.replay.remarks import Remarks
 from p2p_hearts.console.replay.screen import ReplayScreen
+from p2p_hearts.console.room.options import AgendaDraft
 from p2p_hearts.console.room.picture import RoomScene, Typing, draw_room
+from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.services import AddedPanel, PastGame, RoomServices
 from p2p_hearts.console.table.hand import REACTION_S
 from p2p_hearts.console.table.screen import TableScreen
 from p2p_hearts.evening.view import State
 from p2p_hearts.present import room_words
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.present.prompt import Action
 from p2p_hearts.present.room import PartyPresenter, Review, with_rules
 from p2p_hearts.review.section import Section

@@ -7,7 +7,7 @@ from typing import Any
 from p2p_hearts.console.drawing.panels import Field, cycled
 from p2p_hearts.console.look import BACKGROUNDS, Look
 from p2p_hearts.levels import LEVELS
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.wire.text import MAX_NAME_CHARS, clean
 

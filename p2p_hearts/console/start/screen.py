@@ -13,8 +13,8 @@ from p2p_hearts.console.drawing.canvas import Box, Canvas, fit, width
 from p2p_hearts.console.drawing.cards import LARGE, MEDIUM, Face, draw_card
 from p2p_hearts.console.drawing.keys import Binding, dispatch, draw_header, draw_keys
 from p2p_hearts.console.drawing.panels import Form, LineEdit, Reader, draw_lines, paragraphs
-from p2p_hearts.console.forms import RulesDraft
 from p2p_hearts.console.help import help_pages
+from p2p_hearts.console.rules_form import RulesDraft
 from p2p_hearts.console.start.menu import (
     HOSTING,
     MENU,

@@ -15,7 +15,7 @@ from p2p_hearts.console.table.hand import REACTION_S, HandKeys
 from p2p_hearts.console.table.picture import TableScene, draw_scene
 from p2p_hearts.peer.view import GameView
 from p2p_hearts.present import words
-from p2p_hearts.present.pacing import PACES
+from p2p_hearts.present.paces import PACES
 from p2p_hearts.present.prompt import Action
 from p2p_hearts.present.table import TablePresenter
 from p2p_hearts.wire.text import MAX_CHAT_CHARS, clean
