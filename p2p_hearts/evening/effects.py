@@ -132,6 +132,6 @@ class RoomEffects:
 
     def take(self) -> "RoomEffects":
         """These effects, leaving none behind."""
-        taken = RoomEffects(**vars(self))
-        vars(self).update(vars(RoomEffects()))
+        taken = RoomEffects()
+        taken.__dict__, self.__dict__ = self.__dict__, taken.__dict__
         return taken

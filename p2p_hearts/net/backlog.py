@@ -18,6 +18,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from p2p_hearts.net import limits
 from p2p_hearts.net.notice import Address
@@ -37,13 +38,9 @@ class _Connection:
     received: int
 
 
-def resident_bytes() -> int:
-    """The process's memory. Asked twenty times a second, so it makes no file object."""
-    descriptor = os.open("/proc/self/statm", os.O_RDONLY)
-    try:
-        return int(os.read(descriptor, 256).split()[1]) * mmap.PAGESIZE
-    finally:
-        os.close(descriptor)
+def resident_bytes(statm: BinaryIO) -> int:
+    statm.seek(0)
+    return int(statm.read(256).split()[1]) * mmap.PAGESIZE
 
 
 def open_descriptors() -> list[int]:
@@ -141,10 +138,12 @@ class _Watch:
             self._delivered[descriptor] += size
 
     def _run(self) -> None:
-        least, wary_until = 0, 0.0
+        least, wary_until, statm = 0, 0.0, None
         while not self._stop.wait(_LOOK_EVERY_S):
             try:
-                size = resident_bytes()
+                # It is kept open, since opening it costs far more than reading it.
+                statm = statm or Path("/proc/self/statm").open("rb", buffering=0)  # noqa: SIM115
+                size = resident_bytes(statm)
                 least = min(least, size)
                 if size - least >= _GROWTH_BYTES or time.monotonic() < wary_until:
                     least = size
@@ -154,6 +153,8 @@ class _Watch:
             except BaseException as error:
                 for guard in self._guards:
                     guard.failure = error
+        if statm:
+            statm.close()
 
     def _count(self) -> bool:
         """Bring each link's backlog up to date, cut those over the limit, and say if any was."""

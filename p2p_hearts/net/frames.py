@@ -1,5 +1,6 @@
 """The frames of the mesh: a message for the layer above, or a pulse that keeps a link alive."""
 
+import functools
 import socket
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -56,7 +57,13 @@ def pulse(port: int, seen: Mapping[bytes, Address], missed: Iterable[bytes] = ()
 def read(frame: bytes) -> Pulse | bytes:
     kind, content = frame[:1], frame[1:]
     if kind == PULSE:
-        return decode(Pulse, content, MAX_PULSE_BYTES)
+        return _read_pulse(content)
     if kind != MESSAGE or len(content) > MAX_MESSAGE_BYTES:
         raise Malformed("not a frame of the mesh")
     return content
+
+
+@functools.lru_cache(maxsize=MAX_ADMITTED)
+def _read_pulse(content: bytes) -> Pulse:
+    """Each machine sends the same one twice a second, for as long as nothing changes."""
+    return decode(Pulse, content, MAX_PULSE_BYTES)

@@ -201,9 +201,37 @@ class Game:
 
     def update(self, event: Event | None) -> Update:
         if self._view is None or self._view.asked != self._turns.question:
-            self._view = _game_view(self._machine, self._turns, self._last_opened)
+            self._view = self._game_view()
         self._shown = Update(event, game=self._view, room=self._room_view())
         return self._shown
+
+    def _game_view(self) -> GameView:
+        chain, seat, turns = self._machine.chain, self._machine.seat, self._turns
+        charter, referee = chain.head.charter, chain.head.referee
+        deal, match = referee.deal, referee.match
+        own = SeatView(0, (), deal.public) if seat is None else turns.seats[seat].view()
+        counts = zip(*(vars(log.referee.checked).values() for log in chain.logs), strict=True)
+        return GameView(
+            chain.logs[0].charter.game.hex(),
+            fingerprint(chain.logs[0].charter.game),
+            self._players,
+            seat,
+            _STAGES.get(deal.phase, Stage.DEALING) if match.winner is None else Stage.OVER,
+            deal.public,
+            own.cards,
+            own.passed,
+            own.received,
+            turns.question,
+            referee.waiting_for,
+            match.totals,
+            tuple(chain.scores()),
+            self._last_opened,
+            match.winner,
+            Checked(*map(sum, counts)),
+            self._warnings,
+            charter.terms.level,
+            match.winner is None and deal.phase not in (*_STAGES, Phase.SHARE),
+        )
 
     def _room_view(self) -> TableStatus:
         machine, attendance, reseating = self._machine, self.attendance, self._reseating
@@ -263,6 +291,8 @@ class Game:
         machine = self._machine
         self.attendance.reseat()
         self._notices, self._turns, self._view = Notices(machine), Turns(machine, away), None
+        self._players = _players(machine.chain.head.charter)
+        self._warnings = _warnings(self._players)
         if machine.seat is not None or (machine.mode.auto and not machine.mode.watching):
             self._wants_seat = machine.seat is None
 
@@ -328,36 +358,6 @@ class Ending:
             not have or have.history != ours.history or len(have.convicted) < len(ours.convicted)
             for have in theirs
         )
-
-
-def _game_view(machine: Machine, turns: Turns, last_opened: Hand | None) -> GameView:
-    chain, seat = machine.chain, machine.seat
-    charter, referee = chain.head.charter, chain.head.referee
-    deal, match = referee.deal, referee.match
-    own = SeatView(0, (), deal.public) if seat is None else turns.seats[seat].view()
-    players = _players(charter)
-    counts = zip(*(vars(log.referee.checked).values() for log in chain.logs), strict=True)
-    return GameView(
-        chain.logs[0].charter.game.hex(),
-        fingerprint(chain.logs[0].charter.game),
-        players,
-        seat,
-        _STAGES.get(deal.phase, Stage.DEALING) if match.winner is None else Stage.OVER,
-        deal.public,
-        own.cards,
-        own.passed,
-        own.received,
-        turns.question,
-        referee.waiting_for,
-        match.totals,
-        tuple(chain.scores()),
-        last_opened,
-        match.winner,
-        Checked(*map(sum, counts)),
-        _warnings(players),
-        charter.terms.level,
-        match.winner is None and deal.phase not in (*_STAGES, Phase.SHARE),
-    )
 
 
 def _coarse(room: TableStatus) -> TableStatus:

@@ -157,10 +157,13 @@ class PublicHand:
     def taken(self) -> tuple[int, ...]:
         """By seat, its own penalties and bonuses, before the moon."""
         points = list(self.penalties)
-        for seat in range(self.rules.seats):
-            won = [card for trick in self.tricks if trick.winner == seat for card in trick.cards]
-            points[seat] += sum(map(self.rules.bonus, won))
-            if self.rules.no_tricks_bonus and self.over and not won and self.shooter is None:
+        trickless = set(range(self.rules.seats))
+        for trick in self.tricks:
+            if (winner := trick.winner) is not None:
+                points[winner] += sum(map(self.rules.bonus, trick.cards))
+                trickless.discard(winner)
+        if self.rules.no_tricks_bonus and self.over and self.shooter is None:
+            for seat in trickless:
                 points[seat] += NO_TRICKS_BONUS
         return tuple(points)
 

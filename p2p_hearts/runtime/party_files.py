@@ -96,9 +96,12 @@ class PartyFiles:
         """
         if self.is_named_for_good and (self.folder_name or party.games.is_reopening):
             return
-        day, before = date.fromordinal(party.day) if party.day else today, self.folder
+        day = date.fromordinal(party.day) if party.day else today
         is_needed = lends or not party.agenda.is_single_game
-        self.folder_name = folder_name(day, party.id) if is_needed else ""
+        name = folder_name(day, party.id) if is_needed else ""
+        if name == self.folder_name:
+            return
+        before, self.folder_name = self.folder, name
         for file in [*self.endings, RECORD_FILE] if self.folder != before else ():
             if data := self._store.read(before / file, MAX_TRANSCRIPT_BYTES):
                 self._store.write(self.folder / file, data)
@@ -119,6 +122,8 @@ class PartyFiles:
         self._store.write(self.private / PARTY_FILE, write_party(saved), private=True)
 
     def write_record(self, party: PartyState) -> None:
+        if not self.endings or party.games.is_reopening:
+            return
         night = party.night
         state = (
             night.digest,
@@ -127,7 +132,7 @@ class PartyFiles:
             party.games.kept.digest,
             has_ended(party.board, night),
         )
-        if self.endings and state != self._recorded and not party.games.is_reopening:
+        if state != self._recorded:
             self._recorded = state
             self._store.write(self.folder / RECORD_FILE, write_night(party.record()))
 

@@ -163,7 +163,8 @@ class RunningRoom:
             seat.command(command)
 
     def stepped(self, seat: RunningSeat, stepped: Stepped) -> None:
-        self._carry_out(self.room.carry(seat.name, stepped.effects.sends))
+        if sends := stepped.effects.sends:
+            self._carry_out(self.room.carry(seat.name, sends))
         order, chain = self._orders[seat.name], seat.peer.machine.chain
         if records := stepped.records:
             is_decided = chain.head.referee.match.winner is not None or chain.convicted_keys()

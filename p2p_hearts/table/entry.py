@@ -1,5 +1,6 @@
 """An entry: one seat's signed word in one round, and the kinds of thing that it can say."""
 
+import functools
 import struct
 from dataclasses import dataclass
 from typing import Annotated, cast
@@ -114,7 +115,7 @@ class Entry:
         return is_signed(key, self.data[:SIGNATURE_BYTES], _LABEL, self.body)
 
     def content(self) -> Content:
-        return cast(Content, decode_any(Content, self.body[_HEADER.size :], MAX_ENTRY_BYTES))
+        return _read_content(self.data)
 
     def contradicts(self, other: "Entry") -> bool:
         """Whether the two say different things in one place of one log."""
@@ -122,6 +123,13 @@ class Entry:
         return place == (other.game, other.round, other.seat, other.history) and (
             self.body != other.body
         )
+
+
+@functools.lru_cache(maxsize=8)
+def _read_content(entry: bytes) -> Content:
+    """An entry is read to be checked, again to be taken in, and again by the room."""
+    content = entry[SIGNATURE_BYTES + _HEADER.size :]
+    return cast(Content, decode_any(Content, content, MAX_ENTRY_BYTES))
 
 
 def write_content(content: Content) -> bytes:

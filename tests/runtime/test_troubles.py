@@ -170,7 +170,7 @@ def test_nothing_ends_a_thread_unnoticed_and_closing_always_returns(monkeypatch,
 @pytest.mark.skipif(not backlog.IS_WATCHED, reason="only Linux has the watchdog")
 @pytest.mark.parametrize("fault", [SystemExit, MemoryError])
 def test_nobody_plays_on_when_the_watchdog_fails(monkeypatch, fault):
-    def faulty():
+    def faulty(statm):
         raise fault
 
     threads = set(threading.enumerate())
