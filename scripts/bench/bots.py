@@ -54,7 +54,8 @@ def time_moves(think_s: float, hands: int, rules: Rules) -> None:
     def timed(view: SeatView, choose=bot.choose_play) -> Card:
         started = time.monotonic()
         card = choose(view)
-        times_s.extend([time.monotonic() - started] * (len(view.legal) > 1))
+        if len(view.legal) > 1:
+            times_s.append(time.monotonic() - started)
         return card
 
     bot.choose_play = timed

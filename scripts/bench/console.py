@@ -67,11 +67,13 @@ def key_latency(label: str, size: tuple[int, int], *arguments: str) -> None:
     busy, times = "--auto" in arguments, []
     with Emulator("play", "--to", "10000", *arguments, size=size) as terminal:
         time_to_show(terminal, "♣".encode(), time.perf_counter())
-        terminal.press("/" * busy)
+        if busy:
+            terminal.press("/")
         before = cpu_s(terminal)
         for press in range(PRESSES):
             mark = MARKS[press % len(MARKS)]
-            terminal.press("\x7f" * busy)
+            if busy:
+                terminal.press("\x7f")
             drain(terminal, random.uniform(0.08, 0.12))
             pressed = time.perf_counter()
             terminal.press(mark if busy else "right")

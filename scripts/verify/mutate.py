@@ -147,7 +147,8 @@ class _Failures:
         self.names: list[str] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.names += [report.nodeid] * report.failed
+        if report.failed:
+            self.names.append(report.nodeid)
 
 
 def _run(copy: Path, selection: tuple[str, ...], answer: Connection) -> None:

@@ -94,7 +94,8 @@ def positions(wanted, count):
         hand = passed_at_random(rng, Rules())
         while not hand.over:
             view = hand.view(hand.turn)
-            found += [view] * bool(len(view.public.trick.plays) == 3 and wanted(view))
+            if len(view.public.trick.plays) == 3 and wanted(view):
+                found.append(view)
             hand = hand.play(bot.choose_play(view))
     return found
 

@@ -133,6 +133,7 @@ def test_random_hands_agree_with_must_lack_and_stay_settled(seats, bonus):
             provable = tuple(card for card in held if hand.public.must_lack(card).isdisjoint(held))
             assert hand.legal_cards() == provable
             hand = hand.play(rng.choice(provable))
-            settled_at += [hand.taken] * hand.public.settled
+            if hand.public.settled:
+                settled_at.append(hand.taken)
         assert set(settled_at) == {hand.taken}
         assert (sum(hand.public.penalties), hand.turn) == (26, None)

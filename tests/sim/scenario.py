@@ -35,7 +35,7 @@ def simulate(seed, hands):
     seats = random.choice([3, 4, 4, 4, 4, 4, 5, 6])
     people = random.choice([seats, seats, random.randint(2, seats)])
     mode = replace(AUTO, patience_s=600 if mild else random.choice([5, 10, 20]))
-    variant = random.choice([[], [], ["moon=choose"], ["passing=scatter"] * (seats > 3)])
+    variant = random.choice([[], [], ["moon=choose"], ["passing=scatter"] if seats > 3 else []])
     nodes = world.table(
         people, [f"seats={seats}", f"hands={hands}", *variant], mode, spectators=True
     )

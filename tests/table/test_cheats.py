@@ -16,7 +16,9 @@ from tests.table.driver import Table, audited, bot, person
 from tests.table.forgeries import entered
 
 EVERY_CHEAT = [
-    pytest.param(each, id=each.name, marks=[pytest.mark.slow] * ("from-the-seed" in each.name))
+    pytest.param(
+        each, id=each.name, marks=[pytest.mark.slow] if "from-the-seed" in each.name else []
+    )
     for each in cheats.CHEATS
 ]
 

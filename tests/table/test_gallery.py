@@ -41,7 +41,7 @@ def test_a_false_play_of_version_1(file):
 def tiered(file):
     """Each of these costs the second verifier a whole hand that no other file shares."""
     costly = file.startswith("fair") and "standard" not in file and "change" not in file
-    return pytest.param(file, marks=[pytest.mark.slow] * (costly or "from-the-seed" in file))
+    return pytest.param(file, marks=[pytest.mark.slow] if costly or "from-the-seed" in file else [])
 
 
 @pytest.mark.parametrize("file", list(map(tiered, VERDICTS)))

@@ -54,7 +54,10 @@ def test_the_specification_plays_and_scores_as_the_product_does():
             match = Match(rules, totals, number - 1).after(public)
             assert tricks.score(totals, number) == (list(match.totals), match.winner)
             flipped = match.moon and (rules.moon, match.moon.flipped)
-            seen |= {flipped, "tie" * match.tied, "reset" * bool(match.halved)}
-            seen |= {"sun" * hand.public.sun, "pair" * bool(rules.partners and match.moon)}
+            seen |= {flipped, "tie" if match.tied else "", "reset" if match.halved else ""}
+            seen |= {
+                "sun" if hand.public.sun else "",
+                "pair" if rules.partners and match.moon else "",
+            }
     assert seen >= {"sun", "pair", ("choose", True), ("choose", False)}
     assert seen >= {("auto", True), ("auto", False), ("subtract", True), "tie", "reset"}

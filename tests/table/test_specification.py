@@ -52,7 +52,8 @@ def written(hint, met):
     if isinstance(hint, enum.EnumType):
         return " / ".join(f"{each.value} {each.name.lower()}" for each in hint).replace("_", " ")
     if origin is None:
-        met += [hint] * dataclasses.is_dataclass(hint)
+        if dataclasses.is_dataclass(hint):
+            met.append(hint)
         return hint.__name__.strip("_")
     kind, limit = parts
     span = "..".join(str(POWERS.get(n, n)) for n in dict.fromkeys([limit.least, limit.most]))
@@ -67,7 +68,7 @@ def records(union=None, *others, described=()):
     for record in met:
         if record not in found and (record in tags or record not in described):
             hints = typing.get_type_hints(record, include_extras=True)
-            marks = {f.name: "?" * (f.metadata == ADDED) for f in dataclasses.fields(record)}
+            marks = {f.name: "?" if f.metadata == ADDED else "" for f in dataclasses.fields(record)}
             fields = ", ".join(f"{n}{marks[n]}: {written(hint, met)}" for n, hint in hints.items())
             found[record] = [tags.get(record, ""), record.__name__.strip("_"), fields]
     return list(found.values())

@@ -140,7 +140,8 @@ class Hand:
         for seat, seed in enumerate(seeds):
             order, deck = proofs.shuffled_by(seed, deck, self.K)
             cards = [cards[j] for j in order]
-            strays += [seat] * (deck != self.decks[seat + 1])
+            if deck != self.decks[seat + 1]:
+                strays.append(seat)
         if deck != self.decks[-1]:
             return strays[0]
         hands = [cards[seat * self.size :][: self.size] for seat in self.seats]
