@@ -189,7 +189,8 @@ class Crowd:
             if self._is_dealing():
                 time.sleep(BETWEEN_TAPS_S)
                 self._taps[hand, cards[0]] = name, time.perf_counter()
-        elif name not in self._timed and len(table["hand"]) == 1:
+        elif name not in self._timed and len(table["hand"]) == 1 and hand <= HANDS:
+            # After that, only a table with a tie plays on.
             self._last_tricks[hand].add(frozenset(seat["name"] for seat in table["seats"]))
             self._await(lambda: len(self._last_tricks[hand]) == TABLES - 1)
         client.send("answer", question=ask["number"], cards=cards)
