@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from p2p_hearts.present import pacing
 from p2p_hearts.present.paces import PACES
 from p2p_hearts.rules import Rules
 from p2p_hearts.runtime.home import Home
@@ -18,11 +19,17 @@ LENDER, FRIEND, PHONES = 1, 2, 3  # the hosts of `room`
 
 
 @pytest.fixture
-def stage(monkeypatch):
-    """`stage(company)` lends Ada's seat, with no pauses, and patience for a slow test."""
+def patience(monkeypatch):
+    """No pauses, and no timer that a slow test could run into."""
     monkeypatch.setattr(guest, "AWAY_S", DEADLINE_S)
     monkeypatch.setattr(tab, "SILENCE_S", DEADLINE_S)
+    monkeypatch.setattr(pacing, "_ANSWER_S", DEADLINE_S)
     monkeypatch.setitem(PACES, "normal", 0.0)
+
+
+@pytest.fixture
+def stage(patience):
+    """`stage(company)` lends Ada's seat."""
     with contextlib.ExitStack() as stack:
 
         def start(company):
@@ -62,9 +69,8 @@ def room(lan):
 
 
 @pytest.fixture
-def lend(monkeypatch):
-    """`lend()` serves games of one hand against two bots, with no pauses."""
-    monkeypatch.setitem(PACES, "normal", 0.0)
+def lend(patience):
+    """`lend()` serves games of one hand against two bots."""
     rules = Rules.parse([*UNTIMED, "hands=1", "seats=3"])
 
     def start(**options):

@@ -122,6 +122,7 @@ def test_a_tap_that_comes_too_late_is_said_to_but_a_double_tap_is_not(stage):
     ada.send("say", text="sent")
     ada.until(lambda state: "sent" in said(state))
     assert notes(ada.state) == []
+    ada.until(lambda state: state["table"]["ask"]["number"] != number)
     ada.send("press", id="go-on:7")
     ada.send("answer", question=number, cards=cards[::-1])
     ada.until(lambda state: len(notes(state)) == 2)
