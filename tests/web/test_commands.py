@@ -52,7 +52,8 @@ def test_a_guest_in_the_room_is_named_as_carried_and_can_talk_rename_and_sit_out
             Client(url).join("Di"),
             Client(url, greeting="board"),
         )
-        cy.until(lambda state: state["room"]["lines"] == ["Are you in, with these rules?"])
+        asked = ["Are you in, with these rules?", "Yet to answer: Di."]
+        cy.until(lambda state: state["room"]["lines"] == asked)
         assert "The game is to 50." in cy.state["room"]["blocks"][0]["lines"]
         cy.press("I'm in")
         cy.send("rename", name="<Cyd>")
