@@ -55,7 +55,7 @@ def test_only_a_legal_answer_from_the_tab_that_has_the_seat_reaches_it(stage):
     second.send("answer", question=number, cards=cards[:2])
     second.until(lambda state: "three" in state["talk"][-1]["text"])
     second.send("answer", question=number, cards=cards[-3:])
-    second.until(lambda state: state["table"]["ask"] is None)
+    second.until(lambda state: cards[-1] not in second.cards)
     assert [list(map(str, each.cards)) for each in show.company.ada.sent_of(Answer)] == [cards[-3:]]
 
 
